@@ -1,0 +1,147 @@
+import type { Card, Provider, RunState, StoryRecord, Version } from '@inkwarden/protocol'
+import type { BlockJson } from '@inkwarden/protocol/document'
+import type { Mode, ProjectRole, WorkspaceRole } from '@inkwarden/protocol/rules'
+import type { ErrorBody, RunEvent } from '@inkwarden/protocol/run'
+import type { ColumnType, Generated, Kysely } from 'kysely'
+
+/** A `json` column: read as a value, written as `JSON.stringify` of it. Unlike `jsonb` and `text`, it holds any string. */
+export type Json<Value> = ColumnType<
+  Value,
+  null extends Value ? string | null : string,
+  null extends Value ? string | null : string
+>
+
+interface InBranch {
+  projectId: string
+  branchId: string
+}
+
+/** Column and table names are snake_case in the database. */
+export interface Tables {
+  secrets: { name: string; value: string }
+  users: { id: string; email: string; name: string; passwordHash: string | null; createdAt: Generated<Date> }
+  sessions: { hash: string; userId: string; expiresAt: Date }
+  workspaces: {
+    id: string
+    name: string
+    aiEnabled: Generated<boolean>
+    plan: Generated<'free' | 'pro'>
+    storageQuota: number | null
+  }
+  memberships: { workspaceId: string; userId: string; role: WorkspaceRole }
+  projects: {
+    id: string
+    workspaceId: string
+    title: string
+    aiEnabled: Generated<boolean>
+    revision: Generated<number>
+    createdAt: Generated<Date>
+  }
+  guests: { projectId: string; userId: string; role: ProjectRole }
+  invitations: {
+    hash: string
+    projectId: string
+    role: ProjectRole | 'member' | 'admin'
+    invitedBy: string
+    expiresAt: Date
+  }
+  connections: {
+    id: string
+    hash: string
+    userId: string
+    projectId: string
+    name: string
+    mode: Mode
+    createdAt: Generated<Date>
+  }
+  modelSettings: { userId: string; provider: Provider; settings: Json<unknown>; sealedKey: string | null }
+  usage: {
+    id: Generated<number>
+    userId: string
+    workspaceId: string
+    runId: string | null
+    model: string
+    source: 'own' | 'credits' | 'instance'
+    inputTokens: number
+    outputTokens: number
+    credits: number
+    createdAt: Generated<Date>
+  }
+
+  branches: {
+    projectId: string
+    id: string
+    name: string
+    forkRevision: number | null
+    state: 'open' | 'merged' | 'discarded'
+    epoch: string
+  }
+  /** `data` is null where the record has been removed. */
+  records: InBranch & { id: string; data: Json<StoryRecord | null>; revision: number }
+  /** Main's earlier states, each valid from `revision` up to `replacedAt`, kept while a branch is forked from them. */
+  recordBases: {
+    projectId: string
+    id: string
+    data: Json<StoryRecord | null>
+    revision: number
+    replacedAt: number
+  }
+  /** `words` is the note's word count once this update is applied. */
+  textUpdates: InBranch & { noteId: string; revision: number; data: Uint8Array; words: number }
+  versions: InBranch & {
+    id: string
+    noteId: string
+    title: string
+    kind: Version['kind']
+    runId: string | null
+    blocks: Json<BlockJson[]>
+    words: number
+    bytes: number
+    createdAt: Generated<Date>
+  }
+  cards: InBranch & {
+    id: string
+    position: Generated<number>
+    userId: string
+    runId: string | null
+    step: number | null
+    /** The sender and their idempotency key. */
+    key: string | null
+    state: Exclude<Card['state'], 'expired'>
+    problem: Json<string | null>
+    operations: Json<unknown[]>
+    /** The revision of its latest commit, undo or redo. */
+    revision: number | null
+    createdAt: Generated<Date>
+  }
+
+  chats: { id: string; projectId: string; userId: string; title: Json<string>; updatedAt: Generated<Date> }
+  runs: InBranch & {
+    id: string
+    position: Generated<number>
+    /** Null once the chat is deleted. The row stays, for the ledger. */
+    chatId: string | null
+    userId: string
+    connectionId: string | null
+    mode: Mode
+    model: string
+    place: 'browser' | 'server' | 'outside'
+    state: Exclude<RunState, 'interrupted'>
+    error: Json<ErrorBody | null>
+    /** Goes up each time the run resumes, which retires the tokens issued before. */
+    attempt: Generated<number>
+    steps: Generated<number>
+    calls: Generated<number>
+    inputTokens: Generated<number>
+    outputTokens: Generated<number>
+    eventCount: Generated<number>
+    request: Json<unknown>
+    progress: Json<unknown>
+    activeAt: Generated<Date>
+    createdAt: Generated<Date>
+  }
+  runEvents: { runId: string; position: number; event: Json<RunEvent> }
+}
+
+/** The database or a transaction on it. Inside a transaction use only the transaction: PGlite has one connection. */
+export type Sql = Kysely<Tables>

@@ -1,0 +1,16 @@
+import type { NoteFields } from '@inkwarden/protocol'
+import type { BlockJson } from '@inkwarden/protocol/document'
+
+export interface NoteSeed {
+  /** From `newId`, chosen early so that text can link to it. */
+  id: string
+  fields: Pick<NoteFields, 'kind' | 'title'> & Partial<NoteFields>
+  blocks: BlockJson[]
+  children: NoteSeed[]
+}
+
+/** A whole project that has yet to be stored: an import, or the sample. */
+export interface ProjectSeed {
+  title: string
+  notes: NoteSeed[]
+}

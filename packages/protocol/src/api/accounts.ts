@@ -1,0 +1,72 @@
+import { z } from 'zod'
+import { Label } from '../records.js'
+import { projectRoles, type Mode, type Role, type WorkspaceRole } from '../rules/roles.js'
+import type { Empty } from './routes.js'
+
+export const Email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .regex(/^[^\s@\p{C}]+@[^\s@\p{C}]+$/u, 'is not an email address')
+export const Password = z.string().min(8, 'needs at least 8 characters').max(1024)
+
+export const SignUp = z.object({ email: Email, name: Label, password: Password })
+export const SignIn = z.object({ email: Email, password: z.string().max(1024) })
+export const WorkspaceChange = z.object({ name: Label.optional(), aiEnabled: z.boolean().optional() })
+export const ProjectChange = z.object({ title: Label.optional(), aiEnabled: z.boolean().optional() })
+/** A project role makes a guest of that project; `member` and `admin` join its workspace. */
+export const RoleChoice = z.object({ role: z.enum([...projectRoles, 'member', 'admin']) })
+
+export interface Person {
+  id: string
+  email: string
+  name: string
+}
+
+export interface Workspace {
+  id: string
+  name: string
+  aiEnabled: boolean
+  role: WorkspaceRole
+}
+
+export interface ProjectSummary {
+  id: string
+  workspaceId: string
+  title: string
+  role: Role
+}
+
+export type Session =
+  /** No account exists yet. */
+  | { state: 'new' }
+  | { state: 'signed-out' }
+  | { state: 'signed-in'; person: Person; workspaces: Workspace[]; projects: ProjectSummary[] }
+
+/** A personal token, which an outside MCP client uses. */
+export interface Connection {
+  id: string
+  userId: string
+  projectId: string
+  name: string
+  mode: Mode
+}
+
+export interface AccountRoutes {
+  'GET /api/session': { reply: Session }
+  /** Creates the owner, a workspace and the sample project, and signs in. Works once. */
+  'POST /api/setup': { body: z.input<typeof SignUp>; reply: { projectId: string } }
+  'POST /api/session': { body: z.input<typeof SignIn>; reply: Session }
+  'DELETE /api/session': { reply: Empty }
+  'PATCH /api/workspaces/:workspace': { body: z.input<typeof WorkspaceChange>; reply: Empty }
+  'PATCH /api/projects/:project': { body: z.input<typeof ProjectChange>; reply: Empty }
+  'GET /api/projects/:project/people': { reply: (Person & { role: Role })[] }
+  'PUT /api/projects/:project/people/:person': { body: z.input<typeof RoleChoice>; reply: Empty }
+  'DELETE /api/projects/:project/people/:person': { reply: Empty }
+  /** The link is `/join/CODE`, and works once. */
+  'POST /api/projects/:project/invitations': { body: z.input<typeof RoleChoice>; reply: { url: string } }
+  'GET /api/invitations/:code': { reply: { projectTitle: string; role: Role; invitedBy: string } }
+  /** Joins as the signed-in person, or with a new account. */
+  'POST /api/invitations/:code': { body: { account?: z.input<typeof SignUp> }; reply: { projectId: string } }
+}

@@ -1,0 +1,21 @@
+import type { AccountRoutes } from './accounts.js'
+import type { ModelRoutes } from './models.js'
+import type { RunRoutes } from './runs.js'
+import type { StoryRoutes } from './story.js'
+
+/**
+ * The app's HTTP API, by `METHOD /path`. `body` is the JSON sent, `query` the query string and `reply` the JSON
+ * answered. A failure answers `{ error: ErrorBody }`. These routes take the session cookie and refuse bearer tokens.
+ */
+export type Routes = AccountRoutes & ModelRoutes & RunRoutes & StoryRoutes
+
+export type Route = keyof Routes
+
+/** The `:names` in a route. */
+export type RouteParams<Path extends string> = Path extends `${string}:${infer Name}/${infer Rest}`
+  ? Record<Name, string> & RouteParams<Rest>
+  : Path extends `${string}:${infer Name}`
+    ? Record<Name, string>
+    : unknown
+
+export type Empty = Record<string, never>

@@ -1,0 +1,28 @@
+/** Every size and count that the server enforces. Lengths are in UTF-16 code units. */
+export const limits = {
+  title: 200,
+  synopsis: 2_000,
+  /** Tags, aliases or properties on one note. */
+  labels: 100,
+  propertyValue: 10_000,
+  binderDepth: 32,
+  message: 8_000,
+  mentions: 12,
+  selection: 12_000,
+  chatMessages: 60,
+  brief: 6_000,
+  operationsPerCard: 8,
+  /** Text in one command. */
+  writeCharacters: 60_000,
+  editsPerCall: 60,
+  notesBeforeAsking: 5,
+  cardHours: 24,
+  modelCalls: { ask: 16, suggest: 30, auto: 40 },
+  outlineLines: 250,
+  outlineSynopsis: 140,
+  searchHits: 10,
+  searchHitsMost: 30,
+  pageCharacters: 6_000,
+  /** A token's calls form one run until it has been idle this long. */
+  connectionIdleMinutes: 10,
+} as const

@@ -1,0 +1,120 @@
+import type { Command } from '../commands.js'
+import { limits } from '../limits.js'
+import type { ErrorCode } from '../run/errors.js'
+import { canEdit, canManage, type Access, type Mode } from './roles.js'
+
+/** The commands, and typing, which reaches the server as Yjs updates. */
+export type Action = Command['type'] | 'text.type'
+
+export interface RunSoFar {
+  mode: Mode
+  /** The notes it has changed. */
+  notes: readonly string[]
+  /** The person has let it go past the five-note limit. */
+  manyNotesAllowed: boolean
+}
+
+export interface Actor extends Access {
+  /** Present when the agent is acting for the person. */
+  run?: RunSoFar
+}
+
+/** What an action would touch. */
+export interface Target {
+  id: string
+  title: string
+  locked: boolean
+  /** The title of a locked note somewhere under it. */
+  lockedInside?: string
+  /** It is the story brief, or would become it. */
+  brief?: boolean
+  /** It is on a branch, so main stays as it is until a person merges. */
+  onBranch?: boolean
+}
+
+export interface Refusal {
+  verdict: 'refuse'
+  code: ErrorCode
+  reason: string
+}
+
+export type Verdict =
+  | { verdict: 'apply' }
+  | { verdict: 'suggest' }
+  | { verdict: 'ask'; rule: 'trash' | 'brief' | 'mode' | 'many-notes'; reason: string }
+  | Refusal
+
+/** How the agent's use of each action is treated. `person` actions have no tool. */
+const kinds: Record<Action, 'text' | 'structure' | 'trash' | 'person'> = {
+  'text.edit': 'text',
+  'text.write': 'text',
+  'note.create': 'structure',
+  'note.update': 'structure',
+  'note.move': 'structure',
+  'note.trash': 'trash',
+  'note.restore': 'person',
+  'note.lock': 'person',
+  'note.vouch': 'person',
+  'text.resolve': 'person',
+  'text.restore': 'person',
+  'text.type': 'person',
+}
+
+const apply: Verdict = { verdict: 'apply' }
+const refuse = (code: ErrorCode, reason: string): Refusal => ({ verdict: 'refuse', code, reason })
+
+/** Why this person may not use AI here at all, even to read. */
+export function aiRefusal({ role, switches }: Access): Refusal | undefined {
+  if (!canEdit(role)) return refuse('forbidden', `A ${role} cannot use AI in this project.`)
+  if (!switches.workspace) return refuse('ai_off', 'AI is turned off for this workspace.')
+  if (!switches.project) return refuse('ai_off', 'The AI agent is turned off for this project.')
+  return undefined
+}
+
+/** Decides every write. The server calls it inside the committing transaction; the app, to choose what to show. */
+export function gate(actor: Actor, action: Action, target: Target): Verdict {
+  const refusal = actor.run ? agentRefusal(actor, actor.run, action) : personRefusal(actor, action)
+  return (
+    refusal ?? lockRefusal(action, target) ?? (actor.run ? agentVerdict(actor.run, action, target) : apply)
+  )
+}
+
+function personRefusal({ role }: Access, action: Action): Refusal | undefined {
+  if (!canEdit(role)) return refuse('forbidden', `A ${role} cannot change this project.`)
+  if (action === 'note.lock' && !canManage(role)) {
+    return refuse('forbidden', 'Only an owner or admin can lock or unlock a note.')
+  }
+  return undefined
+}
+
+function agentRefusal(access: Access, run: RunSoFar, action: Action): Refusal | undefined {
+  const refusal = aiRefusal(access)
+  if (refusal) return refusal
+  if (kinds[action] === 'person') return refuse('forbidden', 'Only a person can do that, in the app.')
+  if (run.mode === 'ask') return refuse('wrong_mode', 'Ask mode only reads.')
+  return undefined
+}
+
+function lockRefusal(action: Action, target: Target): Refusal | undefined {
+  if (target.locked && action !== 'note.lock') return refuse('locked', `“${target.title}” is locked.`)
+  if (action === 'note.trash' && target.lockedInside !== undefined) {
+    return refuse('locked', `“${target.title}” holds the locked note “${target.lockedInside}”.`)
+  }
+  return undefined
+}
+
+function agentVerdict(run: RunSoFar, action: Action, target: Target): Verdict {
+  if (target.onBranch) return apply
+  if (kinds[action] === 'trash') return { verdict: 'ask', rule: 'trash', reason: 'Trashing always asks.' }
+  if (target.brief) return { verdict: 'ask', rule: 'brief', reason: 'The story brief guides every run.' }
+  if (run.mode === 'suggest') {
+    if (kinds[action] === 'text') return { verdict: 'suggest' }
+    return { verdict: 'ask', rule: 'mode', reason: 'Suggest asks before it changes the binder.' }
+  }
+  const oneTooMany = run.notes.length >= limits.notesBeforeAsking && !run.notes.includes(target.id)
+  if (oneTooMany && !run.manyNotesAllowed) {
+    const reason = `This run has changed ${run.notes.length} notes. Allowing this lets it go on to others.`
+    return { verdict: 'ask', rule: 'many-notes', reason }
+  }
+  return apply
+}
