@@ -4,6 +4,14 @@ import { NoteFields, RecordId } from './records.js'
 
 const Text = z.string().max(limits.writeCharacters)
 
+export const TextEdit = z.strictObject({
+  find: Text.min(1),
+  replace: Text,
+  /** Change every match. Without it, `find` must match once. */
+  all: z.boolean().optional(),
+})
+export type TextEdit = z.infer<typeof TextEdit>
+
 /** A place in the binder: under `parent` (null: the top), in front of `before` (absent: last). */
 const place = { parent: RecordId.nullable(), before: RecordId.optional() }
 
@@ -27,10 +35,7 @@ export const Command = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('text.edit'),
     note: RecordId,
-    find: Text.min(1),
-    replace: Text,
-    /** Change every match. Without it, `find` must match once. */
-    all: z.boolean().optional(),
+    edits: z.array(TextEdit).min(1).max(limits.editsPerCall),
   }),
   z.strictObject({
     type: z.literal('text.write'),

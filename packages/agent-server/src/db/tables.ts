@@ -110,9 +110,21 @@ export interface Tables {
     state: Exclude<Card['state'], 'expired'>
     problem: Json<string | null>
     operations: Json<unknown[]>
-    /** The revision of its latest commit, undo or redo. */
-    revision: number | null
     createdAt: Generated<Date>
+  }
+  /** What one operation did. Undoing it swaps in the inverse effects, so redo is the same act. */
+  entries: {
+    id: string
+    cardId: string
+    /** For an accepted or rejected suggestion, the card that suggested it. */
+    follows: string | null
+    /** Its place in the order of commits, undos and redos: by revision, then by turn. */
+    revision: number
+    turn: number
+    summary: Json<string>
+    action: string
+    effects: Json<unknown[]>
+    undoneWith: 'card' | 'origin' | null
   }
 
   chats: { id: string; projectId: string; userId: string; title: Json<string>; updatedAt: Generated<Date> }

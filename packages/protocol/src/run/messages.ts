@@ -8,6 +8,8 @@ export interface ToolDefinition {
   description: string
   /** A JSON Schema of type `object`. */
   parameters: JsonObject
+  /** It changes something. A turn's writing calls are submitted together. Never sent to the model. */
+  writes?: boolean
 }
 
 export interface ToolCall {
