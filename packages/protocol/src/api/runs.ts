@@ -64,6 +64,8 @@ export interface RunGrant {
   /** The bearer token for `/mcp` and for `POST /transcript`. */
   token: string
   setup: RunSetup
+  /** The position in the transcript of the next event. */
+  from: number
 }
 
 export interface StartedRun {
