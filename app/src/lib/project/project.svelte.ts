@@ -1,0 +1,208 @@
+import { goto } from '$app/navigation'
+import { page } from '$app/state'
+import {
+  newId,
+  type Card,
+  type Command,
+  type Note,
+  type Person,
+  type ProjectSignal,
+  type ProjectState,
+  type StoryChanges,
+} from '@inkwarden/protocol'
+import { canUseAi, gate, type Access, type Action } from '@inkwarden/protocol/rules'
+import type { ErrorBody } from '@inkwarden/protocol/run'
+import { createContext } from 'svelte'
+import { SvelteMap } from 'svelte/reactivity'
+import { api, errorBody } from '../api'
+import { Outline } from './outline'
+import { followSignals } from './signals'
+
+export type SettingsSection = 'project' | 'ai' | 'people'
+
+const retryMilliseconds = 2_000
+
+/** The open project as the server last told it, and what this tab is looking at. */
+export class Project {
+  readonly id: string
+  readonly workspaceId: string
+  readonly person: Person
+  title = $state('')
+  access: Access
+  epoch = $state('')
+  revision = $state(0)
+  /** Every note, those in the trash too. */
+  readonly notes = new SvelteMap<string, Note>()
+  /** Word counts by note id. */
+  readonly words = new SvelteMap<string, number>()
+  /** False from when the connection drops until it is back. */
+  online = $state(true)
+  /** Set once this person can no longer see the project. */
+  lost: ErrorBody | undefined = $state.raw()
+
+  /** The text selected in the editor. */
+  selection = $state('')
+  /** The section that the settings dialog shows, if it is open. */
+  settings: SettingsSection | undefined = $state()
+
+  readonly outline = $derived(new Outline(this.notes.values()))
+  /** The note on the page. Never one that is in the trash. */
+  readonly openNote = $derived(this.outline.get(page.url.searchParams.get('note')))
+  readonly openNoteId = $derived(this.openNote?.id)
+  readonly chatId = $derived(page.url.searchParams.get('chat') ?? undefined)
+
+  #listeners: ((signal: ProjectSignal) => void)[] = []
+  #following = false
+  #accessStale = false
+  /** Fetches run one at a time, so an older answer never lands on a newer one. */
+  #fetching: Promise<void> = Promise.resolve()
+  #nextFetch: Promise<void> | undefined
+  #retry: ReturnType<typeof setTimeout> | undefined
+  /** Where a navigation still under way is going, so that the next one builds on it. */
+  #destination: URL | undefined
+
+  constructor(state: ProjectState, person: Person) {
+    this.id = state.id
+    this.workspaceId = state.workspaceId
+    this.person = person
+    this.access = $state.raw(state.access)
+    this.#applyState(state)
+  }
+
+  get canUseAi(): boolean {
+    return canUseAi(this.access)
+  }
+
+  /** Whether the gate would let this person do that. With no note: at the top of the binder. */
+  may(action: Action, noteId?: string | null): boolean {
+    const note = noteId ? this.notes.get(noteId) : undefined
+    if (noteId && !note) return false
+    const inside = note && action === 'note.trash' ? this.outline.descendants(note.id) : []
+    const target = {
+      ...(note ?? { id: '', title: '', locked: false }),
+      lockedInside: inside.find(({ locked }) => locked)?.title,
+    }
+    return gate(this.access, action, target).verdict !== 'refuse'
+  }
+
+  /** Commits commands as one card. When it resolves, `notes` shows the result. */
+  async send(commands: Command[]): Promise<Card> {
+    const card = await api('POST /api/projects/:project/commands', {
+      params: { project: this.id },
+      body: { commands, key: newId(20) },
+    })
+    await this.#catchUp()
+    return card
+  }
+
+  open(noteId: string, { replace = false } = {}): Promise<void> {
+    return this.#navigate('note', noteId, replace)
+  }
+
+  /** `undefined` is a new chat. */
+  openChat(chatId: string | undefined): Promise<void> {
+    return this.#navigate('chat', chatId, true)
+  }
+
+  showSettings(section: SettingsSection = 'project'): void {
+    this.settings = section
+  }
+
+  /** An `access` signal also comes after each reconnection, when any others may have been missed. */
+  onSignal(listener: (signal: ProjectSignal) => void): () => void {
+    this.#listeners = [...this.#listeners, listener]
+    return () => (this.#listeners = this.#listeners.filter((other) => other !== listener))
+  }
+
+  /** Fetches the role, the switches and all else again. Never rejects. */
+  refresh(): Promise<void> {
+    this.#accessStale = true
+    return this.#catchUp()
+  }
+
+  /** Keeps the project current until the returned function is called. */
+  follow(): () => void {
+    this.#following = true
+    const stop = followSignals(this.id, {
+      onSignal: (signal) => {
+        this.online = true
+        if (signal.type === 'access') void this.refresh()
+        if (signal.type === 'revision' && signal.revision > this.revision) void this.#catchUp()
+        for (const listener of this.#listeners) listener(signal)
+      },
+      onDrop: () => {
+        this.online = false
+        // A refused socket does not say why. A fetch tells lost access from a lost connection.
+        void this.#catchUp()
+      },
+    })
+    return () => {
+      this.#following = false
+      clearTimeout(this.#retry)
+      stop()
+    }
+  }
+
+  /** Resolves after a fetch that began after this call. Callers that come while one waits share it. */
+  #catchUp(): Promise<void> {
+    this.#nextFetch ??= this.#fetching = this.#fetching.then(() => {
+      this.#nextFetch = undefined
+      return this.#fetch()
+    })
+    return this.#nextFetch
+  }
+
+  async #fetch(): Promise<void> {
+    const params = { project: this.id }
+    const everything = this.#accessStale
+    this.#accessStale = false
+    clearTimeout(this.#retry)
+    try {
+      if (everything) return this.#applyState(await api('GET /api/projects/:project', { params }))
+      const query = { after: this.revision }
+      this.#applyChanges(await api('GET /api/projects/:project/changes', { params, query }))
+    } catch (cause) {
+      this.#accessStale ||= everything
+      const error = errorBody(cause)
+      if (error.code === 'not_found' || error.code === 'unauthenticated') this.lost = error
+      else if (this.#following) this.#retry = setTimeout(() => this.#catchUp(), retryMilliseconds)
+    }
+  }
+
+  #applyState(state: ProjectState): void {
+    this.title = state.title
+    this.access = state.access
+    this.epoch = state.epoch
+    if (state.revision === this.revision && this.notes.size === state.records.length) return
+    this.notes.clear()
+    this.words.clear()
+    this.#applyChanges(state)
+  }
+
+  #applyChanges({ revision, records, removed, words }: StoryChanges): void {
+    this.revision = revision
+    for (const record of records) this.notes.set(record.id, record)
+    for (const [id, count] of Object.entries(words)) this.words.set(id, count)
+    for (const id of removed) {
+      this.notes.delete(id)
+      this.words.delete(id)
+    }
+  }
+
+  async #navigate(name: string, value: string | undefined, replaceState: boolean): Promise<void> {
+    const from = this.#destination ?? page.url
+    // A run or a request may finish after its writer has left the room.
+    if (!from.pathname.endsWith(this.id)) return
+    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- built once and never observed
+    const url = new URL(from)
+    if (value === undefined) url.searchParams.delete(name)
+    else url.searchParams.set(name, value)
+    if (url.href === from.href) return
+    this.#destination = url
+    // eslint-disable-next-line svelte/no-navigation-without-resolve -- only the query of this page changes
+    await goto(url, { replaceState, keepFocus: true, noScroll: true })
+    if (this.#destination === url) this.#destination = undefined
+  }
+}
+
+export const [getProject, setProject] = createContext<Project>()

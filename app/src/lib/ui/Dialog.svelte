@@ -1,0 +1,109 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x'
+  import { Dialog } from 'bits-ui'
+  import type { Snippet } from 'svelte'
+  import IconButton from './IconButton.svelte'
+
+  interface Props {
+    title: string
+    /** `lg` has a fixed height, so that it does not jump as its content changes. */
+    size?: 'md' | 'lg'
+    onclose: () => void
+    children: Snippet
+    actions?: Snippet
+  }
+
+  /** It is open for as long as it is mounted. */
+  let { title, size = 'md', onclose, children, actions }: Props = $props()
+
+  /** A field marked `data-autofocus` takes the focus; otherwise the dialog does, so that its title is read first. */
+  function focusFirst(event: Event): void {
+    event.preventDefault()
+    const first = dialog?.querySelector<HTMLElement>('[data-autofocus]') ?? dialog
+    first?.focus()
+  }
+
+  let dialog: HTMLElement | null = $state(null)
+</script>
+
+<Dialog.Root bind:open={() => true, () => onclose()}>
+  <Dialog.Portal>
+    <Dialog.Overlay>
+      {#snippet child({ props })}<div {...props} class="scrim"></div>{/snippet}
+    </Dialog.Overlay>
+    <Dialog.Content bind:ref={dialog} onOpenAutoFocus={focusFirst}>
+      {#snippet child({ props })}
+        <div {...props} class="dialog {size}">
+          <div class="head">
+            <Dialog.Title level={2}>
+              {#snippet child({ props })}<h2 {...props} class="truncate">{title}</h2>{/snippet}
+            </Dialog.Title>
+            <IconButton icon={X} label="Close" onclick={onclose} />
+          </div>
+          <div class="body">{@render children()}</div>
+          {#if actions}<div class="row actions">{@render actions()}</div>{/if}
+        </div>
+      {/snippet}
+    </Dialog.Content>
+  </Dialog.Portal>
+</Dialog.Root>
+
+<style>
+  .scrim,
+  .dialog {
+    position: fixed;
+    inset: 0;
+    z-index: var(--layer-dialog);
+  }
+
+  .scrim {
+    background: var(--scrim);
+  }
+
+  .dialog {
+    display: flex;
+    flex-direction: column;
+    width: min(28rem, 100vw - 1rem);
+    height: fit-content;
+    max-height: calc(100dvh - 1rem);
+    margin: auto;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-lg);
+    outline: none;
+    background: var(--paper);
+    box-shadow: var(--shadow);
+  }
+
+  .lg {
+    width: min(46rem, 100vw - 1rem);
+    height: 44rem;
+  }
+
+  .head {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    padding: var(--space-4) var(--space-4) var(--space-2) var(--space-5);
+  }
+
+  h2 {
+    font: 500 1.1875rem / 1.4 var(--font-book);
+  }
+
+  .body {
+    display: flex;
+    flex: 1 1 auto;
+    flex-direction: column;
+    gap: var(--space-4);
+    min-height: 0;
+    padding: var(--space-1) var(--space-5) var(--space-5);
+    overflow-y: auto;
+  }
+
+  .actions {
+    flex-wrap: wrap;
+    justify-content: flex-end;
+    padding: var(--space-3) var(--space-5);
+    border-top: 1px solid var(--line);
+  }
+</style>

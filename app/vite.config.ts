@@ -1,0 +1,19 @@
+import { sveltekit } from '@sveltejs/kit/vite'
+import { defaultClientConditions, defaultServerConditions, defineConfig } from 'vite'
+
+/** Resolves the workspace's packages to their TypeScript, so the app builds without building them. */
+const source = 'inkwarden-source'
+
+/** The Host header is passed on as it came, so that it still agrees with the Origin that the server checks. */
+const server = { target: process.env.INKWARDEN_URL ?? 'http://127.0.0.1:4477', changeOrigin: false }
+
+export default defineConfig({
+  plugins: [sveltekit()],
+  resolve: { conditions: [source, ...defaultClientConditions] },
+  ssr: { resolve: { conditions: [source, ...defaultServerConditions] } },
+  // The page policy allows no `data:` fonts.
+  build: { assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 1_500 },
+  server: {
+    proxy: { '/api': server, '/mcp': server, '/transcript': server, '/ws': { ...server, ws: true } },
+  },
+})
