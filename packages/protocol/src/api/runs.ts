@@ -18,6 +18,8 @@ export const RunRequest = z.object({
   selection: z.string().max(limits.selection).optional(),
   /** The context size that the tab found its model to have. What goes with the message shrinks to fit it. */
   contextTokens: z.int().min(512).optional(),
+  /** The tab runs it on the tour's scripted model, so it needs no saved one. */
+  tour: z.boolean().optional(),
 })
 export type RunRequest = z.infer<typeof RunRequest>
 
@@ -32,6 +34,9 @@ export interface Run {
   chatId: string
   /** What the person typed. Empty for an outside client's run. */
   message: string
+  /** What went along with the message. */
+  request: Pick<RunRequest, 'mentions' | 'openNote' | 'selection'>
+  tour: boolean
   mode: Mode
   model: string
   /** Where its loop is. */
@@ -83,6 +88,8 @@ export interface RunRoutes {
   /** Goes on with a run that is `answered` or `interrupted`. */
   'POST /api/runs/:run/resume': { reply: StartedRun }
   'POST /api/runs/:run/stop': { reply: Empty }
+  /** The tab that runs it is closing. */
+  'POST /api/runs/:run/interrupt': { reply: Empty }
   'POST /api/runs/:run/undo': { reply: UndoReport }
   'POST /api/runs/:run/redo': { reply: UndoReport }
   /** The only way to approve anything. The card comes back applied, declined, stale or expired. */

@@ -44,7 +44,7 @@ create table model_settings (
 );
 create table usage (
   id bigint generated always as identity primary key, user_id uuid not null references users on delete cascade,
-  workspace_id uuid not null references workspaces on delete cascade, run_id uuid, model text not null,
+  workspace_id uuid not null references workspaces on delete cascade, run_id uuid unique, model text not null,
   source text not null, input_tokens integer not null, output_tokens integer not null, credits integer not null,
   created_at timestamptz not null default now()
 );
