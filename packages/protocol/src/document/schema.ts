@@ -27,6 +27,17 @@ export interface Suggestion {
   by: string
 }
 
+/**
+ * A suggestion on a block is about where the block starts; its text is marked separately. With neither field
+ * the whole block is suggested for insertion or deletion, and it stays if a person has typed in it.
+ */
+export interface BlockSuggestion extends Suggestion {
+  /** A split (as `insertion`) or a join (as `deletion`): without this start, the text runs on from the block before. */
+  joins?: true
+  /** As `insertion`: the block is not new, only its style is. This is the style that rejecting brings back. */
+  was?: { style: BlockStyle; indent: number }
+}
+
 /** Yjs keeps no marks on nodes, so nodes carry the same facts as attributes: `Authored`, `Suggestion`, `Suggestion`. */
 const tracked = { authored: { default: null }, insertion: { default: null }, deletion: { default: null } }
 
@@ -57,8 +68,11 @@ export const markSpecs = {
   highlight: {},
   authored: { inclusive: false, attrs: { op: {}, ai: {} } },
   insertion: { inclusive: false, attrs: { id: {}, by: {} } },
-  /** `text` is what was marked. A keystroke that races the mark inherits it, and must not be deleted with it. */
-  deletion: { inclusive: false, attrs: { id: {}, by: {}, text: {} } },
+  /**
+   * `text` is what was marked, and `part` tells that stretch from others with the same text. A keystroke that races
+   * the mark inherits it, and must not be deleted with it.
+   */
+  deletion: { inclusive: false, attrs: { id: {}, by: {}, text: {}, part: { default: 0 } } },
 } satisfies Record<string, MarkSpec>
 
 export const schema: Schema = new Schema({ nodes: nodeSpecs, marks: markSpecs })
