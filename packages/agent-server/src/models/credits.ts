@@ -1,0 +1,74 @@
+import type { Credits, ModelChoice, UsageHistory } from '@inkwarden/protocol'
+import { InkwardenError, type Usage } from '@inkwarden/protocol/run'
+import type { Sql } from '../db/tables.js'
+
+const monthlyCredits = 1_500
+const historyPage = 50
+
+export interface RunUsage {
+  userId: string
+  workspaceId: string
+  runId: string
+  model: string
+  source: ModelChoice['source']
+  /** The run's totals so far. */
+  usage: Usage
+}
+
+export function creditsFor({ input, output }: Usage): number {
+  return Math.ceil((input + 5 * output) / 1_000)
+}
+
+/** A run has one row, which follows its totals. */
+export async function recordUsage(sql: Sql, { usage, ...run }: RunUsage): Promise<void> {
+  const credits = run.source === 'credits' ? creditsFor(usage) : 0
+  const totals = { inputTokens: usage.input, outputTokens: usage.output, credits }
+  const { userId, workspaceId, runId, model, source } = run
+  await sql
+    .insertInto('usage')
+    .values({ userId, workspaceId, runId, model, source, ...totals })
+    .onConflict((conflict) => conflict.column('runId').doUpdateSet(totals))
+    .execute()
+}
+
+/** What a Pro workspace has left of the month that holds `now`. */
+export async function creditsOf(sql: Sql, workspaceId: string, now: Date = new Date()): Promise<Credits> {
+  const month = (ahead: number): Date => new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + ahead))
+  const { spent } = await sql
+    .selectFrom('usage')
+    .select(({ fn }) => fn.sum<number | null>('credits').as('spent'))
+    .where('workspaceId', '=', workspaceId)
+    .where('createdAt', '>=', month(0))
+    .executeTakeFirstOrThrow()
+  const left = Math.max(0, monthlyCredits - (spent ?? 0))
+  return { allowance: monthlyCredits, left, returnsAt: month(1).toISOString() }
+}
+
+export async function requireCredits(sql: Sql, workspaceId: string): Promise<void> {
+  const { left, returnsAt } = await creditsOf(sql, workspaceId)
+  if (left > 0) return
+  const day = new Date(returnsAt).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
+  throw new InkwardenError(
+    'no_credits',
+    `This workspace has spent its credits for the month. They return on ${day}.`,
+  )
+}
+
+/** One page of a person's own runs, across their workspaces. */
+export async function usageOf(sql: Sql, userId: string, before?: number): Promise<UsageHistory> {
+  let query = sql.selectFrom('usage').selectAll().where('userId', '=', userId)
+  if (before !== undefined) query = query.where('id', '<', before)
+  const rows = await query
+    .orderBy('id', 'desc')
+    .limit(historyPage + 1)
+    .execute()
+  const entries = rows.slice(0, historyPage).map((row) => ({
+    id: row.id,
+    model: row.model,
+    source: row.source,
+    usage: { input: row.inputTokens, output: row.outputTokens },
+    credits: row.credits,
+    createdAt: row.createdAt.toISOString(),
+  }))
+  return { entries, more: rows.length > historyPage }
+}

@@ -1,0 +1,63 @@
+import { aiRefusal } from '@inkwarden/protocol/rules'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import { accessOf } from '../accounts/access.js'
+import type { Sql } from '../db/tables.js'
+
+/** Refuses a person who may not use AI in that project or, with none named, in any project at all. */
+export async function requireAi(sql: Sql, userId: string, projectId?: string): Promise<void> {
+  if (projectId === undefined) return requireAiSomewhere(sql, userId)
+  const refusal = aiRefusal(await accessOf(sql, userId, projectId))
+  if (refusal) throw new InkwardenError(refusal.code, refusal.reason)
+}
+
+async function requireAiSomewhere(sql: Sql, userId: string): Promise<void> {
+  const project = await sql
+    .selectFrom('projects')
+    .innerJoin('workspaces', 'workspaces.id', 'projects.workspaceId')
+    .select('projects.id')
+    .where('projects.aiEnabled', '=', true)
+    .where('workspaces.aiEnabled', '=', true)
+    .where(({ eb, or, selectFrom }) => {
+      const joined = selectFrom('memberships').select('workspaceId').where('userId', '=', userId)
+      const edited = selectFrom('guests')
+        .select('projectId')
+        .where('userId', '=', userId)
+        .where('role', '=', 'editor')
+      return or([eb('workspaces.id', 'in', joined), eb('projects.id', 'in', edited)])
+    })
+    .limit(1)
+    .executeTakeFirst()
+  if (!project) throw new InkwardenError('ai_off', 'AI is not turned on in any project that you can edit.')
+}
+
+export interface MemberWorkspace {
+  id: string
+  plan: 'free' | 'pro'
+}
+
+/**
+ * The workspace that would supply this person with a model: the project's, unless they are only a guest there.
+ * With no project, the best of their own.
+ */
+export function supplierOf(
+  sql: Sql,
+  userId: string,
+  projectId?: string,
+): Promise<MemberWorkspace | undefined> {
+  let query = sql
+    .selectFrom('workspaces')
+    .innerJoin('memberships', 'memberships.workspaceId', 'workspaces.id')
+    .select(['workspaces.id', 'workspaces.plan'])
+    .where('memberships.userId', '=', userId)
+  if (projectId !== undefined) {
+    query = query.where(
+      'workspaces.id',
+      '=',
+      sql.selectFrom('projects').select('workspaceId').where('id', '=', projectId),
+    )
+  }
+  return query
+    .orderBy((eb) => eb('workspaces.plan', '=', 'pro'), 'desc')
+    .orderBy('workspaces.id')
+    .executeTakeFirst()
+}
