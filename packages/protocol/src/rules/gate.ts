@@ -63,6 +63,11 @@ const kinds: Record<Action, 'text' | 'structure' | 'trash' | 'person'> = {
 const apply: Verdict = { verdict: 'apply' }
 const refuse = (code: ErrorCode, reason: string): Refusal => ({ verdict: 'refuse', code, reason })
 
+/** Why this person may not change anything here. */
+export function editRefusal({ role }: Access): Refusal | undefined {
+  return canEdit(role) ? undefined : refuse('forbidden', `A ${role} cannot change this project.`)
+}
+
 /** Why this person may not use AI here at all, even to read. */
 export function aiRefusal({ role, switches }: Access): Refusal | undefined {
   if (!canEdit(role)) return refuse('forbidden', `A ${role} cannot use AI in this project.`)
@@ -79,12 +84,11 @@ export function gate(actor: Actor, action: Action, target: Target): Verdict {
   )
 }
 
-function personRefusal({ role }: Access, action: Action): Refusal | undefined {
-  if (!canEdit(role)) return refuse('forbidden', `A ${role} cannot change this project.`)
-  if (action === 'note.lock' && !canManage(role)) {
+function personRefusal(access: Access, action: Action): Refusal | undefined {
+  if (action === 'note.lock' && !canManage(access.role)) {
     return refuse('forbidden', 'Only an owner or admin can lock or unlock a note.')
   }
-  return undefined
+  return editRefusal(access)
 }
 
 function agentRefusal(access: Access, run: RunSoFar, action: Action): Refusal | undefined {

@@ -1,0 +1,133 @@
+import { mainBranch } from '@inkwarden/protocol'
+import * as Y from 'yjs'
+import type { Sql } from '../db/tables.js'
+import type { Story } from '../story/story.js'
+import { countDocWords } from '../text/index.js'
+import { compact } from '../text/log.js'
+import type { LiveText, TextStore } from '../text/store.js'
+import { writeRecords, type RecordRow } from './record-log.js'
+import type { View } from './views.js'
+
+const rowsBeforeCompacting = 200
+
+interface OpenText {
+  live: LiveText
+  twin: Y.Doc
+  updates: Uint8Array[]
+  collect: (update: Uint8Array) => void
+}
+
+export interface Written {
+  view: View
+  recordsChanged: boolean
+  /** Shows the new text to this process. Call it once the transaction has committed. */
+  reveal: () => void
+}
+
+/** The changes of one commit while it is being made. Nobody else sees them. */
+export class Draft {
+  /** The transaction, which holds the project's lock. */
+  readonly sql: Sql
+  /** The branch as last committed. */
+  readonly base: View
+  story: Story
+  readonly #store: TextStore
+  readonly #changed = new Set<string>()
+  readonly #texts = new Map<string, OpenText>()
+  #advances = false
+
+  constructor(sql: Sql, base: View, store: TextStore) {
+    this.sql = sql
+    this.base = base
+    this.story = base.story
+    this.#store = store
+  }
+
+  /** The revision that this commit will have. */
+  get revision(): number {
+    return this.base.revision + 1
+  }
+
+  put(rows: readonly RecordRow[]): void {
+    this.story = this.story.with(rows)
+    for (const { id } of rows) this.#changed.add(id)
+  }
+
+  /** A note's text as last committed. Only to be read. */
+  committed(noteId: string): Promise<LiveText> {
+    return this.#store.get(this.sql, this.base.branch, noteId, this.base.heads.get(noteId)?.revision ?? 0)
+  }
+
+  /** A note's text, to be changed in place. */
+  async text(noteId: string): Promise<Y.Doc> {
+    return (await this.#open(noteId)).twin
+  }
+
+  /** Whether a note's text differs from what is committed. */
+  changedText(noteId: string): boolean {
+    return Boolean(this.#texts.get(noteId)?.updates.length)
+  }
+
+  /** Advances the revision even if no record or text changes, as opening or closing a branch must. */
+  advance(): void {
+    this.#advances = true
+  }
+
+  /** Forgets every change to records and text. */
+  discard(): void {
+    this.story = this.base.story
+    this.#changed.clear()
+    this.#texts.clear()
+  }
+
+  /** Stores the changes, if there are any. */
+  async write(): Promise<Written | undefined> {
+    const { sql, base, revision } = this
+    const { projectId, id: branchId } = base.branch
+    const texts = [...this.#texts].filter(([, { updates }]) => updates.length > 0)
+    const rows = [...this.#changed].map((id) => ({ id, data: this.story.records.get(id) ?? null }))
+    if (texts.length === 0 && rows.length === 0 && !this.#advances) return undefined
+
+    await writeRecords(sql, base.branch, revision, rows, base.pinned)
+    const heads = new Map(base.heads)
+    const reveals: (() => void)[] = []
+    for (const [noteId, { live, twin, updates, collect }] of texts) {
+      twin.off('update', collect)
+      const data = Y.mergeUpdates(updates)
+      const words = countDocWords(twin)
+      await sql
+        .insertInto('textUpdates')
+        .values({ projectId, branchId, noteId, revision, data, words })
+        .execute()
+      if (branchId === mainBranch && live.rows >= rowsBeforeCompacting) {
+        await compact(sql, projectId, noteId, twin, revision, base.pinned)
+        live.rows = 0
+      }
+      heads.set(noteId, { revision, words })
+      reveals.push(() => live.advance(revision, data, twin))
+    }
+    await sql.updateTable('projects').set({ revision }).where('id', '=', projectId).execute()
+    return {
+      view: { ...base, revision, story: this.story, heads },
+      recordsChanged: rows.length > 0,
+      reveal: () => reveals.forEach((reveal) => reveal()),
+    }
+  }
+
+  /** Whether the view that `write` returns is complete. It knows nothing of branches opened or closed. */
+  get keepsView(): boolean {
+    return !this.#advances
+  }
+
+  async #open(noteId: string): Promise<OpenText> {
+    let open = this.#texts.get(noteId)
+    if (!open) {
+      const live = await this.committed(noteId)
+      const updates: Uint8Array[] = []
+      open = { live, twin: live.takeTwin(), updates, collect: (update) => updates.push(update) }
+      open.twin.on('update', open.collect)
+      this.#texts.set(noteId, open)
+    }
+    return open
+  }
+}

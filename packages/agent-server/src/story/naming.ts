@@ -1,0 +1,106 @@
+import type { Note } from '@inkwarden/protocol'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import { fold } from './search.js'
+import type { Story } from './story.js'
+
+const mostCandidates = 12
+
+const key = (name: string): string =>
+  fold(name)
+    .replace(/\s+/g, ' ')
+    .replace(/^[\s"'[]+|[\s"'\].]+$/g, '')
+
+/** “Chapter 3. The Problem” also answers to “Chapter 3” and to “The Problem”. */
+function titleParts(title: string): string[] {
+  const parts = /^((?:\S+ )?(?:\d+|[IVXLC]+)|\S+ \S+?(?=:| [-–—]))(?:[.:]| [-–—]) (.+)$/.exec(title)
+  return parts ? parts.slice(1) : []
+}
+
+/** Closest first: a name that is some note's title never means another note by its alias. */
+const namings: ((note: Note) => string[])[] = [
+  (note) => [note.title],
+  (note) => note.aliases,
+  (note) => titleParts(note.title),
+]
+
+const indexes = new WeakMap<Story, Map<string, Note[]>[]>()
+
+function indexesOf(story: Story): Map<string, Note[]>[] {
+  let built = indexes.get(story)
+  if (!built) {
+    built = namings.map((namesOf) => {
+      const index = new Map<string, Note[]>()
+      for (const { note } of story.binder) {
+        for (const name of new Set(namesOf(note).map(key))) {
+          if (!index.get(name)?.push(note)) index.set(name, [note])
+        }
+      }
+      return index
+    })
+    indexes.set(story, built)
+  }
+  return built
+}
+
+/** The notes that a name could mean: a handle, a title, an alias, or `Parent/Title`. */
+export function notesNamed(story: Story, name: string): Note[] {
+  const handle = /(?:^|#)([a-z0-9]{8})\)?$/.exec(name.trim())?.[1]
+  const byHandle = handle === undefined ? undefined : story.findNote(handle)
+  if (byHandle) return [byHandle]
+  for (const index of indexesOf(story)) {
+    const notes = index.get(key(name))
+    if (!notes) continue
+    const exact = notes.filter((note) => note.title === name)
+    return exact.length > 0 ? exact : notes
+  }
+  const slash = name.lastIndexOf('/')
+  if (slash < 1) return []
+  const parents = new Set(notesNamed(story, name.slice(0, slash)).map((note) => note.id))
+  return notesNamed(story, name.slice(slash + 1)).filter(
+    (note) => note.parent !== null && parents.has(note.parent),
+  )
+}
+
+/** The one note that a name means. Otherwise the error lists the candidates. */
+export function noteNamed(story: Story, name: string): Note {
+  const [note, ...others] = notesNamed(story, name)
+  if (note && others.length === 0) return note
+  if (note) {
+    const listed = [note, ...others].slice(0, mostCandidates).map((each) => {
+      const parent = story.ancestors(each)[0]
+      return `#${each.id} (${each.kind} “${each.title}”${parent ? ` in “${parent.title}”` : ''})`
+    })
+    const message = `“${name}” could be ${others.length + 1} notes. Give the handle of one: ${listed.join(', ')}.`
+    throw new InkwardenError('ambiguous_note', message)
+  }
+  const near = nearest(story, name).map((each) => `“${nameOf(story, each)}”`)
+  const hint = near.length > 0 ? `Did you mean ${near.join(' or ')}?` : 'Use outline to see the titles.'
+  throw new InkwardenError('unknown_note', `No note is called “${name.slice(0, 80)}”. ${hint}`)
+}
+
+/** A name that leads back to this note: its title, with its handle where the title is shared. */
+export function nameOf(story: Story, note: Note): string {
+  return notesNamed(story, note.title).length > 1 ? `${note.title} #${note.id}` : note.title
+}
+
+/** For `[[links]]` in Markdown. */
+export function linkResolver(story: Story): (title: string) => string | undefined {
+  return (title) => {
+    const notes = notesNamed(story, title)
+    return notes.length === 1 ? notes[0]?.id : undefined
+  }
+}
+
+function nearest(story: Story, name: string): Note[] {
+  const wordsOf = (text: string): string[] => fold(text).match(/[\p{L}\p{N}]+/gu) ?? []
+  const wanted = new Set(wordsOf(name).filter((word) => word.length > 3 || /\d/.test(word)))
+  return story.binder
+    .map(({ note }) => ({
+      note,
+      shared: wordsOf([note.title, ...note.aliases].join(' ')).filter((word) => wanted.has(word)).length,
+    }))
+    .filter(({ shared }) => shared > 0)
+    .sort((a, b) => b.shared - a.shared)
+    .slice(0, 3)
+    .map(({ note }) => note)
+}

@@ -1,0 +1,90 @@
+import { mainBranch } from '@inkwarden/protocol'
+import type { Expression, ExpressionBuilder, SqlBool } from 'kysely'
+import * as Y from 'yjs'
+import type { Sql, Tables } from '../db/tables.js'
+
+/** A line of history: main, or a branch that overlays main as it stood at `forkRevision`. */
+export interface Branch {
+  projectId: string
+  id: string
+  forkRevision: number | null
+  epoch: string
+}
+
+/** Where a note's text stands. A note that has never had text has none. */
+export interface TextHead {
+  revision: number
+  words: number
+}
+
+function seenFrom(row: ExpressionBuilder<Tables, 'textUpdates'>, branch: Branch): Expression<SqlBool> {
+  const own = row('branchId', '=', branch.id)
+  const inherited = row('branchId', '=', mainBranch).and('revision', '<=', branch.forkRevision ?? 0)
+  return row('projectId', '=', branch.projectId).and(branch.forkRevision === null ? own : own.or(inherited))
+}
+
+export function readUpdates(
+  sql: Sql,
+  branch: Branch,
+  noteId: string,
+  after: number,
+): Promise<{ revision: number; data: Uint8Array }[]> {
+  return sql
+    .selectFrom('textUpdates')
+    .select(['revision', 'data'])
+    .where((row) => seenFrom(row, branch))
+    .where('noteId', '=', noteId)
+    .where('revision', '>', after)
+    .orderBy('revision')
+    .execute()
+}
+
+/** The heads of the notes whose text has changed after a revision. */
+export function readHeads(
+  sql: Sql,
+  branch: Branch,
+  after: number,
+): Promise<(TextHead & { noteId: string })[]> {
+  return sql
+    .selectFrom('textUpdates')
+    .distinctOn('noteId')
+    .select(['noteId', 'revision', 'words'])
+    .where((row) => seenFrom(row, branch))
+    .where('revision', '>', after)
+    .orderBy('noteId')
+    .orderBy('revision', 'desc')
+    .execute()
+}
+
+export function applyUpdates(doc: Y.Doc, updates: readonly { data: Uint8Array }[]): Y.Doc {
+  Y.transact(doc, () => updates.forEach(({ data }) => Y.applyUpdate(doc, data)), null, false)
+  return doc
+}
+
+/**
+ * Folds a note's newest updates on main into its last one, which `doc` must be the result of. Updates up to
+ * `pinned`, the newest open fork, stay as they are: garbage-collected state could not rebuild a merge base.
+ */
+export async function compact(
+  sql: Sql,
+  projectId: string,
+  noteId: string,
+  doc: Y.Doc,
+  revision: number,
+  pinned: number,
+): Promise<void> {
+  const atFork = await readUpdates(sql, { projectId, id: '', forkRevision: pinned, epoch: '' }, noteId, 0)
+  const data = Y.encodeStateAsUpdate(doc, Y.encodeStateVector(applyUpdates(new Y.Doc(), atFork)))
+  const note = { projectId, branchId: mainBranch, noteId }
+  await sql
+    .updateTable('textUpdates')
+    .set({ data })
+    .where((row) => row.and({ ...note, revision }))
+    .execute()
+  await sql
+    .deleteFrom('textUpdates')
+    .where((row) => row.and(note))
+    .where('revision', '>', pinned)
+    .where('revision', '<', revision)
+    .execute()
+}

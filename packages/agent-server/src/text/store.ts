@@ -1,0 +1,89 @@
+import { LRUCache } from 'lru-cache'
+import * as Y from 'yjs'
+import type { Sql } from '../db/tables.js'
+import { applyUpdates, readUpdates, type Branch } from './log.js'
+
+/**
+ * One note's text in memory. `doc` only ever holds what is committed, so it can be shown to anyone. A commit
+ * works on a twin, which is kept for the next commit if this one succeeds and dropped if it does not.
+ */
+export class LiveText {
+  readonly doc = new Y.Doc()
+  revision = 0
+  /** Rows applied since the log was last compacted. */
+  rows = 0
+  /** When an automatic version was last considered, in milliseconds. */
+  versionedAt = 0
+  #twin: Y.Doc | undefined
+  readonly #branch: Branch
+  readonly #noteId: string
+
+  constructor(branch: Branch, noteId: string) {
+    this.#branch = branch
+    this.#noteId = noteId
+  }
+
+  /** Overlapping calls are harmless, since applying an update twice changes nothing. */
+  async catchUp(sql: Sql): Promise<void> {
+    const updates = (await readUpdates(sql, this.#branch, this.#noteId, this.revision)).filter(
+      ({ revision }) => revision > this.revision,
+    )
+    const last = updates.at(-1)
+    if (!last) return
+    this.revision = last.revision
+    this.rows += updates.length
+    if (this.#twin) applyUpdates(this.#twin, updates)
+    applyUpdates(this.doc, updates)
+  }
+
+  takeTwin(): Y.Doc {
+    const twin = this.#twin ?? applyUpdates(new Y.Doc(), [{ data: Y.encodeStateAsUpdate(this.doc) }])
+    this.#twin = undefined
+    return twin
+  }
+
+  /** Takes in an update that has just been committed, and the twin that it was made on. */
+  advance(revision: number, update: Uint8Array, twin: Y.Doc): void {
+    if (revision >= this.revision) this.#twin = twin
+    if (revision <= this.revision) return
+    this.revision = revision
+    this.rows++
+    Y.applyUpdate(this.doc, update)
+  }
+}
+
+/** The live texts of this process: those that editors hold open, and the most recently used of the rest. */
+export class TextStore {
+  readonly #recent = new LRUCache<string, LiveText>({ max: 400 })
+  readonly #held = new Map<string, { text: LiveText; holders: number }>()
+
+  /** A note's text, at `revision` or later. */
+  async get(sql: Sql, branch: Branch, noteId: string, revision: number): Promise<LiveText> {
+    const text = this.#find(branch, noteId)
+    if (text.revision < revision) await text.catchUp(sql)
+    return text
+  }
+
+  /** Keeps a text in memory until it is released. */
+  hold(branch: Branch, noteId: string): { text: LiveText; release: () => void } {
+    const key = keyOf(branch, noteId)
+    const held = this.#held.get(key) ?? { text: this.#find(branch, noteId), holders: 0 }
+    this.#held.set(key, held)
+    held.holders++
+    const release = (): void => {
+      if (--held.holders === 0) this.#held.delete(key)
+    }
+    return { text: held.text, release }
+  }
+
+  #find(branch: Branch, noteId: string): LiveText {
+    const key = keyOf(branch, noteId)
+    const text = this.#held.get(key)?.text ?? this.#recent.get(key) ?? new LiveText(branch, noteId)
+    this.#recent.set(key, text)
+    return text
+  }
+}
+
+function keyOf(branch: Branch, noteId: string): string {
+  return `${branch.projectId}/${branch.id}/${branch.epoch}/${noteId}`
+}
