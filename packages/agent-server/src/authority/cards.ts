@@ -1,0 +1,208 @@
+import { Command, limits, type Card } from '@inkwarden/protocol'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import { accessOf } from '../accounts/access.js'
+import type { Sql } from '../db/tables.js'
+import {
+  closeCard,
+  findCards,
+  presentCard,
+  stateOf,
+  storeCard,
+  type Operation,
+  type StoredCard,
+} from '../ledger/cards.js'
+import type { Draft } from '../ledger/draft.js'
+import type { Address, Ledger } from '../ledger/ledger.js'
+import { checkId, notFound, parse } from '../story/parse.js'
+import type { Story } from '../story/story.js'
+import { Attempt, fingerprintOf, signatureOf } from './attempt.js'
+import { mayUseAi } from './permission.js'
+import { announce, lockRun, runOver, saveProgress, type RunRecord, type RunRef } from './run-record.js'
+import { settle } from './settle.js'
+
+/** Turns one call into commands, given the story as the calls before it have left it. */
+export type Plan = (story: Story) => Command[]
+
+/** One call was refused, and with it the whole card. */
+export class CallRefused extends InkwardenError {
+  readonly call: number
+
+  constructor(call: number, cause: InkwardenError) {
+    super(cause.code, cause.message, { remedy: cause.remedy, cause })
+    this.call = call
+  }
+}
+
+export async function ownCard(sql: Sql, userId: string, cardId: string): Promise<StoredCard> {
+  const [card] = await findCards(sql, { id: checkId(cardId, 'card'), userId })
+  if (!card) throw notFound('card')
+  return card
+}
+
+/** Makes, holds and commits cards. */
+export class Cards {
+  readonly #ledger: Ledger
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger
+  }
+
+  /** A person's own commands. They apply or are refused. */
+  async send(userId: string, address: Address, commands: readonly Command[], key?: string): Promise<Card> {
+    const card = await this.#ledger.commit(address, async (draft) => {
+      const attempt = new Attempt(draft, await accessOf(draft.sql, userId, address.projectId))
+      return this.#submit(attempt, userId, [() => [...commands]], key && `${userId} ${key}`)
+    })
+    return presentCard(card)
+  }
+
+  /** A run's calls, as one card, which is either applied or left waiting. */
+  propose(ref: RunRef, plans: readonly Plan[], key?: string): Promise<StoredCard> {
+    return this.#ledger.commit(ref, async (draft) => {
+      const access = mayUseAi(await accessOf(draft.sql, ref.userId, ref.projectId))
+      const run = await lockRun(draft.sql, ref.id)
+      if (run.attempt !== ref.attempt) throw runOver()
+      return this.#submit(
+        new Attempt(draft, access, run),
+        ref.userId,
+        plans,
+        key && `${run.connectionId ?? run.id} ${key}`,
+      )
+    })
+  }
+
+  /** Commits the allowed lines of a waiting card, unless what they were built from has changed. */
+  async answer(userId: string, cardId: string, allow: readonly boolean[]): Promise<Card> {
+    const { database } = this.#ledger
+    const answered = await this.#ledger.commit(await ownCard(database.sql, userId, cardId), async (draft) => {
+      const card = await ownCard(draft.sql, userId, cardId)
+      const access = mayUseAi(await accessOf(draft.sql, userId, card.projectId))
+      if (card.state !== 'waiting' || card.runId === null)
+        throw new InkwardenError('already_answered', 'This card has been answered.')
+      if (allow.length !== card.operations.length) {
+        throw new InkwardenError(
+          'bad_request',
+          `This card needs ${card.operations.length} answers, one for each line.`,
+        )
+      }
+      if (stateOf(card) === 'expired') return card
+
+      const run = await lockRun(draft.sql, card.runId)
+      const closed = await this.#close(
+        new Attempt(draft, access, run),
+        card,
+        withAnswers(card.operations, allow),
+      )
+      run.progress.declined.push(
+        ...closed.operations.filter((_, line) => !allow[line]).map(({ command }) => signatureOf(command)),
+      )
+      if (run.state === 'waiting') run.state = 'answered'
+      await this.#save(draft, run)
+      return closed
+    })
+    return presentCard(answered)
+  }
+
+  /** Counts a run's waiting cards as refused, and returns their signatures. The caller holds the project's lock. */
+  async declineWaiting({ sql }: Draft, runId: string): Promise<string[]> {
+    const signatures: string[] = []
+    for (const card of await findCards(sql, { runId, state: 'waiting' })) {
+      if (stateOf(card) === 'expired') continue
+      await closeCard(sql, card, { state: 'declined', operations: withAnswers(card.operations, []) })
+      signatures.push(...card.operations.map(({ command }) => signatureOf(command)))
+    }
+    return signatures
+  }
+
+  async #submit(
+    attempt: Attempt,
+    userId: string,
+    plans: readonly Plan[],
+    key: string | undefined,
+  ): Promise<StoredCard> {
+    const { draft, run, operations } = attempt
+    const [sentBefore] = key
+      ? await findCards(draft.sql, { projectId: draft.base.branch.projectId, key })
+      : []
+    if (sentBefore) return sentBefore
+    if (run && run.state !== 'running') throw runOver(run)
+
+    for (const [call, plan] of plans.entries()) {
+      try {
+        for (const command of plan(draft.story)) {
+          if (operations.length === limits.operationsPerCard) {
+            throw new InkwardenError(
+              'too_large',
+              `One card holds ${limits.operationsPerCard} operations at most.`,
+            )
+          }
+          await attempt.add(parse(Command, command), call)
+        }
+      } catch (error) {
+        throw error instanceof InkwardenError ? new CallRefused(call, error) : error
+      }
+    }
+    if (attempt.asks) {
+      await attempt.seal()
+      draft.discard()
+      if (run && run.place !== 'outside') run.state = 'waiting'
+    }
+    const state = attempt.asks ? 'waiting' : 'applied'
+    const card = await storeCard(draft, {
+      userId,
+      state,
+      operations,
+      key: key || null,
+      runId: run?.id ?? null,
+      step: run?.steps ?? null,
+    })
+    if (state === 'applied') await settle(this.#ledger.database.bus, attempt, card.id)
+    if (run) await this.#save(draft, run)
+    return card
+  }
+
+  async #close(attempt: Attempt, card: StoredCard, operations: Operation[]): Promise<StoredCard> {
+    const { draft } = attempt
+    const allowed = operations.filter(({ line }) => !line.declined)
+    if (allowed.length === 0) return closeCard(draft.sql, card, { state: 'declined', operations })
+    for (const operation of allowed) {
+      const problem = await tryApproved(attempt, operation)
+      if (problem === undefined) continue
+      draft.discard()
+      return closeCard(draft.sql, card, { state: 'stale', operations, problem })
+    }
+    await settle(this.#ledger.database.bus, attempt, card.id)
+    return closeCard(draft.sql, card, { state: 'applied', operations })
+  }
+
+  async #save(draft: Draft, run: RunRecord): Promise<void> {
+    await saveProgress(draft.sql, run)
+    await announce(this.#ledger.database.bus, draft.sql, run)
+  }
+}
+
+function withAnswers(operations: readonly Operation[], allow: readonly boolean[]): Operation[] {
+  const answered: Operation[] = []
+  for (const [index, operation] of operations.entries()) {
+    const declined = !allow[index] || operation.line.needs.some((earlier) => answered[earlier]?.line.declined)
+    answered.push({ ...operation, line: { ...operation.line, declined } })
+  }
+  return answered
+}
+
+/** Drafts an allowed operation, or says why it no longer holds. */
+async function tryApproved(attempt: Attempt, operation: Operation): Promise<string | undefined> {
+  const { command, call, fingerprint, line } = operation
+  try {
+    if ((await fingerprintOf(attempt.draft, command)) !== fingerprint) {
+      const { title } = attempt.draft.story.note(command.note)
+      return `“${title}” has changed since this was proposed.`
+    }
+    await attempt.add(command, call, operation)
+    operation.words = attempt.operations.at(-1)?.words
+    return undefined
+  } catch (error) {
+    if (error instanceof InkwardenError) return `${line.summary}: ${error.message}`
+    throw error
+  }
+}

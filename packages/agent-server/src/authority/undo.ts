@@ -1,0 +1,60 @@
+import type { UndoReport } from '@inkwarden/protocol'
+import { gate } from '@inkwarden/protocol/rules'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import { accessOf } from '../accounts/access.js'
+import { findCards } from '../ledger/cards.js'
+import { reverseCards } from '../ledger/entries.js'
+import type { Address, Ledger } from '../ledger/ledger.js'
+import { ownCard } from './cards.js'
+import { mayEdit } from './permission.js'
+import { announce, isLive, lockRun, saveProgress } from './run-record.js'
+
+export type Direction = 'undo' | 'redo'
+
+/** Takes changes back and puts them back. It works with AI off, so that turning AI off never traps a change. */
+export class Undo {
+  readonly #ledger: Ledger
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger
+  }
+
+  async card(userId: string, cardId: string, direction: Direction): Promise<UndoReport> {
+    const card = await ownCard(this.#ledger.database.sql, userId, cardId)
+    return this.#reverse(userId, card, { id: card.id }, card.runId, direction)
+  }
+
+  run(run: Address & { id: string; userId: string }, direction: Direction): Promise<UndoReport> {
+    return this.#reverse(run.userId, run, { runId: run.id }, run.id, direction)
+  }
+
+  #reverse(
+    userId: string,
+    address: Address,
+    which: { id: string } | { runId: string },
+    runId: string | null,
+    direction: Direction,
+  ): Promise<UndoReport> {
+    return this.#ledger.commit(address, async (draft) => {
+      const access = mayEdit(await accessOf(draft.sql, userId, address.projectId))
+      if (runId !== null) {
+        const run = await lockRun(draft.sql, runId)
+        if (isLive(run)) throw new InkwardenError('run_active', 'This run is still going.')
+        if (run.state === 'running' && 'runId' in which)
+          await saveProgress(draft.sql, { ...run, state: 'stopped' })
+        await announce(this.#ledger.database.bus, draft.sql, run)
+      }
+      const cards = await findCards(draft.sql, { ...which, userId })
+      return reverseCards(
+        draft,
+        cards.map(({ id }) => id),
+        direction,
+        (action, id) => {
+          const { title = '', locked = false } = draft.story.records.get(id) ?? {}
+          const verdict = gate(access, action, { id, title, locked })
+          return verdict.verdict === 'refuse' ? verdict.reason : undefined
+        },
+      )
+    })
+  }
+}
