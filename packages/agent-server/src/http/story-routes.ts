@@ -1,0 +1,62 @@
+import { CommandRequest, limits, mainBranch, Titled } from '@inkwarden/protocol'
+import { Router } from 'express'
+import { z } from 'zod'
+import type { Services } from '../services.js'
+import { parse } from '../story/parse.js'
+import { route } from './route.js'
+
+export const After = z.object({
+  after: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .default(0),
+})
+const Search = z.object({ q: z.string().max(1_000) })
+
+export function storyRoutes({ authority, rates }: Services): Router {
+  const router = Router()
+  const { projects, cards, versions, undo } = authority
+
+  route(router, 'POST /api/workspaces/:workspace/projects', async ({ userId, params, body }) => {
+    const seed = { ...parse(Titled, body), notes: [] }
+    return {
+      projectId: await projects.create(userId, params.workspace, seed, { origin: 'person', trusted: true }),
+    }
+  })
+  route(router, 'GET /api/projects/:project', ({ userId, params }) => projects.state(userId, params.project))
+  route(router, 'GET /api/projects/:project/changes', ({ userId, params, query }) =>
+    projects.changes(userId, params.project, parse(After, query).after),
+  )
+  route(router, 'POST /api/projects/:project/commands', ({ userId, params, body }) => {
+    const { commands, key } = parse(CommandRequest, body)
+    return cards.send(userId, { projectId: params.project, branchId: mainBranch }, commands, key)
+  })
+  route(router, 'GET /api/projects/:project/search', async ({ userId, params, query }) => {
+    const reading = await projects.read(userId, params.project)
+    return reading.search(parse(Search, query).q, { offset: 0, limit: limits.searchHitsMost })
+  })
+
+  route(router, 'GET /api/projects/:project/notes/:note/versions', ({ userId, params }) =>
+    versions.list(userId, params.project, params.note),
+  )
+  route(router, 'POST /api/projects/:project/notes/:note/versions', ({ userId, params, body }) =>
+    versions.name(userId, params.project, params.note, parse(Titled, body).title),
+  )
+  route(router, 'GET /api/projects/:project/versions/:version', ({ userId, params }) =>
+    versions.get(userId, params.project, params.version),
+  )
+  route(router, 'DELETE /api/projects/:project/versions/:version', async ({ userId, params }) => {
+    await versions.remove(userId, params.project, params.version)
+    return {}
+  })
+
+  for (const direction of ['undo', 'redo'] as const) {
+    route(router, `POST /api/cards/:card/${direction}`, async ({ userId, params }) => {
+      await rates.consume('undo', userId)
+      return undo.card(userId, params.card, direction)
+    })
+  }
+  return router
+}

@@ -1,0 +1,53 @@
+import { historyOf } from '@inkwarden/agent-client'
+import type { Message, RunEvent, ToolDefinition, ToolResult } from '@inkwarden/protocol/run'
+import type { Sql } from '../db/tables.js'
+import { findCards } from '../ledger/cards.js'
+import { resultsOf } from '../tools/results.js'
+import { eventsOf, latestRuns, runsPerChat, type StoredRun } from './stored-run.js'
+
+/**
+ * A chat as its model is to see it, leaving room for `coming` more runs. Past the limit the older half goes at
+ * once: a window that slid with every message would spoil the model server's prompt cache every time.
+ */
+export async function chatHistory(sql: Sql, chatId: string, coming: number): Promise<Message[]> {
+  const { stored } = await sql
+    .selectFrom('runs')
+    .select((row) => row.fn.countAll<number>().as('stored'))
+    .where('chatId', '=', chatId)
+    .executeTakeFirstOrThrow()
+  const half = runsPerChat / 2
+  const dropped = Math.max(0, Math.ceil((stored + coming - runsPerChat) / half)) * half
+  let messages: Message[] = []
+  for (const run of await latestRuns(sql, chatId, stored - dropped)) {
+    if (run.place === 'outside') continue
+    messages = historyOf([...messages, { role: 'user', text: run.request.sent }], await eventsOf(sql, run))
+  }
+  return messages
+}
+
+/** The results for the calls that a run left waiting, now that their card has been answered or has lapsed. */
+export async function answersFor(
+  sql: Sql,
+  run: StoredRun,
+  tools: readonly ToolDefinition[],
+): Promise<RunEvent[]> {
+  const card = (await findCards(sql, { runId: run.id })).at(-1)
+  const events = await eventsOf(sql, run)
+  const reply = events.findLast((event) => event.type === 'reply')
+  if (!card || !reply) return []
+  const results = new Map<string, ToolResult>()
+  for (const event of events.slice(events.lastIndexOf(reply))) {
+    if (event.type === 'result') results.set(event.result.callId, event.result)
+  }
+  // A tab may have closed before it could record that its calls were waiting.
+  const waiting = reply.message.calls.filter(({ id, name }) =>
+    results.has(id)
+      ? results.get(id)?.waitingOn === card.id
+      : tools.some((tool) => tool.name === name && tool.writes),
+  )
+  const calls = Math.max(0, ...card.operations.map(({ call }) => call + 1))
+  return resultsOf(card, calls).flatMap((result, call) => {
+    const callId = waiting[call]?.id
+    return callId === undefined ? [] : { type: 'result', result: { ...result, callId } }
+  })
+}

@@ -1,0 +1,286 @@
+import { randomUUID } from 'node:crypto'
+import {
+  limits,
+  mainBranch,
+  type Card,
+  type Run,
+  type RunRequest,
+  type StartedRun,
+  type UndoReport,
+} from '@inkwarden/protocol'
+import { InkwardenError, type RunEvent, type RunSetup } from '@inkwarden/protocol/run'
+import { accessOf } from '../accounts/access.js'
+import type { Rates } from '../accounts/rates.js'
+import type { Authority } from '../authority/authority.js'
+import { mayUseAi } from '../authority/permission.js'
+import { announce, isLive, noProgress, runOver, type Progress } from '../authority/run-record.js'
+import type { Direction } from '../authority/undo.js'
+import type { Database } from '../db/database.js'
+import { findCards, stateOf } from '../ledger/cards.js'
+import type { Draft } from '../ledger/draft.js'
+import type { Models, OpenModel } from '../models/models.js'
+import { notFound } from '../story/parse.js'
+import type { Catalogue } from '../tools/catalogue.js'
+import { withGiven } from '../tools/toolbox.js'
+import { brief } from './briefing.js'
+import { chatTitle, ownChat } from './chats.js'
+import { engineFor, type Engine } from './engine.js'
+import { answersFor, chatHistory } from './history.js'
+import { instructions } from './instructions.js'
+import type { ServerLoops } from './server-loops.js'
+import {
+  latestRuns,
+  ownRun,
+  presentRun,
+  stateOfRun,
+  type StoredRequest,
+  type StoredRun,
+} from './stored-run.js'
+import type { RunTokens } from './tokens.js'
+import type { Transcripts } from './transcript.js'
+
+export interface RunsParts {
+  database: Database
+  authority: Authority
+  models: Models
+  rates: Rates
+  catalogue: Catalogue
+  tokens: RunTokens
+  transcripts: Transcripts
+  loops: ServerLoops
+}
+
+/** A run's life, as its person sees it: start, wait, resume, stop, undo. */
+export class Runs {
+  readonly #parts: RunsParts
+
+  constructor(parts: RunsParts) {
+    this.#parts = parts
+  }
+
+  /** Given a `model`, it runs on the server on that, whatever the person's settings say. */
+  async start(
+    userId: string,
+    projectId: string,
+    request: RunRequest,
+    options: { model?: OpenModel } = {},
+  ): Promise<StartedRun> {
+    const { database, authority, models, rates } = this.#parts
+    const reading = await authority.projects.read(userId, projectId)
+    mayUseAi(reading.access)
+    if (request.chatId && (await ownChat(database.sql, userId, request.chatId)).projectId !== projectId)
+      throw notFound('chat')
+    await rates.consume('message', userId)
+    const engine = await engineFor(models, userId, projectId, request, options.model)
+    const history = request.chatId ? await chatHistory(database.sql, request.chatId, 1) : []
+    const { text: sent, given, shortened } = await brief(reading, request, engine.contextTokens, history)
+
+    const { message, mentions, openNote, selection, tour, mode } = request
+    const stored: StoredRequest = {
+      message,
+      mentions,
+      openNote,
+      selection,
+      tour,
+      sent,
+      shortened,
+      contextTokens: engine.contextTokens,
+      source: engine.source,
+    }
+    const run = await authority.ledger.commit({ projectId, branchId: mainBranch }, async (draft) => {
+      const chatId = request.chatId ?? randomUUID()
+      await draft.sql
+        .insertInto('chats')
+        .values({ id: chatId, projectId, userId, title: JSON.stringify(chatTitle(message)) })
+        .onConflict((conflict) => conflict.column('id').doUpdateSet({ updatedAt: new Date() }))
+        .execute()
+      const progress: Progress = {
+        ...noProgress,
+        reads: withGiven({}, reading, given),
+        declined: await this.#endPrevious(draft, chatId),
+      }
+      const run = await draft.sql
+        .insertInto('runs')
+        .values({
+          id: randomUUID(),
+          projectId,
+          branchId: mainBranch,
+          chatId,
+          userId,
+          mode,
+          model: engine.name,
+          place: engine.place,
+          state: 'running',
+          request: JSON.stringify(stored),
+          progress: JSON.stringify(progress),
+          activeAt: new Date(),
+        })
+        .returningAll()
+        .executeTakeFirstOrThrow()
+      await announce(database.bus, draft.sql, run)
+      return run as StoredRun
+    })
+    return this.#launch(run, engine)
+  }
+
+  async get(userId: string, runId: string, after = 0): Promise<Run> {
+    return presentRun(this.#parts.database.sql, await this.#usable(userId, runId), after)
+  }
+
+  /** Goes on after an answered card or an interruption, on the person's present model. */
+  async resume(userId: string, runId: string): Promise<StartedRun> {
+    const { database, models, transcripts, catalogue } = this.#parts
+    const { projectId, request } = await this.#usable(userId, runId)
+    const engine = await engineFor(models, userId, projectId, request)
+    const run = await database.sql.transaction().execute((sql) =>
+      transcripts.change(sql, runId, async (run) => {
+        const state = stateOfRun(run)
+        const lapsed =
+          state === 'waiting' && (await findCards(sql, { runId })).some((card) => stateOf(card) === 'expired')
+        if (state === 'running') throw new InkwardenError('run_active', 'This run is already going.')
+        if (state !== 'answered' && state !== 'interrupted' && !lapsed) throw runOver(run)
+        Object.assign(run, {
+          state: 'running',
+          attempt: run.attempt + 1,
+          activeAt: new Date(),
+          place: engine.place,
+          model: engine.name,
+        })
+        run.request.source = engine.source
+        return state === 'interrupted' ? [] : answersFor(sql, run, catalogue.definitions(run.mode))
+      }),
+    )
+    return this.#launch(run, engine)
+  }
+
+  /** Answers a card. A server run then goes on by itself, if it still has a model there. */
+  async answer(userId: string, cardId: string, allow: readonly boolean[]): Promise<Card> {
+    const { authority, database, models } = this.#parts
+    const card = await authority.cards.answer(userId, cardId, allow)
+    if (card.runId === null || (card.state !== 'applied' && card.state !== 'declined')) return card
+    const run = await ownRun(database.sql, userId, card.runId)
+    if (run.place === 'server' && (await models.choice(userId, run.projectId))?.calledBy === 'server') {
+      // The answer stands either way. A run that cannot go on now stays `answered`, and resuming it gives the reason.
+      await this.resume(userId, run.id).catch((error: unknown) => {
+        if (!(error instanceof InkwardenError)) throw error
+      })
+    }
+    return card
+  }
+
+  /** From here on its tools refuse, wherever its loop is. Needs no permission: stopping is always safe. */
+  async stop(userId: string, runId: string): Promise<void> {
+    await this.#halt(await ownRun(this.#parts.database.sql, userId, runId), (run) => {
+      run.state = 'stopped'
+    })
+  }
+
+  /** Takes a run from its loop, which is going away, so that it can be resumed. */
+  async interrupt(userId: string, runId: string): Promise<void> {
+    const run = await ownRun(this.#parts.database.sql, userId, runId)
+    if (run.place === 'browser') await this.#halt(run, interrupted)
+  }
+
+  async reverse(userId: string, runId: string, direction: Direction): Promise<UndoReport> {
+    const { database, authority, rates } = this.#parts
+    const run = await ownRun(database.sql, userId, runId)
+    await rates.consume('undo', userId)
+    return authority.undo.run(run, direction)
+  }
+
+  /** Reports a run's events from the start, and resolves when it is no longer running. */
+  async follow(userId: string, runId: string, onEvent: (event: RunEvent) => void): Promise<Run> {
+    let wake = (): void => undefined
+    const unsubscribe = this.#parts.database.bus.subscribe((message) => {
+      if (message.type === 'gap' || (message.type === 'run' && message.runId === runId)) wake()
+    })
+    // A loop that dies says nothing, so look now and then as well.
+    const timer = setInterval(() => wake(), 5_000)
+    const events: RunEvent[] = []
+    try {
+      for (;;) {
+        const woken = new Promise<void>((resolve) => (wake = resolve))
+        const run = await this.get(userId, runId, events.length)
+        for (const event of run.events) {
+          events.push(event)
+          onEvent(event)
+        }
+        const windingUp =
+          run.state === 'waiting' &&
+          events.at(-1)?.type !== 'finish' &&
+          this.#parts.loops.runs.some(({ id }) => id === runId)
+        if (run.state !== 'running' && !windingUp) return { ...run, events }
+        await woken
+      }
+    } finally {
+      clearInterval(timer)
+      unsubscribe()
+    }
+  }
+
+  /** Leaves this process's runs interrupted, so that they can be continued after a restart. */
+  async close(): Promise<void> {
+    const { loops } = this.#parts
+    await Promise.all(loops.runs.map((run) => this.#halt(run, interrupted)))
+    await loops.close()
+  }
+
+  async #usable(userId: string, runId: string): Promise<StoredRun> {
+    const { sql } = this.#parts.database
+    const run = await ownRun(sql, userId, runId)
+    mayUseAi(await accessOf(sql, userId, run.projectId))
+    return run
+  }
+
+  async #halt({ id }: StoredRun, how: (run: StoredRun) => void): Promise<void> {
+    const { database, transcripts } = this.#parts
+    await database.sql.transaction().execute((sql) =>
+      transcripts.change(sql, id, async (run) => {
+        if (run.state !== 'running') return []
+        how(run)
+        await database.bus.publish(sql, { type: 'stop', runId: id })
+        return []
+      }),
+    )
+  }
+
+  /** A new message ends the run before it, and counts as no to its card. Returns what was refused that way. */
+  async #endPrevious(draft: Draft, chatId: string): Promise<string[]> {
+    const { authority, transcripts, catalogue } = this.#parts
+    const [previous] = await latestRuns(draft.sql, chatId, 1)
+    if (!previous || previous.place === 'outside') return []
+    let declined: string[] = []
+    await transcripts.change(draft.sql, previous.id, async (run) => {
+      if (isLive(run))
+        throw new InkwardenError('run_active', 'The last message in this chat is still being answered.')
+      const { state } = run
+      run.attempt++
+      if (state === 'running') run.state = 'stopped'
+      if (state !== 'waiting' && state !== 'answered') return []
+      run.state = 'done'
+      declined = await authority.cards.declineWaiting(draft, run.id)
+      return answersFor(draft.sql, run, catalogue.definitions(run.mode))
+    })
+    return declined
+  }
+
+  async #launch(run: StoredRun, engine: Engine): Promise<StartedRun> {
+    const { database, catalogue, tokens, loops } = this.#parts
+    const setup: RunSetup = {
+      instructions: instructions[run.mode],
+      tools: catalogue.definitions(run.mode),
+      messages: await chatHistory(database.sql, run.chatId ?? '', 0),
+      maxSteps: limits.modelCalls[run.mode] - run.steps,
+    }
+    const presented = await presentRun(database.sql, run)
+    if (!engine.model)
+      return { run: presented, grant: { token: await tokens.sign(run), setup, from: run.eventCount } }
+    loops.start(run, setup, engine.model)
+    return { run: presented }
+  }
+}
+
+function interrupted(run: StoredRun): void {
+  run.attempt++
+  run.activeAt = new Date(0)
+}

@@ -1,0 +1,64 @@
+import { runAgent, type Model } from '@inkwarden/agent-client'
+import { batchingHost, transcriptWriter } from '@inkwarden/agent-client/mcp'
+import { InkwardenError, type RunSetup } from '@inkwarden/protocol/run'
+import type { Log } from '../log.js'
+import type { Bus } from '../db/bus.js'
+import type { Calls } from './calls.js'
+import type { StoredRun } from './stored-run.js'
+import type { Transcripts } from './transcript.js'
+
+interface Loop {
+  run: StoredRun
+  controller: AbortController
+  ended: Promise<void>
+}
+
+/** The loops that this process is running. Each is the tab's loop, with calls in place of HTTP. */
+export class ServerLoops {
+  readonly #calls: Calls
+  readonly #transcripts: Transcripts
+  readonly #log: Log
+  readonly #loops = new Set<Loop>()
+  readonly #unsubscribe: () => void
+
+  constructor(bus: Bus, calls: Calls, transcripts: Transcripts, log: Log) {
+    this.#calls = calls
+    this.#transcripts = transcripts
+    this.#log = log
+    this.#unsubscribe = bus.subscribe((message) => {
+      if (message.type !== 'stop') return
+      for (const { run, controller } of this.#loops) if (run.id === message.runId) controller.abort()
+    })
+  }
+
+  get runs(): StoredRun[] {
+    return [...this.#loops].map(({ run }) => run)
+  }
+
+  start(run: StoredRun, setup: RunSetup, model: Model): void {
+    const controller = new AbortController()
+    const ended = this.#run(run, setup, model, controller)
+      .catch((err: unknown) => {
+        if (!(err instanceof InkwardenError))
+          this.#log.error({ err, runId: run.id }, 'a run could not be recorded')
+      })
+      .finally(() => this.#loops.delete(loop))
+    const loop = { run, controller, ended }
+    this.#loops.add(loop)
+  }
+
+  async close(): Promise<void> {
+    this.#unsubscribe()
+    for (const { controller } of this.#loops) controller.abort()
+    await Promise.all([...this.#loops].map(({ ended }) => ended))
+  }
+
+  async #run(run: StoredRun, setup: RunSetup, model: Model, controller: AbortController): Promise<void> {
+    const transcript = transcriptWriter({
+      from: run.eventCount,
+      append: (from, events) => this.#transcripts.append(run, from, events),
+    })
+    const host = batchingHost((name, given) => this.#calls.call({ mode: run.mode, run }, name, given))
+    await runAgent({ ...setup, model, host, signal: controller.signal, onEvent: transcript.write })
+  }
+}

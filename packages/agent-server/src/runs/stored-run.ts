@@ -1,0 +1,88 @@
+import { limits, type Run, type RunRequest } from '@inkwarden/protocol'
+import type { RunEvent } from '@inkwarden/protocol/run'
+import type { ModelChoice } from '@inkwarden/protocol'
+import { isLive, type RunRecord } from '../authority/run-record.js'
+import type { Sql } from '../db/tables.js'
+import { findCards, presentCard } from '../ledger/cards.js'
+import { checkId, notFound } from '../story/parse.js'
+
+/** What a run was asked, fixed when it starts. */
+export interface StoredRequest extends Pick<
+  RunRequest,
+  'message' | 'mentions' | 'openNote' | 'selection' | 'tour'
+> {
+  /** The user message as the model gets it. */
+  sent: string
+  shortened: string[]
+  contextTokens: number
+  /** Whose model it is. Absent where there is no usage to record. */
+  source?: ModelChoice['source']
+}
+
+export type StoredRun = RunRecord & { request: StoredRequest }
+
+/** A run makes two messages in a chat: the request and the answer. */
+export const runsPerChat = limits.chatMessages / 2
+
+export async function ownRun(sql: Sql, userId: string, id: string): Promise<StoredRun> {
+  const row = await sql
+    .selectFrom('runs')
+    .selectAll()
+    .where((run) => run.and({ id: checkId(id, 'run'), userId }))
+    .where('chatId', 'is not', null)
+    .executeTakeFirstOrThrow(() => notFound('run'))
+  return row as StoredRun
+}
+
+/** A chat's latest runs, oldest first. */
+export async function latestRuns(sql: Sql, chatId: string, count: number): Promise<StoredRun[]> {
+  const rows = await sql
+    .selectFrom('runs')
+    .selectAll()
+    .where('chatId', '=', chatId)
+    .orderBy('position', 'desc')
+    .limit(count)
+    .execute()
+  return (rows as StoredRun[]).reverse()
+}
+
+export async function eventsOf(sql: Sql, run: StoredRun, after = 0): Promise<RunEvent[]> {
+  if (after >= run.eventCount) return []
+  const rows = await sql
+    .selectFrom('runEvents')
+    .select('event')
+    .where('runId', '=', run.id)
+    .where('position', '>=', after)
+    .where('position', '<', run.eventCount)
+    .orderBy('position')
+    .execute()
+  return rows.map(({ event }) => event)
+}
+
+export function stateOfRun(run: RunRecord): Run['state'] {
+  if (run.place === 'outside') return 'done'
+  return run.state === 'running' && !isLive(run) ? 'interrupted' : run.state
+}
+
+export async function presentRun(sql: Sql, run: StoredRun, after = 0): Promise<Run> {
+  const { message, mentions, openNote, selection, tour = false, shortened } = run.request
+  return {
+    id: run.id,
+    chatId: run.chatId ?? '',
+    message,
+    request: { mentions, openNote, selection },
+    tour,
+    mode: run.mode,
+    model: run.model,
+    place: run.place,
+    state: stateOfRun(run),
+    error: run.error ?? undefined,
+    usage: { input: run.inputTokens, output: run.outputTokens },
+    noteIds: [...new Set([...Object.keys(run.progress.reads), ...run.progress.notes])],
+    shortened,
+    cards: (await findCards(sql, { runId: run.id })).map(presentCard),
+    events: await eventsOf(sql, run, after),
+    length: run.eventCount,
+    createdAt: run.createdAt.toISOString(),
+  }
+}

@@ -1,0 +1,136 @@
+import { limits } from '@inkwarden/protocol'
+import { InkwardenError, type RunEvent } from '@inkwarden/protocol/run'
+import { announce, lockRun, runOver, type RunRef } from '../authority/run-record.js'
+import type { Database } from '../db/database.js'
+import type { Sql } from '../db/tables.js'
+import { inBatches } from '../ledger/record-log.js'
+import type { Models } from '../models/models.js'
+import type { StoredRun } from './stored-run.js'
+
+const mostEvents = 200_000
+
+/** Runs' rows and transcripts. Every change to one goes through `change`, which tells the run's person. */
+export class Transcripts {
+  readonly #database: Database
+  readonly #models: Models
+
+  constructor(database: Database, models: Models) {
+    this.#database = database
+    this.#models = models
+  }
+
+  /** Lets `edit` change a locked run in place and return events to append. */
+  async change(
+    sql: Sql,
+    id: string,
+    edit: (run: StoredRun) => RunEvent[] | Promise<RunEvent[]>,
+  ): Promise<StoredRun> {
+    const run = (await lockRun(sql, id)) as StoredRun
+    const before = { ...run }
+    const events = await edit(run)
+    const rows = events.map((event, index) => ({
+      runId: id,
+      position: run.eventCount + index,
+      event: JSON.stringify(event),
+    }))
+    for (const batch of inBatches(rows)) await sql.insertInto('runEvents').values(batch).execute()
+    run.eventCount += events.length
+
+    const { state, attempt, place, model, steps, inputTokens, outputTokens, eventCount, activeAt } = run
+    const error = JSON.stringify(run.error)
+    await sql
+      .updateTable('runs')
+      .set({
+        state,
+        attempt,
+        place,
+        model,
+        request: JSON.stringify(run.request),
+        steps,
+        inputTokens,
+        outputTokens,
+        eventCount,
+        activeAt,
+        error,
+      })
+      .where('id', '=', id)
+      .execute()
+    if (inputTokens + outputTokens > before.inputTokens + before.outputTokens)
+      await this.#recordUsage(sql, run)
+
+    const { bus } = this.#database
+    const stoppedWork =
+      state !== before.state || attempt !== before.attempt || events.some(({ type }) => type === 'finish')
+    if (stoppedWork && run.progress.versioned.length > 0) {
+      await bus.publish(sql, {
+        type: 'agent-cursor',
+        projectId: run.projectId,
+        branchId: run.branchId,
+        runId: id,
+        name: '',
+        cursor: null,
+      })
+    }
+    if (stoppedWork || events.length > 0) await announce(bus, sql, run)
+    return run
+  }
+
+  /** A loop's own events, starting at position `from`. Those already stored are skipped, so sending again is harmless. */
+  async append(
+    ref: Pick<RunRef, 'id' | 'attempt'>,
+    from: number,
+    events: readonly RunEvent[],
+  ): Promise<void> {
+    await this.#database.sql.transaction().execute((sql) =>
+      this.change(sql, ref.id, (run) => {
+        if (run.attempt !== ref.attempt) throw runOver()
+        if (from > run.eventCount)
+          throw new InkwardenError('conflict', `The transcript has ${run.eventCount} events, not ${from}.`)
+        const fresh = events.slice(run.eventCount - from)
+        if (run.eventCount + fresh.length > mostEvents)
+          throw new InkwardenError('too_large', `A transcript holds ${mostEvents} events at most.`)
+        // A loop that was stopped may still hand in its last words, and what they cost.
+        const ending = events.some(({ type }) => type === 'finish')
+        if (run.state === 'stopped' && !ending) throw runOver()
+        for (const event of fresh) take(run, event)
+        run.activeAt = new Date()
+        return fresh
+      }),
+    )
+  }
+
+  async #recordUsage(sql: Sql, run: StoredRun): Promise<void> {
+    const { source } = run.request
+    if (!source) return
+    const { workspaceId } = await sql
+      .selectFrom('projects')
+      .select('workspaceId')
+      .where('id', '=', run.projectId)
+      .executeTakeFirstOrThrow()
+    const usage = { input: run.inputTokens, output: run.outputTokens }
+    await this.#models.record(sql, {
+      userId: run.userId,
+      workspaceId,
+      runId: run.id,
+      model: run.model,
+      source,
+      usage,
+    })
+  }
+}
+
+/** A loop may say how it ended, but only a card makes a run wait, and only the server lets it go on. */
+function take(run: StoredRun, event: RunEvent): void {
+  const windingUp = (run.state === 'waiting' || run.state === 'answered') && event.type !== 'reply'
+  if (run.state !== 'running' && run.state !== 'stopped' && !windingUp) throw runOver(run)
+  if (event.type === 'reply') {
+    const cap = limits.modelCalls[run.mode]
+    if (run.steps >= cap) throw new InkwardenError('run_over', `This run has used its ${cap} model calls.`)
+    run.steps++
+    run.inputTokens += event.usage.input
+    run.outputTokens += event.usage.output
+  } else if (event.type === 'finish' && run.state === 'running') {
+    run.state = event.outcome === 'waiting' ? 'done' : event.outcome
+    run.error = event.error ?? null
+  }
+}

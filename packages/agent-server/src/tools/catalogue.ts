@@ -1,0 +1,96 @@
+import { IdempotencyKey, limits } from '@inkwarden/protocol'
+import type { Mode } from '@inkwarden/protocol/rules'
+import { InkwardenError, type JsonObject, type ToolDefinition } from '@inkwarden/protocol/run'
+import { z } from 'zod'
+import { createNote, moveNote, trashNote, updateNote } from './note-tools.js'
+import { outline } from './outline.js'
+import { read } from './read.js'
+import { search } from './search.js'
+import { editText, writeText } from './text-tools.js'
+import type { Tool } from './tool.js'
+
+const storyTools = [outline, search, read, editText, writeText, createNote, updateNote, moveNote, trashNote]
+
+export const Keyed = z.object({
+  idempotency_key: IdempotencyKey.describe('Sending the same key again changes nothing').optional(),
+})
+
+/** Not a tool that a model sees: a loop sends one turn's writing calls through it, and outside clients may. */
+export const batch = {
+  name: 'batch',
+  description: `Make up to ${limits.operationsPerCard} writing calls as one change: all apply or none. A later call may name a note that an earlier one creates.`,
+  input: Keyed.extend({
+    calls: z
+      .array(
+        z.object({ tool: z.string().max(200), arguments: z.record(z.string(), z.unknown()).default({}) }),
+      )
+      .min(1)
+      .max(limits.operationsPerCard),
+  }),
+}
+
+/** Bounds and patterns cost tokens, and break the grammars of local servers. The server checks them itself. */
+const unsent = [
+  'minLength',
+  'maxLength',
+  'minimum',
+  'maximum',
+  'minItems',
+  'maxItems',
+  'pattern',
+  'propertyNames',
+  'default',
+]
+
+export function jsonSchemaOf(input: z.ZodObject): JsonObject {
+  const override = ({ jsonSchema }: { jsonSchema: JsonObject }): void =>
+    unsent.forEach((keyword) => delete jsonSchema[keyword])
+  const { $schema, ...schema } = z.toJSONSchema(input, { io: 'input', override })
+  return schema
+}
+
+/** The tools that exist, and those that each mode offers. */
+export class Catalogue {
+  readonly #tools = new Map<string, Tool>()
+  readonly #definitions: ToolDefinition[]
+
+  constructor(extra: readonly Tool[] = []) {
+    for (const tool of [...storyTools, ...extra]) {
+      if (this.#tools.has(tool.name) || tool.name === batch.name || !/^[\w-]{1,50}$/.test(tool.name)) {
+        throw new InkwardenError(
+          'bad_setting',
+          `The tool name “${tool.name}” is taken, or is not 1 to 50 letters, digits, _ and -.`,
+        )
+      }
+      this.#tools.set(tool.name, tool)
+    }
+    this.#definitions = [...this.#tools.values()].map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      parameters: jsonSchemaOf(tool.input),
+      writes: 'write' in tool,
+    }))
+  }
+
+  offered(mode: Mode): Tool[] {
+    return [...this.#tools.values()].filter((tool) => mode !== 'ask' || 'read' in tool)
+  }
+
+  definitions(mode: Mode): ToolDefinition[] {
+    return this.#definitions.filter(({ writes }) => mode !== 'ask' || !writes)
+  }
+
+  find(mode: Mode, name: string): Tool {
+    const offered = this.offered(mode)
+    const tool = offered.find((each) => each.name === name)
+    if (tool) return tool
+    const cause =
+      mode === 'ask' && (this.#tools.has(name) || name === batch.name)
+        ? `Ask mode only reads, so it has no ${name}.`
+        : `There is no tool called “${name.slice(0, 60)}”.`
+    throw new InkwardenError(
+      'unknown_tool',
+      `${cause} The tools are: ${offered.map((each) => each.name).join(', ')}.`,
+    )
+  }
+}

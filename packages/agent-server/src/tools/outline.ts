@@ -1,0 +1,44 @@
+import { estimateTokens } from '@inkwarden/agent-client'
+import { limits } from '@inkwarden/protocol'
+import { z } from 'zod'
+import { nameOf, noteNamed } from '../story/naming.js'
+import { cutAt, pageFooter, pageOf } from './pages.js'
+import { defineTool, NoteName, PageNumber } from './tool.js'
+
+function shortSynopsis(synopsis: string): string {
+  const line = synopsis.replace(/\s+/g, ' ').trim()
+  const end = cutAt(line, 0, limits.outlineSynopsis)
+  return line && `: ${line.slice(0, end).trim()}${end < line.length ? '…' : ''}`
+}
+
+export const outline = defineTool({
+  name: 'outline',
+  description: 'List the notes in reading order.',
+  input: z.object({ note: NoteName.describe('Only those inside this note').optional(), page: PageNumber }),
+  read({ note, page = 1 }, { reading, pageTokens }) {
+    const { story } = reading
+    const root = note === undefined ? undefined : noteNamed(story, note)
+    const pages: string[][] = [[]]
+    let tokens = 0
+    for (const { note, depth } of root
+      ? [{ note: root, depth: 0 }, ...story.below(root.id, 1)]
+      : story.binder) {
+      const words = reading.words(note.id)
+      const facts = [note.kind, words > 0 && `${words} words`, note.locked && 'locked']
+        .filter(Boolean)
+        .join(', ')
+      const line = `${'  '.repeat(depth)}- ${nameOf(story, note)} (${facts})${shortSynopsis(note.synopsis)}`
+      if (pages.at(-1)?.length === limits.outlineLines || tokens > pageTokens) {
+        pages.push([])
+        tokens = 0
+      }
+      pages.at(-1)?.push(line)
+      tokens += estimateTokens(line)
+    }
+    const lines = pageOf(pages, page, 'The outline')
+    return {
+      text: (lines.join('\n') || 'The binder is empty.') + pageFooter(page, pages.length),
+      summary: 'Looked at the binder',
+    }
+  },
+})

@@ -1,0 +1,25 @@
+import { limits } from '@inkwarden/protocol'
+import { z } from 'zod'
+import { nameOf } from '../story/naming.js'
+import { pageFooter } from './pages.js'
+import { defineTool, PageNumber } from './tool.js'
+
+export const search = defineTool({
+  name: 'search',
+  description: 'Find passages in all notes. Use a few distinctive words.',
+  input: z.object({
+    query: z.string().trim().min(1).max(1_000),
+    page: PageNumber,
+    limit: z.int().min(1).optional(),
+  }),
+  async read({ query, page = 1, limit: asked = limits.searchHits }, { reading }) {
+    const { story } = reading
+    const limit = Math.min(asked, limits.searchHitsMost)
+    const { hits, total } = await reading.search(query, { offset: (page - 1) * limit, limit, loose: true })
+    const summary = `Searched for “${query.slice(0, 80)}”`
+    if (total === 0) return { text: 'Nothing found. Try fewer or other words.', summary }
+    if (hits.length === 0) return { text: `There are only ${total} results.`, summary }
+    const lines = hits.map(({ noteId, passage }) => `[[${nameOf(story, story.note(noteId))}]] ${passage}`)
+    return { text: lines.join('\n\n') + pageFooter(page, Math.ceil(total / limit)), summary }
+  },
+})

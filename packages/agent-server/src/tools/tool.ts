@@ -1,0 +1,66 @@
+import type { Command } from '@inkwarden/protocol'
+import { z } from 'zod'
+import type { Reading } from '../authority/reading.js'
+import type { Story } from '../story/story.js'
+
+/** A stretch of a note's Markdown that a model was given. */
+export interface Given {
+  noteId: string
+  start: number
+  end: number
+  /** Of the whole note. */
+  length: number
+}
+
+export interface ReadResult {
+  /** What the model reads. */
+  text: string
+  /** One line for a person. */
+  summary?: string
+  given?: Given[]
+}
+
+export interface ReadContext {
+  reading: Reading
+  /** How much the model can take in at once. */
+  pageTokens: number
+}
+
+interface Described<Input extends z.ZodObject> {
+  name: string
+  description: string
+  /** Flat, because small models and some MCP clients fail on anything else. */
+  input: Input
+}
+
+export interface ReadTool<Input extends z.ZodObject = z.ZodObject> extends Described<Input> {
+  read(input: z.output<Input>, context: ReadContext): ReadResult | Promise<ReadResult>
+}
+
+export interface WriteTool<Input extends z.ZodObject = z.ZodObject> extends Described<Input> {
+  /** It can remove or overwrite what is there. For outside clients, which show this to their user. */
+  destructive?: boolean
+  /** The commands go through the gate and the ledger, so a tool holds no permission or undo logic. */
+  write(input: z.output<Input>, story: Story): Command[]
+}
+
+export type Tool = ReadTool | WriteTool
+
+/**
+ * Infers a tool's argument types from its schema.
+ *
+ * ```ts
+ * defineTool({
+ *   name: 'mark_final',
+ *   description: 'Mark a note as final.',
+ *   input: z.object({ note: z.string() }),
+ *   write: ({ note }, story) => [{ type: 'note.update', note: noteNamed(story, note).id, fields: { status: 'final' } }],
+ * })
+ * ```
+ */
+export function defineTool<Input extends z.ZodObject>(tool: ReadTool<Input> | WriteTool<Input>): Tool {
+  return tool
+}
+
+export const NoteName = z.string().min(1).max(500).describe('Title')
+export const PageNumber = z.int().min(1).optional()
