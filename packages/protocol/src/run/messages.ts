@@ -34,6 +34,8 @@ export interface ToolResult {
 export interface UserMessage {
   role: 'user'
   text: string
+  /** The loop wrote this, not the person. The request is the last user message without it. */
+  aside?: true
 }
 
 export interface AssistantMessage {

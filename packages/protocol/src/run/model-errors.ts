@@ -1,6 +1,37 @@
 import type { ErrorEntry } from './errors.js'
 
-/** Failures of a model or of the way to it. */
+const mistake = (remedy: string): ErrorEntry => ({ status: 422, fault: 'call', remedy })
+const failure = (remedy: string, status = 502): ErrorEntry => ({ status, fault: 'run', remedy })
+
+/**
+ * Failures of a model or of the way to it. None travels as a 401 or 403: a provider that refuses a key
+ * says nothing about the person's own session.
+ */
 export const modelErrors = {
-  model_unreachable: { status: 502, fault: 'run', remedy: 'Start the model server, or check its address.' },
-} as const satisfies Record<string, ErrorEntry>
+  model_unreachable: failure('Start the model server, or check its address.'),
+  model_origin_refused: failure('Allow this site’s origin in the model server’s CORS settings.'),
+  model_permission_denied: failure('Allow local network access in the browser’s settings for this site.'),
+  model_mixed_content: failure('Serve the model over https, or open the app from localhost.'),
+  model_blocked_by_csp: failure('Add the model’s address to the page’s connect-src policy.'),
+  model_bad_address: failure('Check the provider and its base URL.', 400),
+  model_key_refused: failure('Check the API key.'),
+  model_not_found: failure('Choose a model from the server’s list, or install this one.'),
+  model_quota: failure('Add credit with the provider, or choose another model.'),
+  model_busy: failure('Wait a little, then try again.', 503),
+  model_silent: failure('Try again, or choose a smaller model.', 504),
+  model_interrupted: failure('Try again. If it keeps happening, see the model server’s log.'),
+  model_failed: failure('Try again. If it keeps happening, see the model server’s log.'),
+  model_rejected: failure('Check the model’s settings, or choose another model.'),
+  model_declined: failure('Reword the request, or choose another model.'),
+  model_lacks_tools: failure(
+    'Choose a model that can call tools. vLLM needs --enable-auto-tool-choice and --tool-call-parser; llama.cpp needs --jinja.',
+  ),
+  model_confused: failure('Try again, ask for one thing at a time, or choose a larger model.'),
+  model_repeating: failure('Reword the request, or choose a larger model.'),
+  context_overflow: failure('Send less, or give the model a larger context.', 413),
+  cut_off: mistake('Continue, or ask for it in parts.'),
+  malformed_call: mistake('Correct the call and send it again.'),
+  tool_failed: mistake('Try again, or do it another way.'),
+  not_run: mistake('Make the call again if it is still needed.'),
+  call_interrupted: mistake('Check whether it took effect before making it again.'),
+} satisfies Record<string, ErrorEntry>
