@@ -1,14 +1,16 @@
 import type { Route, RouteParams, Routes } from '@inkwarden/protocol'
 import { InkwardenError, type ErrorBody } from '@inkwarden/protocol/run'
 
-type Input<R extends Route> = Omit<Routes[R], 'reply'> &
-  (unknown extends RouteParams<R> ? unknown : { params: RouteParams<R> }) & { signal?: AbortSignal }
+type FetchOptions = Pick<RequestInit, 'signal' | 'keepalive'>
 
-interface AnyInput {
+type Input<R extends Route> = Omit<Routes[R], 'reply'> &
+  (unknown extends RouteParams<R> ? unknown : { params: RouteParams<R> }) &
+  FetchOptions
+
+interface AnyInput extends FetchOptions {
   params?: Record<string, string>
   query?: Record<string, string | number | boolean | undefined>
   body?: unknown
-  signal?: AbortSignal
 }
 
 /** Calls the server as the signed-in person. Rejects with an `InkwardenError`, or with the reason for an abort. */
@@ -16,7 +18,7 @@ export async function api<R extends Route>(
   route: R,
   ...[input]: Record<never, never> extends Input<R> ? [Input<R>?] : [Input<R>]
 ): Promise<Routes[R]['reply']> {
-  const { params = {}, query = {}, body, signal } = (input ?? {}) as AnyInput
+  const { params = {}, query = {}, body, signal, keepalive } = (input ?? {}) as AnyInput
   const [method, pattern] = route.split(' ') as [string, string]
   const path = pattern.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''))
   const url = new URL(path, location.origin)
@@ -27,7 +29,7 @@ export async function api<R extends Route>(
 
   let error: ErrorBody
   try {
-    const response = await fetch(url, { method, signal, ...(method === 'GET' ? {} : json) })
+    const response = await fetch(url, { method, signal, keepalive, ...(method === 'GET' ? {} : json) })
     const reply = await response.json()
     if (response.ok) return reply
     // A proxy's own refusal has no `error` of ours.

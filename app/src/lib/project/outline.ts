@@ -34,6 +34,15 @@ export class Outline {
     return parent ? [...this.ancestors(parent), parent] : []
   }
 
+  /** Adds to each note's count the counts of all that it holds. The grand total is under `null`. */
+  totals(counts: ReadonlyMap<string, number>): Map<string | null, number> {
+    const totals = new Map<string | null, number>(counts)
+    for (const { id, parent } of this.descendants(null).reverse()) {
+      totals.set(parent, (totals.get(parent) ?? 0) + (totals.get(id) ?? 0))
+    }
+    return totals
+  }
+
   /** The sibling that is `offset` places after a note, or before it when negative. */
   sibling(note: Note, offset: number): Note | undefined {
     const siblings = this.children(note.parent)

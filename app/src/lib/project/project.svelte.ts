@@ -29,6 +29,7 @@ export class Project {
   readonly person: Person
   title = $state('')
   access: Access
+  readonly canUseAi: boolean
   epoch = $state('')
   revision = $state(0)
   /** Every note, those in the trash too. */
@@ -51,6 +52,7 @@ export class Project {
   readonly openNoteId = $derived(this.openNote?.id)
   readonly chatId = $derived(page.url.searchParams.get('chat') ?? undefined)
 
+  readonly #totals = $derived(this.outline.totals(this.words))
   #listeners: ((signal: ProjectSignal) => void)[] = []
   #following = false
   #accessStale = false
@@ -66,11 +68,13 @@ export class Project {
     this.workspaceId = state.workspaceId
     this.person = person
     this.access = $state.raw(state.access)
+    this.canUseAi = $derived(canUseAi(this.access))
     this.#applyState(state)
   }
 
-  get canUseAi(): boolean {
-    return canUseAi(this.access)
+  /** The words in a note and all that it holds; for `null`, in the whole binder. */
+  totalWords(noteId: string | null): number {
+    return this.#totals.get(noteId) ?? 0
   }
 
   /** Whether the gate would let this person do that. With no note: at the top of the binder. */

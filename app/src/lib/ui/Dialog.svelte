@@ -7,14 +7,16 @@
   interface Props {
     title: string
     /** `lg` has a fixed height, so that it does not jump as its content changes. */
-    size?: 'md' | 'lg'
+    size?: 'md' | 'wide' | 'lg'
+    /** Its content runs to the edges and does its own scrolling, as tabs do. */
+    flush?: boolean
     onclose: () => void
     children: Snippet
     actions?: Snippet
   }
 
   /** It is open for as long as it is mounted. */
-  let { title, size = 'md', onclose, children, actions }: Props = $props()
+  let { title, size = 'md', flush, onclose, children, actions }: Props = $props()
 
   /** A field marked `data-autofocus` takes the focus; otherwise the dialog does, so that its title is read first. */
   function focusFirst(event: Event): void {
@@ -40,7 +42,7 @@
             </Dialog.Title>
             <IconButton icon={X} label="Close" onclick={onclose} />
           </div>
-          <div class="body">{@render children()}</div>
+          <div class={['body', { flush }]}>{@render children()}</div>
           {#if actions}<div class="row actions">{@render actions()}</div>{/if}
         </div>
       {/snippet}
@@ -74,6 +76,10 @@
     box-shadow: var(--shadow);
   }
 
+  .wide {
+    width: min(38rem, 100vw - 1rem);
+  }
+
   .lg {
     width: min(46rem, 100vw - 1rem);
     height: 44rem;
@@ -98,6 +104,13 @@
     min-height: 0;
     padding: var(--space-1) var(--space-5) var(--space-5);
     overflow-y: auto;
+  }
+
+  .flush {
+    --inset: var(--space-5);
+    gap: 0;
+    margin-top: calc(-1 * var(--space-2));
+    padding: 0;
   }
 
   .actions {

@@ -27,7 +27,7 @@
   {#each toasts as toast (toast)}
     <div class="toast row" {@attach expiry(toast)}>
       <div class="words">
-        <p class:failure={toast.remedy}>{toast.message}</p>
+        <p class={{ failure: toast.remedy }}>{toast.message}</p>
         {#if toast.remedy}<p>{toast.remedy}</p>{/if}
       </div>
       {#if toast.action}<Button size="sm" onclick={() => act(toast)}>{toast.action.label}</Button>{/if}

@@ -1,0 +1,34 @@
+import { goto } from '$app/navigation'
+import { resolve } from '$app/paths'
+import type { Session } from '@inkwarden/protocol'
+import { api } from '../api'
+
+export type SignedIn = Extract<Session, { state: 'signed-in' }>
+
+class SessionState {
+  /** Undefined until it is first loaded. */
+  current: Session | undefined = $state.raw()
+
+  async load(): Promise<void> {
+    this.current = await api('GET /api/session')
+  }
+
+  /** Goes to a project that has just been made or joined. The page being left never shows the new session. */
+  async enter(projectId: string): Promise<void> {
+    const current = await api('GET /api/session')
+    await goto(resolve('/p/[project]', { project: projectId }))
+    this.current = current
+  }
+
+  async signIn(email: string, password: string): Promise<void> {
+    this.current = await api('POST /api/session', { body: { email, password } })
+  }
+
+  /** Loads the page afresh, so that nothing of this person stays in memory for the next. */
+  async signOut(destination: string): Promise<void> {
+    await api('DELETE /api/session')
+    location.assign(destination)
+  }
+}
+
+export const session = new SessionState()

@@ -1,0 +1,51 @@
+import { MediaQuery } from 'svelte/reactivity'
+import { Preference } from '../preference.svelte'
+
+export type Side = 'binder' | 'sidebar'
+
+/** Pixels. */
+export const paneWidths = {
+  binder: { least: 200, usual: 272, most: 480 },
+  sidebar: { least: 300, usual: 368, most: 640 },
+}
+
+/** Which panes show beside the page. On a narrow screen they are drawers over it, one at a time. */
+export class Panes {
+  /** Focus mode: the page alone. Leaving it brings the panes back as they were. */
+  focused = $state(false)
+  readonly widths = {
+    binder: new Preference('binder-width', paneWidths.binder.usual),
+    sidebar: new Preference('sidebar-width', paneWidths.sidebar.usual),
+  }
+
+  readonly #narrow = new MediaQuery('max-width: 60rem')
+  readonly #docked = {
+    binder: new Preference('binder-shown', true),
+    sidebar: new Preference('sidebar-shown', true),
+  }
+  #drawer: Side | undefined = $state()
+
+  get narrow(): boolean {
+    return this.#narrow.current
+  }
+
+  /** The pane that is covering the page. */
+  get drawer(): Side | undefined {
+    return this.narrow ? this.#drawer : undefined
+  }
+
+  shows(side: Side): boolean {
+    return this.narrow ? this.#drawer === side : !this.focused && this.#docked[side].value
+  }
+
+  toggle(side: Side): void {
+    const show = !this.shows(side)
+    this.focused = false
+    if (this.narrow) this.#drawer = show ? side : undefined
+    else this.#docked[side].value = show
+  }
+
+  closeDrawer(): void {
+    this.#drawer = undefined
+  }
+}

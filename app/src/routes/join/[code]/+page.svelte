@@ -1,0 +1,7 @@
+<script lang="ts">
+  import Invitation from '$lib/account/Invitation.svelte'
+
+  let { params } = $props()
+</script>
+
+<Invitation code={params.code} />
