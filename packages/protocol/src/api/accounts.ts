@@ -13,6 +13,7 @@ export const Password = z.string().min(8, 'needs at least 8 characters').max(102
 
 export const SignUp = z.object({ email: Email, name: Label, password: Password })
 export const SignIn = z.object({ email: Email, password: z.string().max(1024) })
+export const Joining = z.object({ account: SignUp.optional() })
 export const WorkspaceChange = z.object({ name: Label.optional(), aiEnabled: z.boolean().optional() })
 export const ProjectChange = z.object({ title: Label.optional(), aiEnabled: z.boolean().optional() })
 /** A project role makes a guest of that project; `member` and `admin` join its workspace. */
@@ -68,5 +69,5 @@ export interface AccountRoutes {
   'POST /api/projects/:project/invitations': { body: z.input<typeof RoleChoice>; reply: { url: string } }
   'GET /api/invitations/:code': { reply: { projectTitle: string; role: Role; invitedBy: string } }
   /** Joins as the signed-in person, or with a new account. */
-  'POST /api/invitations/:code': { body: { account?: z.input<typeof SignUp> }; reply: { projectId: string } }
+  'POST /api/invitations/:code': { body: z.input<typeof Joining>; reply: { projectId: string } }
 }

@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto'
+import type { Connection, Person, ProjectSummary, Workspace } from '@inkwarden/protocol'
+import { aiRefusal } from '@inkwarden/protocol/rules'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import { sql as raw } from 'kysely'
+import type { Database } from '../db/database.js'
+import type { Sql } from '../db/tables.js'
+import { accessOf } from './access.js'
+import { hashToken, newToken, passwordMatches } from './credentials.js'
+import { Sessions } from './sessions.js'
+import { Sharing } from './sharing.js'
+import { findUser, insertOwner, type NewUser, type Owner } from './users.js'
+
+/** Tells a personal token from a run token, and lets secret scanners find one. */
+export const personalTokenPrefix = 'inkw_'
+
+export interface Overview {
+  person: Person
+  workspaces: Workspace[]
+  projects: ProjectSummary[]
+}
+
+/** The people on this server, and the ways they prove who they are. */
+export class Accounts {
+  readonly sessions: Sessions
+  readonly sharing: Sharing
+  readonly #sql: Sql
+
+  constructor(database: Database) {
+    this.#sql = database.sql
+    this.sessions = new Sessions(database)
+    this.sharing = new Sharing(database)
+  }
+
+  /** Whether the server is still waiting for its first account. */
+  async unclaimed(sql: Sql = this.#sql): Promise<boolean> {
+    return !(await sql.selectFrom('users').select('id').limit(1).executeTakeFirst())
+  }
+
+  /** Adds the first account. Of several that try at once, one succeeds and the rest get `conflict`. */
+  claim(user: NewUser): Promise<Owner> {
+    return this.#sql.transaction().execute(async (tx) => {
+      await raw`lock table users in share row exclusive mode`.execute(tx)
+      if (!(await this.unclaimed(tx))) throw alreadyClaimed()
+      return insertOwner(tx, user)
+    })
+  }
+
+  /** Adds an account with a workspace of its own. It sees nobody else's projects until it is invited. */
+  add(user: NewUser): Promise<Owner> {
+    return this.#sql.transaction().execute((tx) => insertOwner(tx, user))
+  }
+
+  async idOf(email: string): Promise<string | undefined> {
+    return (await findUser(this.#sql, email))?.id
+  }
+
+  /** The id of someone whom an embedding application vouches for. Adds them on their first visit. */
+  async admit({ email, name }: Omit<NewUser, 'passwordHash'>): Promise<string> {
+    const known = await findUser(this.#sql, email)
+    if (known) {
+      if (name && name !== known.name) {
+        await this.#sql.updateTable('users').set({ name }).where('id', '=', known.id).execute()
+      }
+      return known.id
+    }
+    try {
+      return (await this.add({ email, name, passwordHash: null })).userId
+    } catch (error) {
+      // A page's first requests arrive together, and one of the others has added them.
+      if (error instanceof InkwardenError && error.code === 'conflict') return this.admit({ email, name })
+      throw error
+    }
+  }
+
+  /** Returns the user's id. An unknown address and a wrong password both throw `wrong_password`. */
+  async checkPassword(email: string, password: string): Promise<string> {
+    const user = await findUser(this.#sql, email)
+    if ((await passwordMatches(password, user?.passwordHash)) && user) return user.id
+    throw new InkwardenError('wrong_password', 'That email address and password do not match an account.')
+  }
+
+  /** All that a person can open. Projects come newest first. */
+  async overview(userId: string): Promise<Overview> {
+    const sql = this.#sql
+    const person = await sql
+      .selectFrom('users')
+      .select(['id', 'email', 'name'])
+      .where('id', '=', userId)
+      .executeTakeFirstOrThrow()
+    const workspaces = await sql
+      .selectFrom('workspaces')
+      .innerJoin('memberships', 'workspaceId', 'id')
+      .select(['id', 'name', 'aiEnabled', 'role'])
+      .where('userId', '=', userId)
+      .orderBy((row) => row('role', '=', 'owner'), 'desc')
+      .orderBy('name')
+      .execute()
+    const roles = sql
+      .selectFrom('memberships as m')
+      .innerJoin('projects as p', 'p.workspaceId', 'm.workspaceId')
+      .select(['p.id as projectId', raw<ProjectSummary['role']>`role`.as('role')])
+      .where('userId', '=', userId)
+      .unionAll(sql.selectFrom('guests').select(['projectId', 'role']).where('userId', '=', userId))
+    const projects = await sql
+      .selectFrom('projects')
+      .innerJoin(roles.as('roles'), 'projectId', 'id')
+      .select(['id', 'workspaceId', 'title', 'role'])
+      .orderBy('createdAt', 'desc')
+      .execute()
+    return { person, workspaces, projects }
+  }
+
+  /** Returns a personal token for one project. It is not stored, so it cannot be shown again. */
+  async connect(connection: Omit<Connection, 'id'>): Promise<string> {
+    const refusal = aiRefusal(await accessOf(this.#sql, connection.userId, connection.projectId))
+    // The switches are checked on every call, so a token may be made before they are on.
+    if (refusal && refusal.code !== 'ai_off') throw new InkwardenError(refusal.code, refusal.reason)
+    const token = personalTokenPrefix + newToken()
+    await this.#sql
+      .insertInto('connections')
+      .values({ ...connection, id: randomUUID(), hash: hashToken(token) })
+      .execute()
+    return token
+  }
+
+  connectionOf(token: string): Promise<Connection | undefined> {
+    return this.#sql
+      .selectFrom('connections')
+      .select(['id', 'userId', 'projectId', 'name', 'mode'])
+      .where('hash', '=', hashToken(token))
+      .executeTakeFirst()
+  }
+}
+
+export function alreadyClaimed(): InkwardenError {
+  return new InkwardenError('conflict', 'This server already has an owner.', {
+    remedy: 'Sign in, or ask the owner for an invitation.',
+  })
+}

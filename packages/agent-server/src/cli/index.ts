@@ -1,0 +1,44 @@
+import { InkwardenError } from '@inkwarden/protocol/run'
+import { Command } from 'commander'
+import { askCommand } from './ask.js'
+import { exportCommand } from './export.js'
+import { importCommand } from './import.js'
+import { defaultDataFolder } from './location.js'
+import { planCommand } from './plan.js'
+import { printable } from './operation.js'
+import { serveCommand } from './serve.js'
+import { tokenCommand } from './token.js'
+import { userCommand } from './user.js'
+
+export interface Installation {
+  version: string
+  /** Finds the built app, or builds it. Only `serve` calls this. */
+  appDirectory(): Promise<string>
+}
+
+/** Runs the command in `process.argv` and sets the exit code. */
+export async function main({ version, appDirectory }: Installation): Promise<void> {
+  const program = new Command('inkwarden')
+    .description('A writing room for fiction, with an agent in it.')
+    .version(version)
+    .option('--data <folder>', `where everything is stored (default: DATABASE_URL, or ${defaultDataFolder})`)
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help to see how it is used.')
+  serveCommand(program, appDirectory)
+  for (const add of [userCommand, importCommand, exportCommand, tokenCommand, planCommand, askCommand])
+    add(program)
+
+  // A reader that has had enough, such as `head`, is no failure.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error
+    })
+  }
+  try {
+    await program.parseAsync()
+  } catch (error) {
+    if (!(error instanceof InkwardenError)) throw error
+    console.error(printable(`inkwarden: ${error.message}\n${error.remedy}`))
+    process.exitCode = 1
+  }
+}

@@ -1,0 +1,17 @@
+import { ask } from './ask.js'
+import { exportProject } from './export.js'
+import { importProject } from './import.js'
+import type { Operation } from './operation.js'
+import { workspacePlan } from './plan.js'
+import { createToken } from './token.js'
+import { addUser } from './user.js'
+
+/** What a running server will do for the command line. */
+export const operations: Operation<never, unknown>[] = [
+  addUser,
+  importProject,
+  exportProject,
+  createToken,
+  workspacePlan,
+  ask,
+]

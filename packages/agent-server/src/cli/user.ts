@@ -1,0 +1,45 @@
+import { createInterface } from 'node:readline'
+import { Writable } from 'node:stream'
+import type { Command } from 'commander'
+import type { Operation } from './operation.js'
+import { perform } from './perform.js'
+
+export const addUser: Operation<{ email: string; name?: string; password: string }, string> = {
+  name: 'user add',
+  async run(input, { services }) {
+    const { SignUp } = await import('@inkwarden/protocol')
+    const { hashPassword } = await import('../accounts/credentials.js')
+    const { parse } = await import('../story/parse.js')
+    const { password, ...user } = parse(SignUp.partial({ name: true }), input)
+    await services.accounts.add({ ...user, passwordHash: await hashPassword(password) })
+    return user.email
+  },
+}
+
+export function userCommand(program: Command): void {
+  program
+    .command('user')
+    .description('manage accounts')
+    .command('add')
+    .description('add an account that owns a new workspace; the password is read from standard input')
+    .argument('<email>')
+    .option('--name <name>', 'shown to collaborators (default: the address up to the @)')
+    .action(async (email: string, { name }: { name?: string }, command: Command) => {
+      const added = await perform(command, addUser, { email, name, password: await readPassword() })
+      console.log(`Added ${added}.`)
+    })
+}
+
+/** The first line of standard input. At a terminal it is asked for and not echoed. */
+async function readPassword(): Promise<string> {
+  const { stdin, stderr } = process
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
+  const lines = createInterface({ input: stdin, output: nowhere, terminal: stdin.isTTY === true })
+  lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'))
+  if (stdin.isTTY) stderr.write('Password: ')
+  const { value = '' } = await lines[Symbol.asyncIterator]().next()
+  if (stdin.isTTY) stderr.write('\n')
+  lines.close()
+  stdin.destroy()
+  return value
+}

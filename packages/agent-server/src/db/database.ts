@@ -1,0 +1,93 @@
+import { CamelCasePlugin, Kysely, PostgresDialect, sql as raw } from 'kysely'
+import { createLog, type Log } from '../log.js'
+import type { Bus, BusMessage } from './bus.js'
+import type { DataFolder } from './data-folder.js'
+import { channel, type Engine, type EngineEvents } from './engine.js'
+import { migrate } from './migrate.js'
+import type { Sql, Tables } from './tables.js'
+
+export interface Database {
+  sql: Sql
+  bus: Bus
+  /** The data folder, if the database is embedded in one. */
+  directory?: string
+  close(): Promise<void>
+}
+
+export type DatabaseLocation =
+  /** PostgreSQL 15 or later. */
+  | { url: string }
+  /** PGlite in a data folder, which no other server may use meanwhile. */
+  | { directory: string }
+  /** The same, in a folder that the caller has locked. Closing the database releases it. */
+  | { folder: DataFolder }
+  /** PGlite, forgotten on closing. It starts sooner from a `snapshot` that PGlite's `dumpDataDir` made. */
+  | { memory: true; snapshot?: Blob }
+
+/** Opens the database and brings its tables up to date. */
+export async function openDatabase(
+  location: DatabaseLocation,
+  log: Log = createLog('warn'),
+): Promise<Database> {
+  if ('directory' in location) {
+    const { holdFolder } = await import('./data-folder.js')
+    const onWait = () => log.warn('Waiting for an inkwarden command to finish with the data folder')
+    return openDatabase({ folder: await holdFolder(location.directory, onWait) }, log)
+  }
+
+  const listeners = new Set<(message: BusMessage) => void>()
+  const onError = (err: unknown) => log.error({ err }, 'Database failure in the background')
+  const deliver = (read: () => BusMessage) => {
+    for (const listener of [...listeners]) {
+      try {
+        listener(read())
+      } catch (err) {
+        log.error({ err }, 'A bus message could not be handled')
+      }
+    }
+  }
+  const bus: Bus = {
+    async publish(sql, message) {
+      await raw`select pg_notify(${channel}, ${JSON.stringify(message)})`.execute(sql)
+    },
+    subscribe(listener) {
+      listeners.add(listener)
+      return () => void listeners.delete(listener)
+    },
+  }
+  const events: EngineEvents = {
+    onNotification(payload) {
+      let message: BusMessage | undefined
+      deliver(() => (message ??= JSON.parse(payload) as BusMessage))
+    },
+    onGap: () => deliver(() => ({ type: 'gap' })),
+    onError,
+  }
+
+  const folder = 'folder' in location ? location.folder : undefined
+  let sql: Sql | undefined
+  let closing: Promise<void> | undefined
+  const close = () => (closing ??= Promise.resolve(sql?.destroy()).finally(() => folder?.release()))
+  try {
+    sql = new Kysely<Tables>({
+      dialect: new PostgresDialect({ pool: await startEngine(location, events) }),
+      plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
+    })
+    await migrate(sql)
+    return { sql, bus, directory: folder?.path, close }
+  } catch (error) {
+    await close()
+    throw error
+  }
+}
+
+/** Each driver is slow to load, so only the one in use is. */
+async function startEngine(
+  location: Exclude<DatabaseLocation, { directory: string }>,
+  events: EngineEvents,
+): Promise<Engine> {
+  if ('url' in location) return (await import('./postgres.js')).connectPostgres(location.url, events)
+  const { pgliteInMemory, pgliteOnDisk } = await import('./pglite.js')
+  if ('folder' in location) return pgliteOnDisk(location.folder.databasePath, events)
+  return pgliteInMemory(location.snapshot, events)
+}

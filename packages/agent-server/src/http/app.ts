@@ -1,0 +1,85 @@
+import { InkwardenError } from '@inkwarden/protocol/run'
+import express, { type Express, type RequestHandler, type Router } from 'express'
+import helmet from 'helmet'
+import { sql as raw } from 'kysely'
+import type { Services } from '../services.js'
+import { carriesBearer, type Authenticate } from './authenticate.js'
+import type { Cookies } from './cookies.js'
+import { answerErrors } from './errors.js'
+import { modelRoutes } from './model-routes.js'
+import { originRefusal } from './origins.js'
+import { pages } from './pages.js'
+import { runRoutes } from './run-routes.js'
+import { sessionRoutes } from './session-routes.js'
+import { sharingRoutes } from './sharing-routes.js'
+import { storyRoutes } from './story-routes.js'
+import { transcriptRoutes } from './transcript-routes.js'
+
+export interface AppOptions {
+  authenticate: Authenticate
+  cookies: Cookies
+  /** False when an embedding application signs people in. */
+  passwords: boolean
+  mcp: Router
+  appDirectory: string | undefined
+}
+
+const ownPaths = ['/api', '/mcp', '/transcript', '/setup', '/ws']
+
+/** Without an app to serve, any request outside its own paths passes through untouched. */
+export function createApp(services: Services, options: AppOptions): Express {
+  const { database, settings, log } = services
+  const { authenticate, cookies, passwords, mcp, appDirectory } = options
+  const app = express().disable('x-powered-by').disable('etag')
+  const paths = appDirectory ? '/' : ownPaths
+
+  // It comes before the Host check, since a load balancer may use any name.
+  app.get('/healthz', async (_request, response) => {
+    const ok = await raw`select 1`.execute(database.sql).then(Boolean, () => false)
+    response.status(ok ? 200 : 503).json({ ok })
+  })
+
+  app.use(paths, securityHeaders(settings.publicUrl), (request, _response, next) =>
+    next(originRefusal(request, settings.publicUrl)),
+  )
+  app.use(ownPaths, (_request, response, next) => {
+    response.set('Cache-Control', 'no-store')
+    next()
+  })
+
+  app.use(mcp, transcriptRoutes(services))
+
+  app.use('/api', async (request, response, next) => {
+    if (carriesBearer(request)) {
+      const remedy = 'Use a token on /mcp, or do this in the app.'
+      throw new InkwardenError('forbidden', 'This takes a signed-in person, never a token.', { remedy })
+    }
+    response.locals.userId = await authenticate(request)
+    next()
+  })
+  app.use(sessionRoutes(services, cookies, passwords))
+  app.use(sharingRoutes(services), storyRoutes(services), runRoutes(services), modelRoutes(services))
+  app.use(ownPaths, noRoute)
+
+  if (appDirectory) app.use(pages(appDirectory), noRoute)
+  return app.use(answerErrors(log))
+}
+
+const noRoute: RequestHandler = (request) => {
+  throw new InkwardenError('not_found', `Nothing answers ${request.method} at this address.`)
+}
+
+function securityHeaders(publicUrl: string | undefined): RequestHandler {
+  return helmet({
+    // The app's own policy is a meta tag, with the hash of its start script. A meta tag cannot forbid framing.
+    contentSecurityPolicy: {
+      useDefaults: false,
+      directives: {
+        defaultSrc: helmet.contentSecurityPolicy.dangerouslyDisableDefaultSrc,
+        frameAncestors: ["'none'"],
+      },
+    },
+    xFrameOptions: { action: 'deny' },
+    strictTransportSecurity: publicUrl?.startsWith('https:') ? { includeSubDomains: false } : false,
+  })
+}

@@ -1,0 +1,11 @@
+export { openDatabase, type Database, type DatabaseLocation } from './db/database.js'
+export type { Identify, Identity } from './http/authenticate.js'
+export { createInkwarden, type Inkwarden, type InkwardenOptions } from './inkwarden.js'
+export type { Services } from './services.js'
+export { readSettings, type Settings } from './settings.js'
+export { noteNamed } from './story/naming.js'
+export type { NoteSeed, ProjectSeed } from './story/seed.js'
+export { defineTool, type Tool } from './tools/tool.js'
+export { exportMarkdown, readManuscript, sampleProject } from './transfer/index.js'
+/** The zod that a tool's `input` is written with. */
+export { z } from 'zod'

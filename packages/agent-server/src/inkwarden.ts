@@ -1,0 +1,97 @@
+import type { IncomingMessage } from 'node:http'
+import type { Duplex } from 'node:stream'
+import type { Express } from 'express'
+import { acceptCommands } from './cli/control-server.js'
+import { attachCollab } from './collab/index.js'
+import type { Database, DatabaseLocation } from './db/database.js'
+import { createApp } from './http/app.js'
+import { authenticator, type Identify } from './http/authenticate.js'
+import { cookiesFor } from './http/cookies.js'
+import { originRefusal } from './http/origins.js'
+import { openInstance, type Instance } from './instance.js'
+import { mcpRoutes } from './mcp/routes.js'
+import type { Services } from './services.js'
+import { readSettings, type Settings } from './settings.js'
+import type { Tool } from './tools/tool.js'
+
+export interface InkwardenOptions {
+  /** Where the database is. One that is already open is left open by `close`. */
+  database: Database | DatabaseLocation
+  /** Default: read from the environment. */
+  settings?: Settings
+  /**
+   * Your own sign-in, in place of Inkwarden's passwords. It is called for every API request and, repeatedly, for
+   * every open WebSocket. A new person gets an account and a workspace of their own.
+   */
+  authenticate?: Identify
+  /** Offered to the agent beside the built-in tools, under the same gate. */
+  tools?: readonly Tool[]
+  /** A build of the writing app, to serve as well. */
+  appDirectory?: string
+}
+
+export interface Inkwarden {
+  /** Mount it at the root or under a prefix, or give it to `http.createServer`. */
+  app: Express
+  /** For the HTTP server's `upgrade` event. Returns false, having done nothing, if the socket is not one of ours. */
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): boolean
+  /** The authority itself, for calls from your own code. */
+  services: Services
+  /** Stops runs, closes sockets and waits for what is being saved. */
+  close(): Promise<void>
+}
+
+/**
+ * @example
+ * const inkwarden = await createInkwarden({ database: { directory: 'data' }, authenticate })
+ * express().use('/inkwarden', inkwarden.app).listen(3000).on('upgrade', (request, socket, head) => {
+ *   if (!inkwarden.upgrade(request, socket, head)) socket.destroy()
+ * })
+ */
+export async function createInkwarden(options: InkwardenOptions): Promise<Inkwarden> {
+  const instance = await openInstance(
+    options.database,
+    options.settings ?? readSettings(process.env),
+    options.tools,
+  )
+  try {
+    return await addTransports(instance, options)
+  } catch (error) {
+    await instance.close()
+    throw error
+  }
+}
+
+async function addTransports(instance: Instance, options: InkwardenOptions): Promise<Inkwarden> {
+  const { services } = instance
+  const { accounts, database, settings } = services
+  const cookies = await cookiesFor(services)
+  const authenticate = authenticator(accounts, cookies.session, options.authenticate)
+  const app = createApp(services, {
+    authenticate,
+    cookies,
+    passwords: !options.authenticate,
+    mcp: mcpRoutes(services),
+    appDirectory: options.appDirectory,
+  })
+  const commands = database.directory ? await acceptCommands(database.directory, services) : undefined
+  const collab = attachCollab(services, {
+    authenticate,
+    originAllowed: (request) => !originRefusal(request, settings.publicUrl),
+  })
+
+  let closing: Promise<void> | undefined
+  return {
+    app,
+    services,
+    upgrade(request, socket, head) {
+      // No router sees an upgrade, so any prefix is still on its path.
+      const path = /^[^?]*?(\/ws\/projects\/.*)/.exec(request.url ?? '')?.[1]
+      if (!path) return false
+      request.url = path
+      collab.upgrade(request, socket, head)
+      return true
+    },
+    close: () => (closing ??= Promise.all([commands?.close(), collab.close()]).then(instance.close)),
+  }
+}
