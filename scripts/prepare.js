@@ -1,0 +1,124 @@
+// Installs and builds whatever is missing or out of date. It runs before anything is installed, so it uses only
+// Node, and it writes only to standard error, because standard output belongs to the command that follows.
+import { spawnSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+
+export const root = fileURLToPath(new URL('..', import.meta.url))
+export const appDirectory = join(root, 'app/build')
+
+const packages = ['protocol', 'agent-client', 'agent-server'].map((name) => `packages/${name}`)
+const builds = {
+  packages: {
+    doing: 'Building the packages',
+    inputs: ['package-lock.json', 'tsconfig.base.json', ...packages],
+    outputs: packages.map((path) => `${path}/dist`),
+    // Types are `npm run check`'s job.
+    command: 'npm exec --no -- tsc --build --noCheck',
+  },
+  app: {
+    doing: 'Building the app',
+    inputs: ['package-lock.json', 'packages/protocol', 'packages/agent-client', 'app'],
+    outputs: ['app/build'],
+    command: 'npm run build --silent --workspace app -- --logLevel warn',
+  },
+}
+
+/** Brings the dependencies up to date, and then each of the named builds. Exits if that fails. */
+export async function prepare(...names) {
+  checkNode()
+  const chosen = names.map((name) => builds[name])
+  if (!existsSync(lockFile) && installed() && chosen.every(built)) return
+  await takeLock()
+  if (!installed())
+    run('Installing dependencies', 'npm ci --include=dev --no-audit --no-fund --loglevel error')
+  for (const build of chosen.filter((build) => !built(build))) {
+    const stamp = fingerprint(build.inputs)
+    run(build.doing, build.command)
+    for (const output of build.outputs) writeFileSync(stampFile(output), stamp)
+  }
+  releaseLock()
+}
+
+const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined)
+const stampFile = (output) => join(root, output, '.built-from')
+
+function checkNode() {
+  const least = JSON.parse(read(join(root, 'package.json'))).engines.node.replace('>=', '')
+  if (process.versions.node.localeCompare(least, 'en', { numeric: true }) >= 0) return
+  fail(`Inkwarden needs Node ${least} or later, and this is ${process.versions.node}.`)
+}
+
+/** npm records what it has installed, whichever command did it, and writes that record last. */
+function installed() {
+  const [wanted, present] = ['package-lock.json', 'node_modules/.package-lock.json'].map(
+    (path) => JSON.parse(read(join(root, path)) ?? '{}').packages ?? {},
+  )
+  return Object.entries(wanted).every(
+    ([path, { version, optional }]) =>
+      !path.includes('node_modules') || (present[path] ? present[path].version === version : optional),
+  )
+}
+
+function built({ inputs, outputs }) {
+  const stamp = fingerprint(inputs)
+  return outputs.every((output) => read(stampFile(output)) === stamp)
+}
+
+function fingerprint(inputs) {
+  const hash = createHash('sha256')
+  const add = (path) => {
+    const stats = statSync(join(root, path))
+    if (!stats.isDirectory()) return hash.update(`${path} ${stats.size} ${stats.mtimeMs}\n`)
+    for (const name of readdirSync(join(root, path)).sort()) {
+      if (!/^(\..*|node_modules|dist|build|test)$/.test(name)) add(`${path}/${name}`)
+    }
+  }
+  inputs.forEach(add)
+  return hash.digest('hex')
+}
+
+function run(doing, command) {
+  console.error(`${doing}…`)
+  const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ['ignore', 2, 2] })
+  if (status !== 0) fail(`${doing} failed. The command was: ${command}`)
+}
+
+function fail(message) {
+  console.error(message)
+  process.exit(1)
+}
+
+// Commands started together on a fresh clone take turns. The file holds the id of the process whose turn it is.
+const lockFile = join(root, '.prepare.lock')
+
+async function takeLock() {
+  for (let tries = 0; ; tries++) {
+    try {
+      writeFileSync(lockFile, String(process.pid), { flag: 'wx' })
+      return process.on('exit', releaseLock)
+    } catch (error) {
+      if (error.code !== 'EEXIST') fail(`Cannot build in ${root}: ${error.message}`)
+    }
+    if (abandoned()) rmSync(lockFile, { force: true })
+    else if (tries === 0) console.error(`Waiting for the build that holds ${lockFile}…`)
+    await delay(200)
+  }
+}
+
+function releaseLock() {
+  process.off('exit', releaseLock)
+  rmSync(lockFile, { force: true })
+}
+
+function abandoned() {
+  try {
+    const holder = Number(readFileSync(lockFile, 'utf8'))
+    return holder === process.pid || !process.kill(holder, 0)
+  } catch (error) {
+    return error.code === 'ESRCH'
+  }
+}
