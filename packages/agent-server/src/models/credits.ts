@@ -19,15 +19,23 @@ export function creditsFor({ input, output }: Usage): number {
   return Math.ceil((input + 5 * output) / 1_000)
 }
 
-/** A run has one row, which follows its totals. */
+/**
+ * A run has one row, which follows its totals. It can resume on another model, so only what it has added on credits
+ * is charged. Calls for one run must not overlap: hold the lock on its row.
+ */
 export async function recordUsage(sql: Sql, { usage, ...run }: RunUsage): Promise<void> {
-  const credits = run.source === 'credits' ? creditsFor(usage) : 0
-  const totals = { inputTokens: usage.input, outputTokens: usage.output, credits }
-  const { userId, workspaceId, runId, model, source } = run
+  const earlier = await sql
+    .selectFrom('usage')
+    .select(['inputTokens as input', 'outputTokens as output', 'credits'])
+    .where('runId', '=', run.runId)
+    .executeTakeFirst()
+  const added = run.source === 'credits' ? creditsFor(usage) - (earlier ? creditsFor(earlier) : 0) : 0
+  const credits = (earlier?.credits ?? 0) + added
+  const row = { ...run, inputTokens: usage.input, outputTokens: usage.output, credits }
   await sql
     .insertInto('usage')
-    .values({ userId, workspaceId, runId, model, source, ...totals })
-    .onConflict((conflict) => conflict.column('runId').doUpdateSet(totals))
+    .values(row)
+    .onConflict((conflict) => conflict.column('runId').doUpdateSet(row))
     .execute()
 }
 
@@ -44,13 +52,16 @@ export async function creditsOf(sql: Sql, workspaceId: string, now: Date = new D
   return { allowance: monthlyCredits, left, returnsAt: month(1).toISOString() }
 }
 
+export function dayOfReturn({ returnsAt }: Credits): string {
+  return new Date(returnsAt).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
+}
+
 export async function requireCredits(sql: Sql, workspaceId: string): Promise<void> {
-  const { left, returnsAt } = await creditsOf(sql, workspaceId)
-  if (left > 0) return
-  const day = new Date(returnsAt).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
+  const credits = await creditsOf(sql, workspaceId)
+  if (credits.left > 0) return
   throw new InkwardenError(
     'no_credits',
-    `This workspace has spent its credits for the month. They return on ${day}.`,
+    `This workspace has spent its credits for the month. They return on ${dayOfReturn(credits)}.`,
   )
 }
 

@@ -27,9 +27,7 @@ const hostedName = (address: string): string | undefined =>
   )?.[1]
 
 export function addressOf({ provider, baseUrl }: ModelEndpointInput): string {
-  const address = baseUrl ?? defaultBaseUrls[provider]
-  if (!address) throw new InkwardenError('bad_request', 'An OpenAI-compatible server needs an address.')
-  return address
+  return baseUrl ?? defaultBaseUrls[provider]
 }
 
 /** The model that each person has set up for themselves. */

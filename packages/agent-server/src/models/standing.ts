@@ -35,6 +35,13 @@ export interface MemberWorkspace {
   plan: 'free' | 'pro'
 }
 
+const workspacesOf = (sql: Sql, userId: string) =>
+  sql
+    .selectFrom('workspaces')
+    .innerJoin('memberships', 'memberships.workspaceId', 'workspaces.id')
+    .select(['workspaces.id', 'workspaces.plan'])
+    .where('memberships.userId', '=', userId)
+
 /**
  * The workspace that would supply this person with a model: the project's, unless they are only a guest there.
  * With no project, the best of their own.
@@ -44,11 +51,7 @@ export function supplierOf(
   userId: string,
   projectId?: string,
 ): Promise<MemberWorkspace | undefined> {
-  let query = sql
-    .selectFrom('workspaces')
-    .innerJoin('memberships', 'memberships.workspaceId', 'workspaces.id')
-    .select(['workspaces.id', 'workspaces.plan'])
-    .where('memberships.userId', '=', userId)
+  let query = workspacesOf(sql, userId)
   if (projectId !== undefined) {
     query = query.where(
       'workspaces.id',
@@ -60,4 +63,12 @@ export function supplierOf(
     .orderBy((eb) => eb('workspaces.plan', '=', 'pro'), 'desc')
     .orderBy('workspaces.id')
     .executeTakeFirst()
+}
+
+export function ownedWorkspace(sql: Sql, userId: string): Promise<MemberWorkspace | undefined> {
+  return workspacesOf(sql, userId).where('memberships.role', '=', 'owner').executeTakeFirst()
+}
+
+export async function setPlan(sql: Sql, workspaceId: string, plan: MemberWorkspace['plan']): Promise<void> {
+  await sql.updateTable('workspaces').set({ plan }).where('id', '=', workspaceId).execute()
 }
