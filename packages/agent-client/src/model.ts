@@ -38,6 +38,8 @@ export interface ModelReply {
 export interface ModelFacts {
   /** The context that requests really get. */
   contextTokens: number
+  /** The server did not say, so `contextTokens` is a guess. */
+  assumed?: true
   /** Whether it can call tools, if the server says. */
   tools?: boolean
   /** Its number of parameters, if the server says. */

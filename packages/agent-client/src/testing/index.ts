@@ -1,0 +1,1 @@
+export { scriptedModel, type Script, type ScriptedModel, type Turn } from './scripted-model.js'
