@@ -6,7 +6,14 @@ export type { RunListener } from './loop/reporter.js'
 export { runAgent, type RunOptions, type RunResult } from './loop/run-agent.js'
 export type { CallResult, Tool, ToolHost } from './loop/tools.js'
 export type * from './model.js'
-export { createModel, listModels } from './providers/create-model.js'
+export {
+  anthropicModel,
+  compatibleModel,
+  createModel,
+  listModels,
+  ollamaModel,
+  type OneProviderOptions,
+} from './providers/create-model.js'
 export type { ListedModel, ModelOptions } from './providers/dialect.js'
 export { defaultBaseUrls, type EndpointOptions, type Provider } from './providers/endpoint.js'
 export * from './diagnose.js'

@@ -8,7 +8,7 @@ import {
   type Usage,
 } from '@inkwarden/protocol/run'
 import { Budget } from '../budget/budget.js'
-import { messageTokens } from '../budget/tokens.js'
+import { estimateTokens, messageTokens } from '../budget/tokens.js'
 import { checkCall } from '../calls/check-call.js'
 import type { Model, ModelReply, StreamEvent } from '../model.js'
 import { unlessAborted } from '../waiting.js'
@@ -80,6 +80,8 @@ class Run {
   /** The latest reply's calls that have no result yet, and whether each has been started. */
   readonly #unanswered = new Map<ToolCall, boolean>()
   #text = ''
+  /** Set while a model has begun a reply and not finished it, which is paid for even if the run ends there. */
+  #begun: { budget: Budget; reasoning: string } | undefined
 
   constructor(options: RunOptions) {
     const { messages = [], prompt, signal } = options
@@ -93,6 +95,12 @@ class Run {
 
   async complete(): Promise<RunResult> {
     const ending = await this.#steps().catch((error: unknown) => this.#endingFor(error))
+    if (this.#begun) {
+      const { budget, reasoning } = this.#begun
+      const text = this.#history.streamed
+      const usage = { input: budget.tokens(this.#history.messages), output: estimateTokens(reasoning + text) }
+      this.#record({ text, calls: [], usage }, [], budget)
+    }
     for (const [call, started] of this.#unanswered) {
       if (started) this.#answer(call, { text: interruptedText, error: 'call_interrupted' })
       else
@@ -181,7 +189,11 @@ class Run {
     const { model, instructions, temperature, maxTokens } = this.#options
     const reporter = this.#reporter
     const onEvent = (event: StreamEvent): void => {
-      if (!this.#signal.aborted) reporter.report(event)
+      if (this.#signal.aborted) return
+      const begins = event.type === 'activity' ? event.activity === 'writing' : event.type !== 'retract'
+      if (begins) this.#begun ??= { budget, reasoning: '' }
+      if (event.type === 'reasoning' && this.#begun) this.#begun.reasoning += event.text
+      reporter.report(event)
     }
     for (let overflows = 0, refusal: InkwardenError | undefined; ; overflows++) {
       if (!this.#makeRoom(budget, refusal) && refusal) throw refusal
@@ -199,10 +211,7 @@ class Run {
           reporter.report({ type: 'retract' })
           return { text: '', calls: [] }
         }
-        if (code !== 'context_overflow' || overflows === overflowRetries) {
-          if (this.#history.streamed) this.#record({ text: this.#history.streamed, calls: [] }, [], budget)
-          throw error
-        }
+        if (code !== 'context_overflow' || overflows === overflowRetries) throw error
         reporter.report({ type: 'retract' })
         budget.overflowed(messages)
         refusal = error as InkwardenError
@@ -233,6 +242,7 @@ class Run {
     this.#usage.input += usage.input
     this.#usage.output += usage.output
     this.#text = text
+    this.#begun = undefined
     for (const call of calls) this.#unanswered.set(call, false)
     this.#reporter.report({ type: 'reply', message, usage })
   }

@@ -19,13 +19,14 @@ export function runGranted({ url, grant, model, signal, onEvent, fetch }: Grante
   const connection = new RunConnection(url, grant.token, fetch)
   const transcript = transcriptWriter({
     from: grant.from,
-    append: (from, events) => connection.append(from, events, signal),
+    append: (from, events) => connection.append(from, events, stop),
   })
+  const stop: AbortSignal = signal ? AbortSignal.any([signal, transcript.signal]) : transcript.signal
   return runAgent({
     ...grant.setup,
     model,
-    host: batchingHost((name, args, stop) => connection.callTool(name, args, stop)),
-    signal: signal ? AbortSignal.any([signal, transcript.signal]) : transcript.signal,
+    host: batchingHost((...call) => connection.callTool(...call)),
+    signal: stop,
     async onEvent(event) {
       const stored = transcript.write(event)
       await Promise.all([stored, (async () => onEvent?.(event))()])

@@ -10,7 +10,7 @@ export interface TranscriptStore {
 export interface TranscriptWriter {
   /** A run's `onEvent`. For `reply` and `finish` it returns a promise that all so far is stored. */
   write: (event: RunEvent) => Promise<void> | undefined
-  /** Aborts with the error when `append` fails. Nothing is stored after that. */
+  /** Aborts with the error when `append` fails. After that there is only one more try, when the run ends. */
   signal: AbortSignal
   /** Stores what is left and ends the heartbeat. It never rejects. */
   close: () => Promise<void>
@@ -25,6 +25,9 @@ export function transcriptWriter(store: TranscriptStore): TranscriptWriter {
   const heartbeat = setInterval(() => void flush(true), heartbeatMilliseconds)
   let position = store.from
   let queue: RunEvent[] = []
+  /** Sent and not acknowledged. They may have been stored, so they go again exactly as they were. */
+  let unconfirmed: RunEvent[] = []
+  let closing = false
   let stored = Promise.resolve()
   let gathering: ReturnType<typeof setTimeout> | undefined
 
@@ -32,12 +35,13 @@ export function transcriptWriter(store: TranscriptStore): TranscriptWriter {
     clearTimeout(gathering)
     gathering = undefined
     stored = stored.then(async () => {
-      if (failure.signal.aborted || (queue.length === 0 && !evenIfEmpty)) return
-      const events = queue
+      if ((failure.signal.aborted && !closing) || (queue.length === 0 && !evenIfEmpty)) return
+      unconfirmed = [...unconfirmed, ...queue]
       queue = []
       try {
-        await store.append(position, events)
-        position += events.length
+        await store.append(position, unconfirmed)
+        position += unconfirmed.length
+        unconfirmed = []
       } catch (error) {
         clearInterval(heartbeat)
         failure.abort(error)
@@ -47,6 +51,7 @@ export function transcriptWriter(store: TranscriptStore): TranscriptWriter {
   }
 
   function close(): Promise<void> {
+    closing = true
     clearInterval(heartbeat)
     return flush()
   }

@@ -11,6 +11,7 @@ import {
   type ModelOptions,
 } from './dialect.js'
 import type { Endpoint } from './endpoint.js'
+import { plainSchema } from './plain-schema.js'
 import { describeVersioned } from './openai-models.js'
 
 /** The API demands a cap, and every current model accepts this one. */
@@ -157,7 +158,7 @@ export function anthropic(endpoint: Endpoint, options: ModelOptions): Dialect<Fr
         max_tokens: maxTokens ?? defaultCap,
         temperature: takesTemperature ? temperature : undefined,
         thinking,
-        output_config: schema && { format: { type: 'json_schema', schema } },
+        output_config: schema && { format: { type: 'json_schema', schema: plainSchema(schema, true) } },
         system: instructions ? [{ type: 'text', text: instructions, ...cacheHere }] : undefined,
       }
       return requestJson(fields, tools && encodeTools(tools), encodeHistory(messages))

@@ -3,7 +3,7 @@ import type { Model, ModelFacts, ModelReply, ModelRequest } from '../model.js'
 import { backoff, pause } from '../waiting.js'
 import { anthropic } from './anthropic.js'
 import type { Dialect, ListedModel, ModelOptions } from './dialect.js'
-import { Endpoint, type EndpointOptions } from './endpoint.js'
+import { Endpoint, type EndpointOptions, type Provider } from './endpoint.js'
 import { exchange } from './exchange.js'
 import { listOllama, ollama } from './ollama.js'
 import { listVersioned } from './openai-models.js'
@@ -19,7 +19,12 @@ const retriesFor: Partial<Record<ErrorCode, number>> = {
 /** Asked to wait more seconds than this, the request fails and says how long. */
 const longestWait = 60
 
-function modelOf<Frame>(endpoint: Endpoint, dialect: Dialect<Frame>, options: ModelOptions): Model {
+function modelOf<Frame>(
+  speak: (endpoint: Endpoint, options: ModelOptions) => Dialect<Frame>,
+  options: ModelOptions,
+): Model {
+  const endpoint = new Endpoint(options)
+  const dialect = speak(endpoint, options)
   let facts: ModelFacts | undefined
   const describe = async (signal?: AbortSignal): Promise<ModelFacts> =>
     (facts ??= await dialect.describe(signal))
@@ -54,12 +59,26 @@ function modelOf<Frame>(endpoint: Endpoint, dialect: Dialect<Frame>, options: Mo
   return { name: options.model, describe, reply }
 }
 
+/** The options of a function that is for one provider. A bundle that uses it leaves the other providers out. */
+export type OneProviderOptions = Omit<ModelOptions, 'provider'>
+
+export function ollamaModel(options: OneProviderOptions): Model {
+  return modelOf(ollama, { ...options, provider: 'ollama' })
+}
+
+export function anthropicModel(options: OneProviderOptions): Model {
+  return modelOf(anthropic, { ...options, provider: 'anthropic' })
+}
+
+/** For any server that speaks OpenAI's chat completions. `provider` is `compatible` unless given. */
+export function compatibleModel(options: OneProviderOptions & { provider?: Provider }): Model {
+  return modelOf(openai, { provider: 'compatible', ...options })
+}
+
 /** Makes no request. Throws an `InkwardenError` if the provider, the address or the key cannot be right. */
 export function createModel(options: ModelOptions): Model {
-  const endpoint = new Endpoint(options)
-  if (options.provider === 'ollama') return modelOf(endpoint, ollama(endpoint, options), options)
-  if (options.provider === 'anthropic') return modelOf(endpoint, anthropic(endpoint, options), options)
-  return modelOf(endpoint, openai(endpoint, options), options)
+  if (options.provider === 'ollama') return ollamaModel(options)
+  return options.provider === 'anthropic' ? anthropicModel(options) : compatibleModel(options)
 }
 
 /** The models that a server offers, with whatever its list says about them. */

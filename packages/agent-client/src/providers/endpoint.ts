@@ -45,6 +45,15 @@ function addressOf({ provider, baseUrl }: EndpointOptions): URL {
   return url
 }
 
+/** Cancelling a body costs its connection, so one that is about to end by itself gets a moment to. */
+async function letGo(reader: ReadableStreamDefaultReader): Promise<void> {
+  const cancel = (): Promise<void> => reader.cancel().catch(() => {})
+  const timer = setTimeout(cancel, 250)
+  const next = await reader.read().catch(() => undefined)
+  clearTimeout(timer)
+  if (next?.done === false) await cancel()
+}
+
 /** One model server. Its requests carry no cookie and follow no redirect, so a key goes to this address only. */
 export class Endpoint {
   readonly provider: Provider
@@ -151,7 +160,7 @@ export class Endpoint {
         if (piece.value && onText(decoder.decode(piece.value, { stream: true }))) return
       }
     } finally {
-      if (!done) reader.cancel().catch(() => {})
+      if (!done) void letGo(reader)
     }
   }
 

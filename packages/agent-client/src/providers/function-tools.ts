@@ -1,7 +1,7 @@
 import type { ToolDefinition } from '@inkwarden/protocol/run'
 import { memo } from '../memo.js'
 import { encode } from './dialect.js'
-import { localSchema } from './local-schema.js'
+import { plainSchema } from './plain-schema.js'
 
 /** Returns what encodes a tool list in the form that OpenAI and Ollama share. */
 export function functionTools(local: boolean): (tools: readonly ToolDefinition[]) => string {
@@ -12,7 +12,7 @@ export function functionTools(local: boolean): (tools: readonly ToolDefinition[]
         function: {
           name,
           description,
-          parameters: { properties: {}, ...(local ? localSchema(parameters) : parameters), type: 'object' },
+          parameters: { properties: {}, ...(local ? plainSchema(parameters) : parameters), type: 'object' },
         },
       })),
     ),

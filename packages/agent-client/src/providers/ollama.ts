@@ -13,7 +13,7 @@ import {
 } from './dialect.js'
 import type { Endpoint } from './endpoint.js'
 import { functionTools } from './function-tools.js'
-import { localSchema } from './local-schema.js'
+import { plainSchema } from './plain-schema.js'
 
 /** The context that a local model is run with, unless it was trained for less or the caller chooses. */
 export const localContext = 16_384
@@ -118,7 +118,7 @@ export function ollama(endpoint: Endpoint, options: ModelOptions): Dialect<Frame
         options: { ...settings.options, temperature, num_predict: maxTokens },
         stream: true,
         think: options.thinking ?? false,
-        format: schema && localSchema(schema),
+        format: schema && plainSchema(schema),
       }
       const system = instructions ? [encode({ role: 'system', content: instructions })] : []
       const messages = alternating(request.messages).map(encodeMessage)

@@ -13,7 +13,7 @@ import {
 } from './dialect.js'
 import type { Endpoint } from './endpoint.js'
 import { functionTools } from './function-tools.js'
-import { localSchema } from './local-schema.js'
+import { plainSchema } from './plain-schema.js'
 import { describeVersioned } from './openai-models.js'
 import { chatReader, type ChatFrame } from './openai-stream.js'
 
@@ -127,7 +127,7 @@ export function openai(endpoint: Endpoint, options: ModelOptions): Dialect<ChatF
         reasoning_effort: habits.effort,
         response_format: schema && {
           type: 'json_schema',
-          json_schema: { name: 'reply', schema: endpoint.local ? localSchema(schema) : schema },
+          json_schema: { name: 'reply', schema: endpoint.local ? plainSchema(schema) : schema },
         },
       }
       const system = instructions ? [encode({ role: 'system', content: instructions })] : []

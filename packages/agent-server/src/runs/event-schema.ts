@@ -14,7 +14,7 @@ const AssistantMessage = z.object({
 })
 
 const Message = z.discriminatedUnion('role', [
-  z.object({ role: z.literal('user'), text: z.string() }),
+  z.object({ role: z.literal('user'), text: z.string(), aside: z.literal(true).optional() }),
   AssistantMessage,
   z.object({
     role: z.literal('tool'),

@@ -9,8 +9,9 @@ const unsent = new Set(['$schema', '$defs', 'definitions', 'pattern', 'format', 
 /**
  * A schema in the subset that local servers pass to the model and can make a grammar of. What they would drop or
  * refuse goes into the description. Calls are still checked against the original.
+ * `strict` is the narrower subset of Anthropic's constrained output: no bounds, and every object closed.
  */
-export function localSchema(root: JsonObject): JsonObject {
+export function plainSchema(root: JsonObject, strict = false): JsonObject {
   const open = new Set<unknown>()
 
   function simplify(node: unknown): Schema {
@@ -23,7 +24,7 @@ export function localSchema(root: JsonObject): JsonObject {
       if (keyword in bounds && typeof value === 'number') {
         if (Math.abs(value) < Number.MAX_SAFE_INTEGER && value !== 0)
           notes.push(phrase(keyword as Bound, value))
-        if (Math.abs(value) <= largestBound) simple[keyword] = value
+        if (!strict && Math.abs(value) <= largestBound) simple[keyword] = value
       } else if (unsent.has(keyword)) {
         const shown =
           keyword === 'format' || keyword === 'default' || (keyword === 'pattern' && `${value}`.length <= 60)
@@ -41,6 +42,7 @@ export function localSchema(root: JsonObject): JsonObject {
       }
     }
     if (notes.length > 0) simple.description = `${simple.description ?? ''} (${notes.join(', ')})`.trim()
+    if (strict && simple.type === 'object') simple.additionalProperties = false
     open.delete(node)
     return simple
   }
