@@ -1,0 +1,164 @@
+<script lang="ts">
+  import type { UndoReport } from '@inkwarden/protocol'
+  import ChevronRight from '@lucide/svelte/icons/chevron-right'
+  import Redo from '@lucide/svelte/icons/redo-2'
+  import Undo from '@lucide/svelte/icons/undo-2'
+  import { api } from '../api'
+  import { whenSaved } from '../editor/saving'
+  import { Button, ErrorNotice, IconButton, Notice, Task } from '../ui'
+  import { count } from '../wording'
+  import type { RunTurn } from './conversation.svelte'
+  import LinePreview from './LinePreview.svelte'
+
+  let { turn }: { turn: RunTurn } = $props()
+  const task = new Task()
+  /** What the last undo or redo could not reverse. */
+  let left: string[] = $state.raw([])
+
+  const cards = $derived(turn.run.cards.filter(({ state }) => state === 'applied' || state === 'undone'))
+  const undone = $derived(cards.every(({ state }) => state === 'undone'))
+  const changes = $derived(cards.flatMap(({ lines }) => lines).filter((line) => !line.declined).length)
+  const stopped = $derived(turn.state !== 'running')
+
+  function reverse(request: () => Promise<UndoReport>): void {
+    if (task.busy) return
+    const reversing = turn
+    void task.run(async () => {
+      await whenSaved()
+      left = (await request()).left
+      await reversing.refresh()
+    })
+  }
+
+  function reverseRun(): void {
+    const route = undone ? 'POST /api/runs/:run/redo' : 'POST /api/runs/:run/undo'
+    const params = { run: turn.id }
+    reverse(() => api(route, { params }))
+  }
+
+  function reverseCard(card: string, redo: boolean): void {
+    reverse(() =>
+      api(redo ? 'POST /api/cards/:card/redo' : 'POST /api/cards/:card/undo', { params: { card } }),
+    )
+  }
+</script>
+
+{#if cards.length > 0}
+  <div class="changes" role="group" aria-label="Changes">
+    <div class="row head">
+      <p role="status">{undone ? 'Undone' : count(changes, 'change')}</p>
+      {#if stopped}
+        <Button size="sm" variant="ghost" icon={undone ? Redo : Undo} busy={task.busy} onclick={reverseRun}>
+          {undone ? 'Redo' : 'Undo run'}
+        </Button>
+      {/if}
+    </div>
+    <ul class="plain-list">
+      {#each cards as card (card.id)}
+        {const lines = $derived(card.lines.filter((line) => !line.declined))}
+        {const redo = $derived(card.state === 'undone')}
+        <li class={card.state}>
+          <div class="lines">
+            {#each lines as line, index (index)}
+              {#if line.diff?.length || line.fields?.length || line.impact?.length}
+                <details>
+                  <summary class="line">
+                    <ChevronRight size={14} />
+                    <span>
+                      {line.summary}{#if line.suggested}<span class="tag">suggested</span>{/if}
+                    </span>
+                  </summary>
+                  <div class="stack preview"><LinePreview preview={line} /></div>
+                </details>
+              {:else}
+                <p class="line bare"><span>{line.summary}</span></p>
+              {/if}
+            {/each}
+          </div>
+          {#if stopped && cards.length > 1}
+            <IconButton
+              icon={redo ? Redo : Undo}
+              label="{redo ? 'Redo' : 'Undo'}: {lines.map((line) => line.summary).join('; ')}"
+              onclick={() => reverseCard(card.id, redo)}
+            />
+          {/if}
+        </li>
+      {/each}
+    </ul>
+  </div>
+  {#if left.length > 0}
+    <Notice tone="warning">
+      {#each left as sentence, index (index)}<p>{sentence}</p>{/each}
+    </Notice>
+  {/if}
+  <ErrorNotice error={task.error} />
+{/if}
+
+<style>
+  .changes {
+    padding: var(--space-1) var(--space-1) var(--space-1) var(--space-3);
+    border: 1px solid var(--line);
+    border-radius: var(--radius-lg);
+    background: var(--raised);
+    font-size: var(--text-sm);
+  }
+
+  .head {
+    justify-content: space-between;
+    min-height: var(--control-sm);
+    font-weight: 500;
+  }
+
+  li {
+    display: flex;
+    align-items: start;
+    color: var(--ink-soft);
+  }
+
+  .lines {
+    flex: 1;
+    min-width: 0;
+    padding-right: var(--space-2);
+  }
+
+  .line {
+    display: flex;
+    gap: var(--space-1);
+    padding-block: var(--space-1);
+    overflow-wrap: anywhere;
+  }
+
+  .bare,
+  .preview {
+    padding-left: calc(14px + var(--space-1));
+  }
+
+  summary {
+    cursor: pointer;
+  }
+
+  summary :global(svg) {
+    height: 1lh;
+  }
+
+  [open] summary :global(svg) {
+    rotate: 90deg;
+  }
+
+  .preview {
+    --gap: var(--space-2);
+    padding-bottom: var(--space-2);
+  }
+
+  .tag {
+    display: inline-block;
+    margin-left: 0.5em;
+    color: var(--ai);
+    font-size: var(--text-xs);
+  }
+
+  .undone .line > span {
+    color: var(--ink-faint);
+    text-decoration: line-through;
+  }
+</style>

@@ -1,0 +1,176 @@
+<script lang="ts">
+  import History from '@lucide/svelte/icons/history'
+  import Sparkles from '@lucide/svelte/icons/sparkles'
+  import SquarePen from '@lucide/svelte/icons/square-pen'
+  import { onMount, tick, untrack } from 'svelte'
+  import AiSetup from '../models/AiSetup.svelte'
+  import { modelState } from '../models/model-state.svelte'
+  import { getProject } from '../project/project.svelte'
+  import { Button, EmptyState, ErrorNotice, IconButton, Notice, Spinner, Task } from '../ui'
+  import BriefOffer from './BriefOffer.svelte'
+  import ChatList from './ChatList.svelte'
+  import { Chats } from './chats.svelte'
+  import Composer from './Composer.svelte'
+  import Feed from './Feed.svelte'
+  import TourGuide from './TourGuide.svelte'
+  import TourOffer from './TourOffer.svelte'
+
+  const project = getProject()
+  const chats = Chats.of(project)
+  const modelLoading = new Task()
+
+  let panel: HTMLElement
+  let composer: Composer | undefined = $state()
+  let listing = $state(false)
+
+  const conversation = $derived(chats.get(project.chatId))
+  const empty = $derived(conversation.turns.length === 0 && conversation.pending === undefined)
+  const touring = $derived(conversation.turns[0]?.run.tour ?? false)
+  const waiting = $derived(chats.list?.find(({ id, waiting }) => waiting > 0 && id !== conversation.id))
+  const title = $derived(chats.list?.find(({ id }) => id === conversation.id)?.title)
+
+  const loadModel = () => modelLoading.run(() => modelState.load(project.id))
+
+  onMount(() => {
+    void loadModel()
+    return chats.follow()
+  })
+
+  $effect(() => {
+    const shown = conversation
+    untrack(() => void shown.reload())
+  })
+
+  function takeFocus(): void {
+    if (composer) composer.focus()
+    else panel.focus()
+  }
+
+  async function open(id: string | undefined): Promise<void> {
+    await project.openChat(id)
+    listing = false
+    await tick()
+    takeFocus()
+  }
+</script>
+
+<div bind:this={panel} class="panel" tabindex="-1">
+  <div class="row head">
+    <h2 class="truncate">{listing ? 'Your chats' : project.chatId ? (title ?? 'Chat') : 'New chat'}</h2>
+    <IconButton
+      icon={History}
+      label="All chats"
+      aria-pressed={listing}
+      onclick={() => (listing = !listing)}
+    />
+    <IconButton icon={SquarePen} label="New chat" onclick={() => open(undefined)} />
+  </div>
+  {#if waiting && !listing}
+    <div class="elsewhere">
+      <Notice>
+        “{waiting.title}” is waiting for your answer.
+        {#snippet actions()}<Button size="sm" onclick={() => open(waiting?.id)}>Review</Button>{/snippet}
+      </Notice>
+    </div>
+  {/if}
+
+  <div class="body">
+    {#if listing}
+      <ChatList {chats} onopen={open} />
+    {:else if !empty}
+      {#key conversation}<Feed {conversation} onleave={takeFocus} />{/key}
+    {:else}
+      <div class="stack start">
+        {#if conversation.problem}
+          <ErrorNotice error={conversation.problem}>
+            {#snippet actions()}<Button size="sm" onclick={() => conversation.reload()}>
+                Try again
+              </Button>{/snippet}
+          </ErrorNotice>
+        {:else if modelState.choice === undefined && modelLoading.error}
+          <ErrorNotice error={modelLoading.error}>
+            {#snippet actions()}<Button size="sm" onclick={loadModel}>Try again</Button>{/snippet}
+          </ErrorNotice>
+        {:else if modelState.choice === undefined || !conversation.loaded}
+          <div class="loading"><Spinner label="Loading the chat" /></div>
+        {:else if modelState.choice === null}
+          <TourOffer {conversation} onleave={takeFocus} />
+          <p class="lead">Choose a model for the agent</p>
+          <AiSetup />
+        {:else}
+          <EmptyState icon={Sparkles} title="Work on your story together">
+            Ask what a character knows, have a scene tightened, or draft the next one. You can undo anything
+            it does.
+          </EmptyState>
+          <BriefOffer />
+        {/if}
+      </div>
+    {/if}
+  </div>
+
+  {#if !listing}
+    <div class="stack foot">
+      {#if touring}
+        <TourGuide {conversation} onend={() => open(undefined)} />
+      {:else if modelState.choice}
+        <Composer bind:this={composer} {conversation} bind:mode={chats.mode.value} />
+      {:else}
+        <ErrorNotice error={conversation.error} />
+        {#if modelState.choice === null && conversation.turns.length > 0}
+          <Button onclick={() => project.showSettings('ai')}>Choose a model to chat here</Button>
+        {/if}
+      {/if}
+    </div>
+  {/if}
+</div>
+
+<style>
+  .panel {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+    min-height: 0;
+    outline: none;
+  }
+
+  .head {
+    gap: var(--space-1);
+    padding: var(--space-2) var(--space-2) var(--space-1) var(--space-4);
+  }
+
+  h2 {
+    flex: 1;
+    color: var(--ink-soft);
+    font-size: var(--text-sm);
+    font-weight: 500;
+  }
+
+  .elsewhere {
+    padding: var(--space-1) var(--space-3);
+  }
+
+  .body {
+    flex: 1;
+    min-height: 0;
+    overflow-y: auto;
+  }
+
+  .start {
+    padding: var(--space-2) var(--space-4) var(--space-4);
+  }
+
+  .loading {
+    padding: var(--space-7);
+    color: var(--ink-faint);
+    text-align: center;
+  }
+
+  .lead {
+    font: 500 var(--text-lg) / 1.4 var(--font-book);
+  }
+
+  .foot {
+    --gap: var(--space-2);
+    padding: var(--space-1) var(--space-3) var(--space-3);
+  }
+</style>

@@ -1,0 +1,107 @@
+import type { Chat, ProjectSignal } from '@inkwarden/protocol'
+import type { Mode } from '@inkwarden/protocol/rules'
+import { api } from '../api'
+import { Preference } from '../preference.svelte'
+import type { Project } from '../project/project.svelte'
+import { Conversation } from './conversation.svelte'
+
+/** The shortest time between two fetches of the list, since a streaming run signals many times a second. */
+const listMilliseconds = 1_000
+/** A run whose loop has died sends no signal, so runs that go on elsewhere are also asked after. */
+const pollMilliseconds = 15_000
+
+/** By person and project. They outlive the panel, so a run goes on wherever in the app its person goes. */
+const everyones: Record<string, Chats> = {}
+
+/** One person's chats in one project. */
+export class Chats {
+  /** Newest first. Undefined until loaded. */
+  list = $state.raw<Chat[]>()
+  readonly mode: Preference<Mode>
+
+  #project: Project
+  /** The chat that the next first message will make. */
+  #fresh: Conversation
+  readonly #opened: Record<string, Conversation> = Object.create(null)
+  #listTimer: ReturnType<typeof setTimeout> | undefined
+  #listings = 0
+
+  static of(project: Project): Chats {
+    const chats = (everyones[`${project.person.id}/${project.id}`] ??= new Chats(project))
+    chats.#project = project
+    return chats
+  }
+
+  private constructor(project: Project) {
+    this.#project = project
+    this.mode = new Preference<Mode>(`mode:${project.id}`, 'suggest')
+    this.#fresh = this.#conversation(undefined)
+  }
+
+  /** With no id, the new chat. */
+  get(id: string | undefined): Conversation {
+    if (id !== undefined) return (this.#opened[id] ??= this.#conversation(id))
+    if (this.#fresh.id !== undefined) this.#fresh = this.#conversation(undefined)
+    return this.#fresh
+  }
+
+  /** Whether this tab knows a run in that chat to be under way. */
+  isBusy(id: string): boolean {
+    return this.#opened[id]?.busy ?? false
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.#opened[id]?.stop()
+    await api('DELETE /api/chats/:chat', { params: { chat: id } })
+    if (this.#project.chatId === id) await this.#project.openChat(undefined)
+    delete this.#opened[id]
+    await this.loadList()
+  }
+
+  async loadList(): Promise<void> {
+    const listing = ++this.#listings
+    const list = await api('GET /api/projects/:project/chats', { params: { project: this.#project.id } })
+    if (listing === this.#listings) this.list = list
+  }
+
+  /** Keeps the chats current until the returned function is called. */
+  follow(): () => void {
+    const stop = this.#project.onSignal((signal) => this.#hear(signal))
+    const poll = setInterval(() => this.#catchUpOnRunning(), pollMilliseconds)
+    this.loadList().catch(() => {})
+    return () => {
+      stop()
+      clearInterval(poll)
+    }
+  }
+
+  #hear(signal: ProjectSignal): void {
+    if (signal.type === 'revision') return
+    if (signal.type === 'run') this.#opened[signal.chatId]?.catchUp(signal.runId)
+    else for (const conversation of Object.values(this.#opened)) void conversation.reload()
+    this.#loadListSoon()
+  }
+
+  #catchUpOnRunning(): void {
+    for (const conversation of Object.values(this.#opened)) {
+      for (const turn of conversation.turns) if (turn.state === 'running') conversation.catchUp(turn.id)
+    }
+  }
+
+  #loadListSoon(): void {
+    this.#listTimer ??= setTimeout(() => {
+      this.#listTimer = undefined
+      this.loadList().catch(() => {})
+    }, listMilliseconds)
+  }
+
+  #conversation(id: string | undefined): Conversation {
+    return new Conversation(this.#project.id, id, (conversation) => {
+      const { id } = conversation
+      if (id === undefined || this.#opened[id]) return
+      this.#opened[id] = conversation
+      if (this.#project.chatId === undefined) void this.#project.openChat(id)
+      this.loadList().catch(() => {})
+    })
+  }
+}
