@@ -1,0 +1,198 @@
+import type { TextEdit } from '@inkwarden/protocol'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import type * as Y from 'yjs'
+import { applyStep, changeOf, type Stamp, type Step, type TextChange } from './change.js'
+import { readFlow } from './document.js'
+import { Finder } from './find.js'
+import { blockSpans, nodeRun, type Flow, type Span } from './flow.js'
+import type { Hunk } from './hunks.js'
+import type { ReadOptions } from './markdown.js'
+import { propose } from './propose.js'
+import { findInFootnotes, findQuotation } from './quotation.js'
+import { Replacement } from './replacement.js'
+import type { Revised } from './revision.js'
+import { suggestionId, viewOf } from './suggestions.js'
+import { typographyOf } from './typography.js'
+import { quote } from './words.js'
+
+/** A place where an edit's `find` matches. */
+interface Match extends Span {
+  /** Worked out on demand, since an ambiguous edit needs none. */
+  hunks(): Hunk[]
+}
+
+/** The note as a model reads it, ready to be searched. */
+class Reading {
+  readonly view: Revised
+  readonly finder: Finder
+
+  constructor(
+    readonly note: Flow,
+    private readonly options: ReadOptions = {},
+  ) {
+    this.view = viewOf(note, 'proposed')
+    this.finder = new Finder(this.view.text)
+  }
+
+  matches(edit: TextEdit): Match[] {
+    const { view } = this
+    const quotation = findQuotation(view, this.finder, edit.find)
+    let spans = quotation.matches
+    if (spans.length === 0) return this.#inFootnotes(edit)
+    if (!edit.all && spans.length > 1) {
+      const exact = spans.filter(({ from, to }) => view.text.slice(from, to) === edit.find.trim())
+      if (exact.length === 1) spans = exact
+    }
+    if (edit.all && edit.replace.trim() === '') spans = joinNeighbours(view, spans)
+    const replacement = new Replacement(view, quotation, edit, {
+      ...this.options,
+      typography: typographyOf(view.text),
+    })
+    return spans.map((span) => ({ ...span, hunks: () => replacement.hunksAt(span) }))
+  }
+
+  #inFootnotes({ find, replace, all }: TextEdit): Match[] {
+    const body = replace.trim().replace(/^\^\[(.*)\]$/s, '$1')
+    return findInFootnotes(this.view, find).flatMap(({ at, text, matches }) => {
+      const kept = [...matches, { from: text.length }].map(({ from }, index) =>
+        text.slice(matches[index - 1]?.to, from),
+      )
+      const changed = kept.join(body).replace(/\s+/g, ' ').trim()
+      const hunk = { from: at, to: at + 1, insert: changed ? [nodeRun('footnote', { text: changed })] : [] }
+      const match = { from: at, to: at + 1, hunks: () => (changed === text ? [] : [hunk]) }
+      return all ? [match] : matches.map(() => match)
+    })
+  }
+}
+
+/** Words that are deleted side by side are one deletion, with one space to tidy. */
+function joinNeighbours(view: Flow, spans: Span[]): Span[] {
+  const joined: Span[] = []
+  for (const span of spans) {
+    const last = joined.at(-1)
+    if (last && /^[^\S\n\f]*$/.test(view.text.slice(last.to, span.from)) && view.text[span.from] !== '\f')
+      last.to = span.to
+    else joined.push({ ...span })
+  }
+  return joined
+}
+
+const contextsShown = 4
+
+function refusal(
+  { finder, view }: Reading,
+  edit: TextEdit,
+  matches: Match[],
+  label: string,
+): InkwardenError | undefined {
+  if (matches.length === 0) {
+    const nearest = finder.nearest(edit.find)
+    const advice = !view.text.trim()
+      ? 'The note is empty.'
+      : nearest
+        ? `The nearest passage is ${nearest}. Quote whole words exactly as the note has them.`
+        : 'Read the note, and quote whole words exactly as it has them.'
+    return new InkwardenError('text_not_found', `${label}${quote(edit.find)} is not in the note. ${advice}`)
+  }
+  if (edit.all || matches.length === 1) return undefined
+  const contexts = matches
+    .slice(0, contextsShown)
+    .map((match) => finder.around({ ...match, to: Math.min(match.to, match.from + 80) }))
+  return new InkwardenError(
+    'text_ambiguous',
+    `${label}${quote(edit.find)} is in the note ${matches.length} times: ${contexts.join('; ')}` +
+      `${matches.length > contextsShown ? '; and more' : ''}. Quote more of the one you mean, or set "all" to true to change every one.`,
+  )
+}
+
+/**
+ * Replaces quoted text, changing only the words that differ. Every `find` is looked for in the note as it stands;
+ * one that is not there, or that meets an earlier edit, is looked for in the result of the edits before it.
+ */
+export function editText(
+  doc: Y.Doc,
+  edits: TextEdit[],
+  stamp: Stamp,
+  options?: ReadOptions,
+): TextChange | undefined {
+  const steps: (Step | undefined)[] = []
+  let reading = new Reading(readFlow(doc), options)
+  let taken = new Uint8Array(reading.view.text.length)
+  let groups: Hunk[][] = []
+  let suggestions = 0
+
+  const apply = (): Revised => {
+    const { note, view } = reading
+    const proposals = keepOneParagraph(view, groups).map((hunks) => ({
+      id: suggestionId(stamp.op, ++suggestions),
+      hunks,
+    }))
+    const after = propose(note, view, proposals, stamp)
+    steps.push(applyStep(doc, note, after))
+    return after
+  }
+
+  edits.forEach((given, index) => {
+    const edit = { ...given, find: clean(given.find), replace: clean(given.replace) }
+    const label = edits.length > 1 ? `Edit ${index + 1}: ` : ''
+    let matches = reading.matches(edit)
+    const meets = ({ from, to }: Span): boolean => taken.subarray(Math.max(0, from - 2), to + 2).includes(1)
+    if (
+      groups.length > 0 &&
+      (matches.length === 0 || (matches.length > 1 && !edit.all) || matches.some(meets))
+    ) {
+      reading = new Reading(apply(), options)
+      taken = new Uint8Array(reading.view.text.length)
+      groups = []
+      matches = reading.matches(edit)
+    }
+    const error = refusal(reading, edit, matches, label)
+    if (error) throw error
+    for (const match of matches) {
+      const hunks = match.hunks()
+      if (hunks.length === 0) continue
+      groups.push(hunks)
+      taken.fill(1, match.from, match.to)
+    }
+  })
+  if (groups.length > 0) apply()
+  return changeOf(stamp, steps)
+}
+
+/** Yjs would store half a surrogate pair as another character, and control characters stand for nodes here. */
+const clean = (text: string): string =>
+  text
+    .replace(/\r\n?|[\f\v]/g, '\n')
+    .replace(/\p{Cs}/gu, '\ufffd')
+    .replaceAll('\ufffc', '')
+
+function keepOneParagraph(view: Flow, groups: Hunk[][]): Hunk[][] {
+  const hunks = groups.flat()
+  const removed = hunks.reduce(
+    (sum, { from, to, insert }) => sum + (insert.length > 0 ? -Infinity : to - from),
+    0,
+  )
+  if (removed < view.text.length) return groups
+  const first = hunks.find(({ from }) => from === 0)!
+  if (view.formats[0]!.node === 'paragraph') first.from = 1
+  else first.insert = [nodeRun('paragraph')]
+  return groups
+}
+
+/** For each edit, what its `find` matches now and in which blocks, or '' if nothing. */
+export function matchedSpans(doc: Y.Doc, edits: TextEdit[]): string[] {
+  const reading = new Reading(readFlow(doc))
+  const { view } = reading
+  const blocks = blockSpans(view)
+  return edits.map((edit) => {
+    let block = 0
+    const described = reading.matches({ ...edit, find: clean(edit.find) }).map(({ from, to }) => {
+      while (blocks[block]!.to <= from) block++
+      const text = view.text
+        .slice(from, to)
+        .replace(/\ufffc/g, (_, at: number) => `^[${view.formats[from + at]!.attrs.text}]`)
+      return `${view.formats[blocks[block]!.from]!.attrs.id ?? ''}:${text}`
+    })
+    return described.join('\n')
+  })
+}
