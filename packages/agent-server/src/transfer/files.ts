@@ -1,0 +1,47 @@
+import { InkwardenError } from '@inkwarden/protocol/run'
+import iconv from 'iconv-lite'
+import { chardet } from 'jschardet'
+import { readFileSync, statSync, type Stats } from 'node:fs'
+import { basename } from 'node:path'
+
+export const importLimits = { bytes: 20 * 2 ** 20, notes: 10_000 } as const
+
+export function tooLarge(what: string): InkwardenError {
+  return new InkwardenError('too_large', what, { remedy: 'Split it, and import each part as a project.' })
+}
+
+export function checkSize(name: string, bytes: number): void {
+  if (bytes > importLimits.bytes)
+    throw tooLarge(`${name} has more than ${importLimits.bytes / 2 ** 20} MB of text.`)
+}
+
+/** Gives a failure of the file system its cause in plain words. */
+export function onDisk<T>(path: string, read: (path: string) => T): T {
+  try {
+    return read(path)
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException
+    const why = code === 'ENOENT' || code === 'ENOTDIR' ? 'there is no such file or folder' : message
+    throw new InkwardenError('bad_file', `Cannot read ${path}: ${why}.`, { remedy: 'Check the path.', cause })
+  }
+}
+
+export const statOf = (path: string): Stats => onDisk(path, (each) => statSync(each))
+
+/** A file's text, with `\n` for every kind of line end and without other control characters. */
+export function readText(path: string): string {
+  const bytes = onDisk(path, (each) => readFileSync(each))
+  let text
+  try {
+    text = iconv.decode(bytes, chardet.detect(bytes, { maxBytes: importLimits.bytes }).encoding ?? 'unknown')
+  } catch (cause) {
+    throw new InkwardenError('bad_file', `${basename(path)} is not text in an encoding that can be read.`, {
+      cause,
+    })
+  }
+  return text
+    .replace(/\r\n?|[\v\x85\u2028]/g, '\n')
+    .replace(/[\f\u2029]/g, '\n\n')
+    .replace(/[^\P{Cc}\n\t]|\ufeff/gu, '')
+    .toWellFormed()
+}

@@ -1,0 +1,112 @@
+import type { BlockJson } from '@inkwarden/protocol/document'
+import {
+  fromMarkdown,
+  headingStyle,
+  paragraphOf,
+  readMarkdown,
+  type SourceBlock,
+} from '../text/markdown-read.js'
+import { readFrontMatter } from './front-matter.js'
+import { readPlainText, type Book } from './import-text.js'
+import { linkResolver } from './links.js'
+import { readRole, rolesOf, type Role } from './markdown-outline.js'
+import { frontMatter, frontMatterTitle, section, titleFrom, type Section } from './sections.js'
+
+export const wordsOf = (block: BlockJson): string =>
+  (block.content ?? []).map((inline) => (inline.type === 'hardBreak' ? ' ' : (inline.text ?? ''))).join('')
+
+/** Whether a title can say all that this heading does. */
+export const isPlain = (block: BlockJson): boolean =>
+  (block.content ?? []).every(
+    ({ type, marks }) => type !== 'footnote' && !marks?.some((mark) => mark.type === 'link'),
+  )
+
+interface Part extends SourceBlock {
+  stated?: Role
+}
+
+/** The blocks of a text, with each comment of an export moved onto the heading that it describes. */
+function partsOf(blocks: readonly SourceBlock[]): Part[] {
+  const stated = blocks.map(({ source, level }, at) =>
+    !level && blocks[at + 1]?.level ? readRole(source) : undefined,
+  )
+  return blocks.flatMap((block, at) => (stated[at] ? [] : { ...block, stated: stated[at - 1] }))
+}
+
+/** The first section is the front matter, which may be empty. */
+interface Outline {
+  title?: string
+  sections: Section[]
+}
+
+function split(parts: readonly Part[]): Outline {
+  const headings = parts.flatMap(({ block, level }, at) => {
+    const next = parts[at + 1]
+    return level ? { level, title: wordsOf(block), hasText: next !== undefined && !next.level } : []
+  })
+  const roles = rolesOf(headings).values()
+  const front = frontMatter()
+  const sections = [front]
+  let title
+  for (const { block, level: written, stated } of parts) {
+    const current = sections.at(-1)!
+    if (!written) {
+      current.blocks.push(block)
+      continue
+    }
+    const inferred = roles.next().value!
+    const { kind, level = written, ...fields } = stated ?? inferred
+    if (kind === 'heading' || (kind === 'title' && title !== undefined)) {
+      const depth = current === front ? 1 : level - Math.ceil(current.level)
+      current.blocks.push({ ...block, attrs: { ...block.attrs, style: headingStyle(depth) } })
+    } else if (kind === 'title') {
+      title = wordsOf(block)
+      if (!isPlain(block)) current.blocks.push(block)
+    } else
+      sections.push(section(level, { ...fields, kind, title: wordsOf(block) }, isPlain(block) ? [] : [block]))
+  }
+  return { title, sections }
+}
+
+function byHeadings(body: string): Outline {
+  const outline = split(partsOf(readMarkdown(body)))
+  if (!body.includes('[[')) return outline
+  // Links can be read only once the titles are known.
+  const linked = split(partsOf(readMarkdown(body, { resolveLink: linkResolver(outline.sections) })))
+  if (linked.sections.length !== outline.sections.length) return outline
+  linked.sections.forEach((each, index) => (each.id = outline.sections[index]!.id))
+  return linked
+}
+
+/** With one heading or none, the chapters may be marked as they are in plain text. */
+function byLines(body: string, name: string, marked: Outline): Outline {
+  const heading = marked.sections[1]?.fields.title
+  if (marked.sections.length > 2 || marked.title !== undefined) return marked
+  const { title, sections } = readPlainText(body, heading ?? name, fromMarkdown)
+  if (heading && sections.filter(({ fields }) => fields.kind === 'chapter').length < 2) return marked
+  return {
+    title,
+    sections: sections[0]?.fields.title === frontMatterTitle ? sections : [frontMatter(), ...sections],
+  }
+}
+
+/** One Markdown file as a book. Its YAML fields go to the note of front matter. */
+export function readMarkdownBook(text: string, name: string): Book {
+  const { fields: given, body } = readFrontMatter(text)
+  const { title: stated, kind: _, ...fields } = given
+  const { title, sections } = byLines(body, stated ?? name, byHeadings(body))
+  const front = sections[0]!
+  Object.assign(front.fields, fields)
+  // Of two titles, the one that does not name the project must still be kept; so must all of a long one.
+  for (const each of new Set([title, stated])) {
+    if (
+      each &&
+      each !== titleFrom(stated ?? title!) &&
+      !front.blocks.some((block) => wordsOf(block) === each)
+    ) {
+      front.blocks.unshift(paragraphOf([{ type: 'text', text: each }]))
+    }
+  }
+  const hasFront = front.blocks.length > 0 || Object.keys(fields).length > 0
+  return { title: stated ?? title ?? name, sections: hasFront ? sections : sections.slice(1) }
+}
