@@ -11,6 +11,7 @@ import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Draft } from '../ledger/draft.js'
 import { putRecords, type Effect } from '../ledger/effects.js'
 import { newNote, placeIn } from '../story/binder.js'
+import { counted } from '../story/counted.js'
 import { withFollowers } from '../story/integrity.js'
 import { linkResolver } from '../story/naming.js'
 import type { Story } from '../story/story.js'
@@ -36,9 +37,6 @@ function put(draft: Draft, records: StoryRecord[]): Effect[] {
 }
 
 const executed = (preview: Preview, effects: Effect[]): Executed => ({ preview, done: [{ effects }] })
-
-const count = (number: number, noun: string): string =>
-  `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`
 
 function show(value: NoteFields[keyof NoteFields] | undefined): string {
   if (typeof value !== 'object') return value ?? ''
@@ -152,8 +150,8 @@ export const noteCommands: Handlers<Extract<Command['type'], `note.${string}`>> 
       const going = withFollowers(draft.story, note)
       const words = going.reduce((sum, { id }) => sum + (draft.base.heads.get(id)?.words ?? 0), 0)
       const impact = [
-        ...(going.length > 1 ? [`${count(going.length - 1, 'note')} inside`] : []),
-        count(words, 'word'),
+        ...(going.length > 1 ? [`${counted(going.length - 1, 'note')} inside`] : []),
+        counted(words, 'word'),
       ]
       const effects = put(
         draft,

@@ -1,4 +1,4 @@
-import type { Note, SearchHit } from '@inkwarden/protocol'
+import type { Note } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
 import type * as Y from 'yjs'
 import type { ProjectAccess } from '../accounts/access.js'
@@ -59,10 +59,7 @@ export class Reading {
     return markdown
   }
 
-  async search(
-    query: string,
-    options: Parameters<typeof search>[2],
-  ): Promise<{ hits: SearchHit[]; total: number }> {
+  async search(query: string, options: Parameters<typeof search>[2]): Promise<ReturnType<typeof search>> {
     const notes: Searchable[] = []
     for (const { note } of this.story.binder) {
       const key = this.view.heads.get(note.id) ?? note

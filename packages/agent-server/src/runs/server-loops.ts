@@ -59,6 +59,8 @@ export class ServerLoops {
       append: (from, events) => this.#transcripts.append(run, from, events),
     })
     const host = batchingHost((name, given) => this.#calls.call({ mode: run.mode, run }, name, given))
-    await runAgent({ ...setup, model, host, signal: controller.signal, onEvent: transcript.write })
+    const signal = AbortSignal.any([controller.signal, transcript.signal])
+    await runAgent({ ...setup, model, host, signal, onEvent: transcript.write })
+    await transcript.close()
   }
 }

@@ -18,7 +18,7 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown):
 
 /** An id that cannot exist looks the same as one that does not. */
 export function checkId(id: string, what: string): string {
-  if (!/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(id)) throw notFound(what)
+  if (!/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id)) throw notFound(what)
   return id
 }
 

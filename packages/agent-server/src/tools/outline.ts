@@ -1,6 +1,7 @@
 import { estimateTokens } from '@inkwarden/agent-client'
 import { limits } from '@inkwarden/protocol'
 import { z } from 'zod'
+import { counted } from '../story/counted.js'
 import { nameOf, noteNamed } from '../story/naming.js'
 import { cutAt, pageFooter, pageOf } from './pages.js'
 import { defineTool, NoteName, PageNumber } from './tool.js'
@@ -24,7 +25,7 @@ export const outline = defineTool({
       ? [{ note: root, depth: 0 }, ...story.below(root.id, 1)]
       : story.binder) {
       const words = reading.words(note.id)
-      const facts = [note.kind, words > 0 && `${words} words`, note.locked && 'locked']
+      const facts = [note.kind, words > 0 && counted(words, 'word'), note.locked && 'locked']
         .filter(Boolean)
         .join(', ')
       const line = `${'  '.repeat(depth)}- ${nameOf(story, note)} (${facts})${shortSynopsis(note.synopsis)}`

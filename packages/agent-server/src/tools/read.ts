@@ -1,5 +1,6 @@
 import type { Note } from '@inkwarden/protocol'
 import { z } from 'zod'
+import { counted } from '../story/counted.js'
 import { nameOf, noteNamed } from '../story/naming.js'
 import { pageFooter, pageOf, paginate } from './pages.js'
 import { defineTool, NoteName, PageNumber, type ReadContext, type ReadResult } from './tool.js'
@@ -27,7 +28,7 @@ export async function readPage(context: ReadContext, note: Note, number: number)
   const markdown = await reading.markdown(note.id)
   const pages = paginate(markdown, pageTokens)
   const { start, end } = pageOf(pages, number, `“${note.title}”`)
-  const facts = [note.kind, `${reading.words(note.id)} words`, note.locked && 'locked']
+  const facts = [note.kind, counted(reading.words(note.id), 'word'), note.locked && 'locked']
     .filter(Boolean)
     .join(', ')
   const head = [

@@ -1,5 +1,6 @@
 import type { InkwardenError, ToolResult } from '@inkwarden/protocol/run'
 import { stateOf, type Operation, type StoredCard } from '../ledger/cards.js'
+import { counted } from '../story/counted.js'
 
 export type CallResult = Omit<ToolResult, 'callId'>
 
@@ -35,6 +36,6 @@ export function resultsOf(card: StoredCard, calls: number): CallResult[] {
 function outcome({ line, idle, words }: Operation): string {
   if (line.declined) return `The writer said no to: ${line.summary}.`
   if (idle) return `Nothing changed, because it is already so: ${line.summary}.`
-  const count = words === undefined ? '' : ` The note has ${words} words.`
+  const count = words === undefined ? '' : ` The note has ${counted(words, 'word')}.`
   return `Done${line.suggested ? ', as a suggestion for the writer to review' : ''}: ${line.summary}.${count}`
 }

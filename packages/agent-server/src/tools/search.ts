@@ -15,11 +15,16 @@ export const search = defineTool({
   async read({ query, page = 1, limit: asked = limits.searchHits }, { reading }) {
     const { story } = reading
     const limit = Math.min(asked, limits.searchHitsMost)
-    const { hits, total } = await reading.search(query, { offset: (page - 1) * limit, limit, loose: true })
+    const { hits, total, partial } = await reading.search(query, {
+      offset: (page - 1) * limit,
+      limit,
+      loose: true,
+    })
     const summary = `Searched for “${query.slice(0, 80)}”`
     if (total === 0) return { text: 'Nothing found. Try fewer or other words.', summary }
     if (hits.length === 0) return { text: `There are only ${total} results.`, summary }
     const lines = hits.map(({ noteId, passage }) => `[[${nameOf(story, story.note(noteId))}]] ${passage}`)
+    if (partial) lines.unshift('No note has all of those words. The closest:')
     return { text: lines.join('\n\n') + pageFooter(page, Math.ceil(total / limit)), summary }
   },
 })

@@ -1,0 +1,133 @@
+import fc from 'fast-check'
+import { paginate } from '../../src/tools/pages.js'
+import test from 'tape'
+import { book } from '../support/book.js'
+import { testServer } from '../support/server.js'
+
+const server = await testServer({ env: { RATE_LIMIT_FACTOR: '1000' } })
+test.onFinish(() => server.close())
+
+const long = Array.from(
+  { length: 300 },
+  (_, line) => `Line ${line} of the long watch, and the sea is still the sea.`,
+).join('\n\n')
+const seed = [
+  [
+    'Book One',
+    'folder',
+    '',
+    [
+      ['Chapter 1. The Quay', 'chapter', long],
+      ['Night', 'scene', 'One.'],
+    ],
+  ],
+  [
+    'Book Two',
+    'folder',
+    '',
+    [
+      ['Chapter 10: The Reef', 'chapter', 'Rocks, rocks and more rocks.'],
+      ['Night', 'scene', 'Two.'],
+    ],
+  ],
+  ['Cast', 'folder', '', [['Mara Quill', 'character', 'She keeps the light.']]],
+]
+
+test('a note is named by title, alias, part of a heading, path or handle', async (t) => {
+  const b = await book(server, { seed })
+  const client = await b.client('ask')
+  const first = async (note) => (await client.call('read', { note })).text.split(' (')[0]
+  for (const name of ['mara quill', 'Mara', '[[Mara Quill]]', '“Mara”', `#${b.ids['Mara Quill']}`])
+    t.equal(await first(name), '[[Mara Quill]]', name)
+  for (const name of ['Chapter 1', 'the quay']) t.equal(await first(name), '[[Chapter 1. The Quay]]', name)
+  t.equal(await first('Chapter 10'), '[[Chapter 10: The Reef]]')
+  const second = `Night #${b.ids.Night}`
+  for (const name of ['Book Two/Night', second]) t.equal(await first(name), `[[${second}]]`)
+  const { isError, text } = await client.call('read', { note: 'Night' })
+  t.ok(isError)
+  t.ok(text.includes(`#${b.ids.Night} (scene “Night” in “Book Two”)`), text)
+  t.ok((await client.call('outline')).text.includes(`  - ${second} (scene, 1 word`))
+})
+
+test('pages cover the text exactly, within their size, and split no character', (t) => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.constantFrom('word ', 'End. ', '\n\n', '海', '。', '😀', 'x'.repeat(90)), {
+        maxLength: 900,
+        size: 'max',
+      }),
+      fc.integer({ min: 50, max: 3000 }),
+      (parts, tokens) => {
+        const text = parts.join('')
+        const pages = paginate(text, tokens).map(({ start, end }) => text.slice(start, end))
+        return pages.join('') === text && pages.every((page) => page.isWellFormed() && page.length <= 6_001)
+      },
+    ),
+    { seed: 1, numRuns: 200 },
+  )
+  t.pass('holds')
+  t.end()
+})
+
+test('a whole note can be replaced only after every page has been read', async (t) => {
+  const b = await book(server, { seed })
+  const client = await b.client('auto')
+  const replace = () => client.call('write_text', { note: 'Chapter 1', text: 'Short.', where: 'replace' })
+  t.match(
+    (await client.call('read', { note: 'Chapter 1' })).text,
+    /\[Page 1 of 3\. For more, call again with page 2\.\]$/,
+  )
+  await client.call('read', { note: 'Chapter 1', page: 3 })
+  t.match((await replace()).text, /Read every page/)
+  for (const page of [2, 3]) await client.call('read', { note: 'Chapter 1', page })
+  t.notOk((await replace()).isError)
+  t.equal(await b.text('Chapter 1. The Quay'), 'Short.')
+})
+
+test('search finds what was typed a moment ago, and leaves out the trash', async (t) => {
+  const b = await book(server, { seed })
+  const client = await b.client('ask')
+  const search = async () => (await client.call('search', { query: 'zeppelin' })).text
+  t.match(await search(), /Nothing found/)
+  await b.type('Mara Quill', ' She saw a Zeppelin.')
+  t.match(await search(), /\[\[Mara Quill\]\].*Zeppelin/)
+  await b.send({ type: 'note.trash', note: b.ids.Cast })
+  t.match(await search(), /Nothing found/)
+})
+
+test('a new note joins its kind unless it is given a place', async (t) => {
+  const b = await book(server, { seed })
+  const client = await b.client('auto')
+  await client.call('create_note', { title: 'Tom', kind: 'character', synopsis: null })
+  await client.call('create_note', { title: 'Dawn', kind: 'scene', after: 'Chapter 1' })
+  await client.call('move_note', { note: 'Mara', after: 'Tom' })
+  const { story } = await b.read()
+  const inside = (title) => story.children(b.ids[title]).map((note) => note.title)
+  t.deepEqual(
+    [inside('Cast'), inside('Book One')],
+    [
+      ['Tom', 'Mara Quill'],
+      ['Chapter 1. The Quay', 'Dawn', 'Night'],
+    ],
+  )
+})
+
+test('several edits and every match, in one call; properties merge', async (t) => {
+  const b = await book(server, { seed })
+  const client = await b.client('auto')
+  t.ok(
+    (await client.call('edit_text', { note: 'The Reef', find: 'rocks', replace: 'weed' })).isError,
+    'two matches need `all`',
+  )
+  await client.call('edit_text', {
+    note: 'The Reef',
+    find: 'rocks',
+    replace: 'weed',
+    all: true,
+    more: [{ find: 'more', replace: 'yet more' }],
+  })
+  t.match(await b.text('Chapter 10: The Reef'), /, weed and yet more weed\.$/)
+  await client.call('update_note', { note: 'Mara', properties: { age: 41, eyes: 'grey' } })
+  await client.call('update_note', { note: 'Mara', properties: { eyes: '', hair: 'red' } })
+  t.deepEqual((await b.snapshot())[b.ids['Mara Quill']].properties, { age: '41', hair: 'red' })
+})
