@@ -35,11 +35,11 @@ export function isFull(line: string, next: string, width: number): boolean {
   return columns(line) + (wide.test(word) ? 2 : word.length + 1) >= width * 0.8
 }
 
-function separator(line: string, next: string, width: number | undefined): string {
+/** `inset`: the whole run is indented, as verse and quoted letters are, so an indent opens no paragraph. */
+function separator(line: string, next: string, width: number | undefined, inset: boolean): string {
   if (line.trimStart().startsWith('|') || next.trimStart().startsWith('|')) return '\n'
   const closed = endsSentence(line)
-  const indented = indentOf(next) > indentOf(line)
-  if (closed && indented) return '\n\n'
+  if (closed && indentOf(next) > (inset ? indentOf(line) : 0)) return '\n\n'
   const runsOn = !closed && /^\p{Ll}/u.test(next)
   if (runsOn || (width !== undefined && isFull(line, next, width))) {
     if (closed && /^[-–—]\s/.test(next)) return '\n\n'
@@ -47,7 +47,7 @@ function separator(line: string, next: string, width: number | undefined): strin
     const unspaced = (wide.test(seam) && wide.test(next.trimStart().slice(0, 2))) || /\S[-—]$/.test(seam)
     return unspaced ? '' : ' '
   }
-  if (closed && indentOf(next) > 0 && width !== undefined) return '\n'
+  if (inset) return '\n'
   return closed || columns(line) > widest ? '\n\n' : '\n'
 }
 
@@ -60,11 +60,12 @@ export function unwrap(
   width: number | undefined,
   keepsBreak?: (line: string) => boolean,
 ): string {
+  const inset = width !== undefined && lines.slice(1).every((line) => indentOf(line) > 0)
   return lines
     .map((line, index) => {
       const next = lines[index + 1]
       if (next === undefined) return line.trim()
-      return keepsBreak?.(line) ? `${line.trimStart()}\n` : line.trim() + separator(line, next, width)
+      return keepsBreak?.(line) ? `${line.trimStart()}\n` : line.trim() + separator(line, next, width, inset)
     })
     .join('')
 }

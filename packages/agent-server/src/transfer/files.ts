@@ -6,6 +6,8 @@ import { basename } from 'node:path'
 
 export const importLimits = { bytes: 20 * 2 ** 20, notes: 10_000 } as const
 
+const wholeFile = { maxBytes: importLimits.bytes }
+
 export function tooLarge(what: string): InkwardenError {
   return new InkwardenError('too_large', what, { remedy: 'Split it, and import each part as a project.' })
 }
@@ -33,7 +35,8 @@ export function readText(path: string): string {
   const bytes = onDisk(path, (each) => readFileSync(each))
   let text
   try {
-    text = iconv.decode(bytes, chardet.detect(bytes, { maxBytes: importLimits.bytes }).encoding ?? 'unknown')
+    // iconv-lite drops a byte order mark unasked, so it has no name for "UTF-8 with one".
+    text = iconv.decode(bytes, String(chardet.detect(bytes, wholeFile).encoding).replace('-SIG', ''))
   } catch (cause) {
     throw new InkwardenError('bad_file', `${basename(path)} is not text in an encoding that can be read.`, {
       cause,

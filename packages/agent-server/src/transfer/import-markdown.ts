@@ -7,6 +7,7 @@ import {
   type SourceBlock,
 } from '../text/markdown-read.js'
 import { readFrontMatter } from './front-matter.js'
+import { readLabel } from './heading-label.js'
 import { readPlainText, type Book } from './import-text.js'
 import { linkResolver } from './links.js'
 import { readRole, rolesOf, type Role } from './markdown-outline.js'
@@ -83,7 +84,11 @@ function byLines(body: string, name: string, marked: Outline): Outline {
   const heading = marked.sections[1]?.fields.title
   if (marked.sections.length > 2 || marked.title !== undefined) return marked
   const { title, sections } = readPlainText(body, heading ?? name, fromMarkdown)
-  if (heading && sections.filter(({ fields }) => fields.kind === 'chapter').length < 2) return marked
+  if (heading && sections.filter(({ fields }) => fields.kind === 'chapter').length < 2)
+    return {
+      ...marked,
+      title: marked.sections[1]!.fields.kind === 'chapter' && !readLabel(heading) ? heading : undefined,
+    }
   return {
     title,
     sections: sections[0]?.fields.title === frontMatterTitle ? sections : [frontMatter(), ...sections],

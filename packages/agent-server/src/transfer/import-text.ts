@@ -63,6 +63,7 @@ function placesOf(
     ...new Set(headings.filter(({ label }) => label.type === 'part').map(({ label }) => label.series)),
   ]
   const lastNumbered = headings.findLastIndex(({ label }) => ['chapter', 'numeral'].includes(label.type))
+  const storyStart = headings.findIndex(({ label }) => !isMatter(label))
   const depthOf = (heading?: TextHeading): number => {
     if (!heading || isMatter(heading.label)) return 0
     return heading.label.type === 'part' ? parts.indexOf(heading.label.series) : parts.length + 1
@@ -70,7 +71,7 @@ function placesOf(
   return headings.map((heading, index) => {
     const { label, length } = heading
     const next = headings[index + 1]
-    if (isMatter(label)) return { level: 0, kind: 'note' }
+    if (isMatter(label)) return { level: index < storyStart ? Infinity : 0, kind: 'note' }
     if (label.type === 'part') {
       return {
         level: depthOf(heading),

@@ -148,7 +148,9 @@ class Lines {
     if (index >= next) return undefined
     const title = undecorated(this.lines[index]!)
     const hasText = label.type === 'part' || this.lines.slice(index + 1, next).some((line) => !isBlank(line))
-    if (!hasText || title.length > 90 || this.#wraps(index) || !/^[\p{L}\p{N}]/u.test(title)) return undefined
+    const runsOn = this.#wraps(index) || /^\p{Ll}/u.test(this.lines[index + 1] ?? '')
+    if (!hasText || runsOn || title.length > 90 || !/^[\p{L}\p{N}]/u.test(title)) return undefined
+    if (readLabel(title)?.titled === false) return undefined
     const isTitleCase = !/(?:^| )\p{Ll}{4}/u.test(title) && / \p{Lu}/u.test(title) && index === end
     return /[,;:，]$/.test(title) || (endsSentence(title) && !isShouted(title) && !isTitleCase)
       ? undefined
