@@ -21,14 +21,14 @@ function probeModel(options: ModelOptions): Model {
   return createModel({ ...options, contextTokens, retries: 1 })
 }
 
-function causeIn({ tools, parameters = Infinity }: ModelFacts): GuidedCause | false {
+export function guidedCause({ tools, parameters = Infinity }: ModelFacts): GuidedCause | false {
   if (tools === false) return 'no-tools'
   return parameters < enoughParameters && 'small'
 }
 
 /** Whether a model needs guided turns, going only by what its server says of it. It spends no tokens. */
 export async function guidanceFor(options: ModelOptions, signal?: AbortSignal): Promise<GuidedCause | false> {
-  return causeIn(await probeModel(options).describe(signal))
+  return guidedCause(await probeModel(options).describe(signal))
 }
 
 /**
@@ -53,7 +53,7 @@ export async function testModel(options: TestOptions, signal?: AbortSignal): Pro
     checks.push(await answers('fast-answer', fast, signal).catch(failed))
   }
   // A call that was made outweighs a server's word that the model cannot make one.
-  const cause = causeIn({ ...facts, tools: callFault ? facts.tools : true })
+  const cause = guidedCause({ ...facts, tools: callFault ? facts.tools : true })
   return { checks, guided: cause === 'no-tools' ? cause : (callFault ?? cause) }
 }
 

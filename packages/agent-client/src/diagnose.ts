@@ -1,2 +1,2 @@
 export { diagnoseConnection, localFetch, type Diagnosis, type LocalEndpoint } from './diagnose-connection.js'
-export { guidanceFor, testModel, type TestOptions } from './diagnose-model.js'
+export { guidanceFor, guidedCause, testModel, type TestOptions } from './diagnose-model.js'

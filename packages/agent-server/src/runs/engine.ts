@@ -1,4 +1,4 @@
-import type { Model } from '@inkwarden/agent-client'
+import { guidedCause, type Model } from '@inkwarden/agent-client'
 import type { ModelChoice, RunRequest } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Models, OpenModel } from '../models/models.js'
@@ -12,6 +12,7 @@ export interface Engine {
   name: string
   place: 'browser' | 'server'
   contextTokens: number
+  guided: boolean
   source?: ModelChoice['source']
   /** Present when the server calls it. */
   model?: Model
@@ -24,7 +25,8 @@ export async function engineFor(
   request: Pick<RunRequest, 'tour' | 'contextTokens'>,
   given?: OpenModel,
 ): Promise<Engine> {
-  if (request.tour) return { name: 'Scripted tour', place: 'browser', contextTokens: leastContextTokens }
+  if (request.tour)
+    return { name: 'Scripted tour', guided: false, place: 'browser', contextTokens: leastContextTokens }
   const choice = given?.choice ?? (await models.choice(userId, projectId))
   if (!choice) throw new InkwardenError('no_model', 'No model is set up yet.')
   const { model: name, source } = choice
@@ -33,6 +35,7 @@ export async function engineFor(
       name,
       source,
       place: 'browser',
+      guided: choice.guided ?? false,
       contextTokens: request.contextTokens ?? choice.contextTokens ?? leastContextTokens,
     }
   }
@@ -44,6 +47,7 @@ export async function engineFor(
     source,
     place: 'server',
     model,
+    guided: choice.guided ?? Boolean(described && guidedCause(described)),
     contextTokens: described?.contextTokens ?? leastContextTokens,
   }
 }

@@ -25,6 +25,7 @@ import { withGiven } from '../tools/toolbox.js'
 import { brief } from './briefing.js'
 import { chatTitle, ownChat } from './chats.js'
 import { engineFor, type Engine } from './engine.js'
+import { guideFor, wholeGuide } from './guide/guide.js'
 import { answersFor, chatHistory } from './history.js'
 import { instructions } from './instructions.js'
 import type { ServerLoops } from './server-loops.js'
@@ -73,7 +74,14 @@ export class Runs {
     await rates.consume('message', userId)
     const engine = await engineFor(models, userId, projectId, request, options.model)
     const history = request.chatId ? await chatHistory(database.sql, request.chatId, 1) : []
-    const { text: sent, given, shortened } = await brief(reading, request, engine.contextTokens, history)
+    const guide = engine.guided ? await guideFor(reading, request) : undefined
+    const {
+      text: sent,
+      given,
+      shortened,
+    } = guide
+      ? { text: request.message, given: [], shortened: [] }
+      : await brief(reading, request, engine.contextTokens, history)
 
     const { message, mentions, openNote, selection, tour, mode } = request
     const stored: StoredRequest = {
@@ -83,6 +91,7 @@ export class Runs {
       selection,
       tour,
       sent,
+      guide,
       shortened,
       contextTokens: engine.contextTokens,
       source: engine.source,
@@ -146,7 +155,7 @@ export class Runs {
           place: engine.place,
           model: engine.name,
         })
-        run.request.source = engine.source
+        run.request = { ...run.request, source: engine.source }
         return state === 'interrupted' ? [] : answersFor(sql, run, catalogue.definitions(run.mode))
       }),
     )
@@ -271,6 +280,7 @@ export class Runs {
       tools: catalogue.definitions(run.mode),
       messages: await chatHistory(database.sql, run.chatId ?? '', 0),
       maxSteps: limits.modelCalls[run.mode] - run.steps,
+      guide: run.request.guide && wholeGuide(run.request.guide),
     }
     const presented = await presentRun(database.sql, run)
     if (!engine.model)

@@ -1,4 +1,5 @@
 import { runAgent, type Model } from '@inkwarden/agent-client'
+import { guided } from '@inkwarden/agent-client/guided'
 import { batchingHost, transcriptWriter } from '@inkwarden/agent-client/mcp'
 import { InkwardenError, type RunSetup } from '@inkwarden/protocol/run'
 import type { Log } from '../log.js'
@@ -60,7 +61,13 @@ export class ServerLoops {
     })
     const host = batchingHost((name, given) => this.#calls.call({ mode: run.mode, run }, name, given))
     const signal = AbortSignal.any([controller.signal, transcript.signal])
-    await runAgent({ ...setup, model, host, signal, onEvent: transcript.write })
+    await runAgent({
+      ...setup,
+      model: setup.guide ? guided(model, setup.guide) : model,
+      host,
+      signal,
+      onEvent: transcript.write,
+    })
     await transcript.close()
   }
 }

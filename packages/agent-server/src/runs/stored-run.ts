@@ -1,10 +1,10 @@
-import { limits, type Run, type RunRequest } from '@inkwarden/protocol'
+import { limits, type ModelChoice, type Run, type RunRequest } from '@inkwarden/protocol'
 import type { RunEvent } from '@inkwarden/protocol/run'
-import type { ModelChoice } from '@inkwarden/protocol'
 import { isLive, type RunRecord } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
 import { findCards, presentCard } from '../ledger/cards.js'
 import { checkId, notFound } from '../story/parse.js'
+import type { RequestGuide } from './guide/guide.js'
 
 /** What a run was asked, fixed when it starts. */
 export interface StoredRequest extends Pick<
@@ -15,6 +15,8 @@ export interface StoredRequest extends Pick<
   sent: string
   shortened: string[]
   contextTokens: number
+  /** The part of its guide that varies, if its turns are guided. */
+  guide?: RequestGuide
   /** Whose model it is. Absent where there is no usage to record. */
   source?: ModelChoice['source']
 }

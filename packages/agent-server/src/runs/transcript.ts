@@ -45,7 +45,7 @@ export class Transcripts {
         attempt,
         place,
         model,
-        request: JSON.stringify(run.request),
+        request: run.request === before.request ? undefined : JSON.stringify(run.request),
         steps,
         inputTokens,
         outputTokens,

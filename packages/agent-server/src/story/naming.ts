@@ -23,15 +23,19 @@ const namings: ((note: Note) => string[])[] = [
   (note) => titleParts(note.title),
 ]
 
+export function namesOf(note: Note): string[] {
+  return namings.flatMap((naming) => naming(note))
+}
+
 const indexes = new WeakMap<Story, Map<string, Note[]>[]>()
 
 function indexesOf(story: Story): Map<string, Note[]>[] {
   let built = indexes.get(story)
   if (!built) {
-    built = namings.map((namesOf) => {
+    built = namings.map((naming) => {
       const index = new Map<string, Note[]>()
       for (const { note } of story.binder) {
-        for (const name of new Set(namesOf(note).map(key))) {
+        for (const name of new Set(naming(note).map(key))) {
           if (!index.get(name)?.push(note)) index.set(name, [note])
         }
       }

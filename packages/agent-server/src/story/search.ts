@@ -20,8 +20,8 @@ export interface Searchable {
 export interface SearchOptions {
   offset: number
   limit: number
-  /** When no note matches in full, give the best partial matches. */
-  loose?: boolean
+  /** When no note matches in full, give the best partial matches. `always`: give only those, as for a question. */
+  loose?: boolean | 'always'
 }
 
 export interface SearchResult {
@@ -70,7 +70,7 @@ export function search(notes: Iterable<Searchable>, text: string, options: Searc
     excluded.every((term) => fieldsOf(note).every(({ stream }) => term.find(stream).length === 0)),
   )
 
-  if (!tooLong) {
+  if (!tooLong && options.loose !== 'always') {
     const groups = query.groups.map((group) =>
       group.map(({ words }) => terms.findIndex((t) => t.words === words)),
     )

@@ -1,4 +1,5 @@
 import type { ErrorBody } from './errors.js'
+import type { Guide } from './guide.js'
 import type { AssistantMessage, Message, ToolDefinition, ToolResult, Usage } from './messages.js'
 
 export type Outcome = 'done' | 'waiting' | 'stopped' | 'capped' | 'failed'
@@ -31,4 +32,6 @@ export interface RunSetup {
   messages: Message[]
   /** Model calls left. */
   maxSteps: number
+  /** Present when the model is to be given guided turns. */
+  guide?: Guide
 }

@@ -1,4 +1,5 @@
 export * from './errors.js'
 export * from './events.js'
+export * from './guide.js'
 export * from './messages.js'
 export * from './model-test.js'

@@ -1,0 +1,65 @@
+import type { GuideForm, GuidePassage, JsonObject } from '@inkwarden/protocol/run'
+
+const letter = '[\\p{L}\\p{N}]'
+const spaced = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]/u
+
+/** Matches the words whatever their case, quotes and spacing, but not inside a longer word. */
+function patternOf(words: string): RegExp {
+  const body = words
+    .replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+    .replace(/['‘’]/g, "['‘’]")
+    .replace(/["“”]/g, '["“”]')
+    .replace(/\s+/g, '\\s+')
+  return new RegExp(
+    `${spaced.test(words.charAt(0)) ? `(?<!${letter})` : ''}${body}${spaced.test(words.slice(-1)) ? `(?!${letter})` : ''}`,
+    'iu',
+  )
+}
+
+/** Mends an English “a” or “an” that the new words have made wrong, where the spelling leaves no doubt. */
+function withArticle(before: string, words: string): string {
+  if (/^(?:[aio]|e(?![uw]))(?!n[ce]e?\b)/i.test(words)) return before.replace(/(?<=^|[\s“"])([Aa]) $/, '$1n ')
+  return /^[b-df-gj-np-tv-z][a-z]/.test(words) ? before.replace(/(?<=^|[\s“"])([Aa])n $/, '$1 ') : before
+}
+
+/**
+ * Turns a model's `find` and `replace` into an edit of the likeliest passage that holds those words. The call quotes
+ * the whole passage, so it cannot land anywhere else, and the server still changes only the words that differ.
+ */
+export function anchored(
+  { find, replace }: JsonObject,
+  { passages = [], fixed }: GuideForm,
+): JsonObject | undefined {
+  if (
+    typeof find !== 'string' ||
+    typeof replace !== 'string' ||
+    !find.trim() ||
+    find.trim() === replace.trim()
+  )
+    return undefined
+  const pattern = patternOf(find.trim())
+  for (const { text, arguments: where } of passages) {
+    const match = pattern.exec(text)
+    if (!match) continue
+    const [found] = match
+    let words = replace.trim()
+    if (found[0] !== find.trim()[0] && /^\p{Lu}/u.test(found))
+      words = words.charAt(0).toUpperCase() + words.slice(1)
+    if (fixed.all) return { ...where, find: found, replace: words }
+    const before = text.slice(0, match.index)
+    const after = text.slice(match.index + found.length)
+    const changed = words
+      ? withArticle(before, words) + words + after
+      : (before.trimEnd() + after).trimStart()
+    return { ...where, find: text, replace: changed }
+  }
+  return undefined
+}
+
+export function rewriteSchema(passages: readonly GuidePassage[]): JsonObject {
+  const properties = {
+    find: { type: 'string', enum: passages.map(({ text }) => text) },
+    replace: { type: 'string' },
+  }
+  return { type: 'object', properties, required: ['find', 'replace'] }
+}

@@ -1,0 +1,154 @@
+import {
+  InkwardenError,
+  type Guide,
+  type GuideForm,
+  type JsonObject,
+  type Message,
+  type ToolMessage,
+} from '@inkwarden/protocol/run'
+import type { Model, ModelReply, ModelRequest } from '../model.js'
+import { anchored, rewriteSchema } from './anchor.js'
+
+const mostTokens = { sort: 40, answer: 500, form: 1_500 }
+/** The chat's history is never sent, so the loop need not fit it to the real context. */
+const unlimitedContext = 10_000_000
+
+type Reply = Pick<ModelReply, 'text' | 'calls' | 'cutOff'>
+
+const say = (text: string): Reply => ({ text, calls: [] })
+
+/** One turn of the loop, made of a few narrow calls to the real model. */
+class Turn {
+  readonly usage = { input: 0, output: 0 }
+  readonly #model: Model
+  readonly #guide: Guide
+  readonly #request: ModelRequest
+
+  constructor(model: Model, guide: Guide, request: ModelRequest) {
+    this.#model = model
+    this.#guide = guide
+    this.#request = request
+  }
+
+  async take(): Promise<Reply> {
+    const { messages } = this.#request
+    const since = messages.slice(
+      messages.findLastIndex((message) => message.role === 'user' && !message.aside) + 1,
+    )
+    const results = since.filter((message): message is ToolMessage => message.role === 'tool')
+    const last = results.at(-1)
+    // What happened is the server's to say, so a success ends the run with no further model call.
+    if (last && !last.failed) return say(last.text)
+    if (last && results.length > 1) return say(`Nothing was changed. ${last.text}`)
+
+    const change = await this.#sort()
+    if (change === undefined) return this.#answer()
+    if (typeof change === 'string') return say(change)
+    const given = await this.#fill(change, last?.text)
+    if (!given)
+      return say('I could not find the words to change. Select them, or quote them in your message.')
+    const tried = since.some(
+      (message) =>
+        message.role === 'assistant' &&
+        message.calls.some((call) => JSON.stringify(call.arguments) === JSON.stringify(given)),
+    )
+    return tried
+      ? say(`Nothing was changed. ${last?.text}`)
+      : { text: '', calls: [{ name: change.tool, arguments: given }] }
+  }
+
+  /** Undefined for a question. Anything unclear is a question, because a question changes nothing. */
+  async #sort(): Promise<GuideForm | string | undefined> {
+    const { sort, changes } = this.#guide
+    if (sort === undefined) return undefined
+    const properties = {
+      kind: { type: 'string', enum: ['question', 'change'] },
+      action: { type: 'string', enum: ['answer', ...Object.keys(changes)] },
+    }
+    const { kind, action } = await this.#json(
+      sort,
+      { type: 'object', properties, required: ['kind', 'action'] },
+      mostTokens.sort,
+    )
+    return kind === 'change' && typeof action === 'string' && Object.hasOwn(changes, action)
+      ? changes[action]
+      : undefined
+  }
+
+  async #answer(): Promise<Reply> {
+    const { question, nothingFound } = this.#guide
+    if (question === undefined) return say(nothingFound)
+    const { text, cutOff } = await this.#ask(question, {
+      maxTokens: mostTokens.answer,
+      onEvent: this.#request.onEvent,
+    })
+    return { ...say(text.trim() || nothingFound), cutOff }
+  }
+
+  async #fill(form: GuideForm, refusal: string | undefined): Promise<JsonObject | undefined> {
+    const prompt = refusal === undefined ? form.prompt : `The last try failed: ${refusal}\n\n${form.prompt}`
+    const given = await this.#json(prompt, form.schema, mostTokens.form)
+    if (!form.passages) return { ...given, ...form.fixed }
+    // A model that cannot quote can still pick a passage from a list and say it again with the change made.
+    const edit =
+      anchored(given, form) ??
+      anchored(await this.#json(prompt, rewriteSchema(form.passages), mostTokens.form), form)
+    return edit && { ...edit, ...form.fixed }
+  }
+
+  async #json(prompt: string, schema: JsonObject, maxTokens: number): Promise<JsonObject> {
+    const onEvent: ModelRequest['onEvent'] = (event) =>
+      event.type === 'activity' && this.#request.onEvent?.(event)
+    const { text, cutOff } = await this.#ask(prompt, { schema, maxTokens, onEvent })
+    if (cutOff)
+      throw new InkwardenError('cut_off', 'The model ran out of room before it had finished the change.')
+    try {
+      const given = JSON.parse(text) as JsonObject
+      return Object.fromEntries(
+        Object.keys(schema.properties as JsonObject).flatMap((name) =>
+          name in given ? [[name, given[name]]] : [],
+        ),
+      )
+    } catch (cause) {
+      throw new InkwardenError(
+        'model_confused',
+        'Guided turns need a server that keeps a reply to a JSON Schema, and this one did not.',
+        { cause },
+      )
+    }
+  }
+
+  async #ask(
+    prompt: string,
+    options: Pick<ModelRequest, 'schema' | 'maxTokens' | 'onEvent'>,
+  ): Promise<ModelReply> {
+    const { instructions, examples } = this.#guide
+    const messages: Message[] = [...examples, { role: 'user', text: prompt }]
+    const reply = await this.#model.reply({
+      ...options,
+      instructions,
+      messages,
+      temperature: 0,
+      signal: this.#request.signal,
+    })
+    this.usage.input += reply.usage?.input ?? 0
+    this.usage.output += reply.usage?.output ?? 0
+    return reply
+  }
+}
+
+/**
+ * Lets a weak model, or one without tool calling, handle the one request that `guide` was made for. It sorts the
+ * request, then either answers from passages with no tools in reach, or fills in the form for one kind of change.
+ * To the loop it is an ordinary model that makes ordinary calls.
+ */
+export function guided(model: Model, guide: Guide): Model {
+  return {
+    name: model.name,
+    describe: async (signal) => ({ ...(await model.describe(signal)), contextTokens: unlimitedContext }),
+    async reply(request) {
+      const turn = new Turn(model, guide, request)
+      return { ...(await turn.take()), usage: turn.usage }
+    },
+  }
+}

@@ -1,0 +1,2 @@
+export type { Guide, GuideForm, GuidePassage } from '@inkwarden/protocol/run'
+export { guided } from './guided.js'

@@ -1,0 +1,202 @@
+import { isBrief, noteKinds, type Note, type RunRequest } from '@inkwarden/protocol'
+import type { Guide, GuideForm, JsonObject } from '@inkwarden/protocol/run'
+import type { Reading } from '../../authority/reading.js'
+import { nameOf } from '../../story/naming.js'
+import { streamOf } from '../../story/search-words.js'
+import { namedIn } from './named-notes.js'
+import { likelyNotes, ranked, sentences, windows, within, type Passage } from './passages.js'
+import { examples, instructions, prompts } from './prompts.js'
+
+export type RequestGuide = Omit<Guide, 'instructions' | 'examples'>
+
+/** A weak model does worse with more, and reads slowly. */
+const tokens = { question: 520, overview: 1_200, edit: 220, background: 600 }
+
+/** These only ever make a guess safer or narrower, so a request in another language is simply left to the model. */
+const cues = {
+  question:
+    /^(?:who|whose|what|when|where|which|why|how|is|are|was|were|does|did|has|have)\b(?! about| if)[^]*\?\s*$/i,
+  openNote: /\b(?:this|current|open) (?:note|scene|chapter|page|one)\b|\b(?:here|this)\W*$/i,
+  everywhere:
+    /\b(?:everywhere|throughout|every (?:time|mention|instance|occurrence)|all (?:the )?(?:mentions|instances|occurrences))\b/i,
+  dictated: /["“”:]|(?:^|\s)['‘]/,
+  /** Words about the editing, which say nothing of where it is. */
+  editing:
+    / (?:change|replace|swap|make|fix|edit|delete|remove|cut|instead|should|word|words|sentence|line|scene|chapter|note|please)(?= )/g,
+}
+
+const text = { type: 'string' }
+const oneOf = (values: readonly string[]): JsonObject => ({ type: 'string', enum: values })
+const form = (properties: JsonObject): JsonObject => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+})
+const isManuscript = ({ kind }: Note): boolean => kind === 'chapter' || kind === 'scene' || kind === 'folder'
+
+/** Works out, with no model, which notes and passages a request is about, and makes a form for each thing it could want. */
+class Guiding {
+  readonly #reading: Reading
+  readonly #request: RunRequest
+  readonly #open: Note | undefined
+  /** Mentioned, then named in words. */
+  readonly #meant: Note[]
+  /** The notes that the request points into, if it does. */
+  readonly #scope: Note[]
+  /** The request without the names of those notes. */
+  readonly #subject: string
+
+  constructor(reading: Reading, request: RunRequest) {
+    const { story } = reading
+    const named = namedIn(story, request.message)
+    const mentioned = request.mentions.map((id) => story.note(id))
+    const places = named.filter(({ note }) => isManuscript(note))
+    this.#reading = reading
+    this.#request = request
+    this.#open = request.openNote === undefined ? undefined : story.note(request.openNote)
+    const pointed = this.#open && cues.openNote.test(request.message) ? [this.#open] : []
+    this.#meant =
+      pointed.length > 0 ? pointed : [...new Set([...mentioned, ...named.map(({ note }) => note)])]
+    this.#scope = [...pointed, ...mentioned, ...places.map(({ note }) => note)].flatMap((note) => [
+      note,
+      ...story.below(note.id).map((row) => row.note),
+    ])
+    this.#subject = places.reduce((rest, { words }) => rest.replace(words, ' '), streamOf(request.message))
+  }
+
+  async guide(): Promise<RequestGuide> {
+    const { message, mode } = this.#request
+    const found = await this.#evidence()
+    const shown = found.map(({ note, text }) => ({ title: this.#name(note), text }))
+    const question = {
+      question: shown.length > 0 ? prompts.question(message, shown) : undefined,
+      nothingFound: 'I found nothing about that in the notes. Try other words, or mention a note with @.',
+    }
+    if (mode === 'ask' || cues.question.test(message)) return { ...question, changes: {} }
+    const changes = {
+      edit: await this.#edit(),
+      add: this.#aimed(
+        'write_text',
+        prompts.add(message, await this.#background()),
+        { text },
+        this.#addTargets(),
+      ),
+      create: {
+        tool: 'create_note',
+        prompt: prompts.create(message),
+        schema: form({ kind: oneOf(noteKinds), title: text, text }),
+        fixed: {},
+      },
+      rename: this.#aimed(
+        'update_note',
+        prompts.rename(message),
+        { title: text },
+        this.#targets().slice(0, 1),
+      ),
+      trash: this.#aimed('trash_note', prompts.trash(message), {}, this.#meant),
+      other:
+        'With guided turns I can answer questions, edit or add text, and create, rename or trash a note. That one is for you to do, or for a larger model.',
+    }
+    return { ...question, sort: prompts.sort(message), changes }
+  }
+
+  #name(note: Note): string {
+    return nameOf(this.#reading.story, note)
+  }
+
+  #targets(): Note[] {
+    return this.#meant.length > 0 ? this.#meant : this.#open ? [this.#open] : []
+  }
+
+  /** A name inside the words to be added is part of them. So text goes to the open note unless it is sent elsewhere. */
+  #addTargets(): Note[] {
+    const { message, mentions } = this.#request
+    if (mentions.length > 0 || cues.openNote.test(message)) return this.#meant.slice(0, 1)
+    const order = streamOf(message.replace(/:[^]*/, ''))
+    const sent = namedIn(this.#reading.story, message).find(({ words }) =>
+      new RegExp(` (?:to|in|into|of|on)(?: the)?(?: note| scene)?${words}`).test(order),
+    )
+    return sent ? [sent.note] : this.#open ? [this.#open] : this.#meant
+  }
+
+  #aimed(tool: string, prompt: string, properties: JsonObject, targets: readonly Note[]): GuideForm | string {
+    const names = targets.map((note) => this.#name(note))
+    if (names.length === 0) return 'I could not tell which note you mean. Name it, or mention it with @.'
+    return names.length === 1
+      ? { tool, prompt, schema: form(properties), fixed: { note: names[0] } }
+      : { tool, prompt, schema: form({ note: oneOf(names), ...properties }), fixed: {} }
+  }
+
+  async #cut(notes: readonly Note[], cut: typeof windows): Promise<Passage[]> {
+    const all: Passage[] = []
+    for (const note of new Set(notes)) all.push(...(await cut(this.#reading, note)))
+    return all
+  }
+
+  async #evidence(): Promise<Passage[]> {
+    const { selection, message } = this.#request
+    const selected =
+      this.#open && selection?.trim()
+        ? within([{ note: this.#open, text: selection.trim() }], tokens.overview)
+        : []
+    const scoped = await this.#cut(this.#scope, windows)
+    const whole = within(scoped, tokens.question)
+    if (scoped.length > 0 && whole.length === scoped.length) return [...selected, ...whole]
+    const inScope = ranked(scoped, this.#subject)
+    const everywhere = async (): Promise<Passage[]> =>
+      ranked(
+        await this.#cut([...this.#meant, ...(await likelyNotes(this.#reading, message))], windows),
+        message,
+      )
+    // With nothing to go by, a question about a note is about all of it, as when it asks for a summary.
+    if (scoped.length > 0 && inScope.length === 0) return [...selected, ...within(scoped, tokens.overview)]
+    return [...selected, ...within(inScope.length > 0 ? inScope : await everywhere(), tokens.question)]
+  }
+
+  async #edit(): Promise<GuideForm | string> {
+    const { selection, message } = this.#request
+    const words = this.#subject.replace(cues.editing, '')
+    const near = this.#scope.length > 0 ? this.#scope : [...(this.#open ? [this.#open] : []), ...this.#meant]
+    const searched = near.length > 0 ? near : await likelyNotes(this.#reading, words)
+    const selected =
+      this.#open && selection?.trim()
+        ? within([{ note: this.#open, text: selection.trim() }], tokens.overview)
+        : []
+    const best = selected.length > 0 ? selected : ranked(await this.#cut(searched, sentences), words)
+    const passages = best.length > 1 ? [...best.slice(0, 1), ...within(best.slice(1, 4), tokens.edit)] : best
+    if (passages.length === 0)
+      return 'I could not find the words to change. Open the note they are in, or select them.'
+    return {
+      tool: 'edit_text',
+      prompt: prompts.edit(
+        message,
+        passages.map(({ text }) => text),
+      ),
+      schema: form({ find: text, replace: text }),
+      fixed: cues.everywhere.test(message) && selected.length === 0 ? { all: true } : {},
+      passages: passages.map(({ note, text }) => ({ text, arguments: { note: this.#name(note) } })),
+    }
+  }
+
+  /** For words that the model has to think of itself: the brief, and how the note now ends. */
+  async #background(): Promise<string> {
+    const [target] = this.#addTargets()
+    if (!target || cues.dictated.test(this.#request.message)) return ''
+    const brief = this.#reading.story.children(null).find(isBrief)
+    const rules = within(brief ? await sentences(this.#reading, brief) : [], tokens.background / 2)
+    const ending = within((await sentences(this.#reading, target)).reverse(), tokens.background / 2).reverse()
+    const parts = { 'Story brief': rules, 'The note ends': ending }
+    return Object.entries(parts)
+      .filter(([, passages]) => passages.length > 0)
+      .map(([label, passages]) => `${label}: ${passages.map(({ text }) => text).join(' ')}`)
+      .join('\n\n')
+  }
+}
+
+export function guideFor(reading: Reading, request: RunRequest): Promise<RequestGuide> {
+  return new Guiding(reading, request).guide()
+}
+
+export function wholeGuide(guide: RequestGuide): Guide {
+  return { instructions, examples, ...guide }
+}
