@@ -64,7 +64,7 @@
 
 <style>
   .list {
-    padding: var(--space-1) var(--space-2) var(--space-2);
+    padding: var(--space-2);
   }
 
   li {

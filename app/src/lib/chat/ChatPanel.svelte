@@ -135,7 +135,8 @@
 
   .head {
     gap: var(--space-1);
-    padding: var(--space-2) var(--space-2) var(--space-1) var(--space-4);
+    padding: var(--space-1) var(--space-2) var(--space-1) var(--space-4);
+    border-bottom: 1px solid var(--line);
   }
 
   h2 {
@@ -146,7 +147,7 @@
   }
 
   .elsewhere {
-    padding: var(--space-1) var(--space-3);
+    padding: var(--space-3) var(--space-4) 0;
   }
 
   .body {
@@ -156,7 +157,7 @@
   }
 
   .start {
-    padding: var(--space-2) var(--space-4) var(--space-4);
+    padding: var(--space-4);
   }
 
   .loading {
@@ -171,6 +172,6 @@
 
   .foot {
     --gap: var(--space-2);
-    padding: var(--space-1) var(--space-3) var(--space-3);
+    padding: var(--space-1) var(--space-4) var(--space-4);
   }
 </style>

@@ -66,7 +66,7 @@
     display: flex;
     flex-direction: column;
     gap: var(--space-5);
-    padding: var(--space-3) var(--space-4) var(--space-4);
+    padding: var(--space-4);
   }
 
   .pending {

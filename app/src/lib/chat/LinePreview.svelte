@@ -56,6 +56,7 @@
   ul {
     margin: 0;
     padding-left: 1.2em;
+    list-style: disc;
     color: var(--ink-soft);
   }
 </style>

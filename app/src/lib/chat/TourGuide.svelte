@@ -42,9 +42,7 @@
         {next?.action ?? 'Choose a model'}
       </Button>
     {/if}
-    {#if next || !resting || changed}<Button size="sm" variant="ghost" onclick={onend}>
-        End the tour
-      </Button>{/if}
+    <span class="end"><Button size="sm" variant="ghost" onclick={onend}>End the tour</Button></span>
   </div>
 </div>
 
@@ -65,5 +63,9 @@
 
   .row {
     flex-wrap: wrap;
+  }
+
+  .end {
+    margin-left: auto;
   }
 </style>

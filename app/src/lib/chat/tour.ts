@@ -40,13 +40,13 @@ export const tourStops: [TourStop, ...TourStop[]] = [
     mode: 'suggest',
     message: 'Hester’s umbrella changes colour in this scene. Please fix it.',
     calls: [
-      { name: 'search', arguments: { query: 'umbrella' } },
+      { name: 'read', arguments: { note: 'Hester Lorne' } },
       {
         name: 'edit_text',
-        arguments: { note: scene, find: 'her green umbrella', replace: 'her black umbrella' },
+        arguments: { note: scene, find: 'her black umbrella', replace: 'her green umbrella' },
       },
     ],
-    answer: `It is green when she sets out and black when she puts it up. I have suggested **black** in the second paragraph of [[${scene}]]. Click the word to accept or reject it.`,
+    answer: `It is black when she sets out, but the note on [[Hester Lorne]] says green. I have suggested **green** in the second paragraph of [[${scene}]]. Click the word to accept or reject it.`,
   },
   {
     invitation:
