@@ -106,8 +106,8 @@ function withoutIslands(old: Flow, kept: Pair<Span>[], starts: Pair, ends: Pair)
     const change = Math.min(Math.max(...before), Math.max(...after))
     const text = old.text.slice(from, to)
     const slight = text === ' ' ? change > 0 : change >= 30 && /^[ a-z,.]+$/.test(text)
-    const uniform = runsOf(old, Math.max(0, from - 1), Math.min(to + 1, old.text.length)).length === 1
-    return slight && uniform ? [] : island
+    const around = slight ? old.formats.slice(Math.max(0, from - 1), to + 1).map(untracked) : []
+    return slight && around.every((format) => same(format, around[0])) ? [] : island
   })
 }
 

@@ -154,8 +154,8 @@ class Reversal {
     const beforeRight = right === undefined ? undefined : places[right]!
 
     let at = places.subarray(hole, end).find((place) => place >= 0)
-    const isClosed =
-      (hole === 0 ? 0 : afterLeft) === (at ?? (end === cells.length ? this.#flow.text.length : beforeRight))
+    const next = at ?? places[end] ?? this.#flow.text.length
+    const isClosed = hole === 0 ? next === 0 : left === hole - 1 && afterLeft === next
     if (at === undefined) {
       const between =
         afterLeft === undefined

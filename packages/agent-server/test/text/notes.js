@@ -2,7 +2,7 @@ import { fragmentName, schema } from '@inkwarden/protocol/document'
 import { Transform } from 'prosemirror-transform'
 import { initProseMirrorDoc, updateYFragment } from 'y-prosemirror'
 import * as Y from 'yjs'
-import { checkShape, readBlocks, seedText } from '../../src/text/index.ts'
+import { checkShape, plainText, readBlocks, seedText } from '../../src/text/index.ts'
 import { fromMarkdown, toMarkdown } from '../../src/text/markdown.ts'
 
 export const resolveLink = (title) => (title === 'Ann' ? 'ann00000' : undefined)
@@ -124,4 +124,15 @@ export class Person {
       ),
     )
   }
+}
+
+export const textOf = (doc, view = 'proposed') => plainText(readBlocks(doc, view))
+
+/** The text that carries no `authored` mark, and so is a person's. */
+export function unmarkedText(doc) {
+  let text = ''
+  asEditorReads(doc).descendants((node) => {
+    if (node.isText && !schema.marks.authored.isInSet(node.marks)) text += node.text
+  })
+  return text
 }

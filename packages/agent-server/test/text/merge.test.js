@@ -1,0 +1,117 @@
+import assert from 'node:assert/strict'
+import fc from 'fast-check'
+import test from 'tape'
+import { editText, mergeText, plainText, readBlocks, revertText, writeText } from '../../src/text/index.ts'
+import { act, anyAction, anyBlocks, anyEditing, digitsOf, holds, onlyTyping, perform } from './arbitraries.js'
+import {
+  asEditorReads,
+  blocks,
+  byHand,
+  direct,
+  fork,
+  markdown,
+  note,
+  pendingIds,
+  Person,
+  stored,
+  suggested,
+  textOf,
+} from './notes.js'
+
+const stateOf = (doc) => [readBlocks(doc, 'settled'), readBlocks(doc, 'proposed'), pendingIds(doc)]
+const stamp = fc.constantFrom(direct, suggested)
+
+function forked(source) {
+  const base = note(source)
+  return { base, main: fork(base), branch: fork(base) }
+}
+
+function mergeChoosing(side, { base, main, branch }) {
+  const first = mergeText(base, main, branch, byHand())
+  if (first.conflicts.length === 0) return first
+  const choices = Object.fromEntries(first.conflicts.map(({ id }) => [id, side]))
+  return { ...mergeText(base, main, branch, byHand(), choices), conflicts: first.conflicts }
+}
+
+test('merging into an untouched main', (t) =>
+  holds(
+    t,
+    'gives the branch, and can be undone and redone',
+    [anyBlocks, anyAction, stamp, anyEditing],
+    (source, action, makeStamp, editing) => {
+      const { base, main, branch } = forked(source)
+      act(branch, action, makeStamp())
+      perform(branch, editing)
+      const { change, conflicts } = mergeText(base, main, branch, byHand())
+      assert.deepEqual(conflicts, [])
+      const anonymous = (doc) =>
+        JSON.stringify(stateOf(doc), (key, value) => (key === 'id' ? undefined : value))
+      assert.equal(anonymous(main), anonymous(branch))
+      if (!change) return
+      const merged = stateOf(main)
+      const undone = revertText(main, stored(change), byHand())
+      assert.deepEqual(stateOf(main), stateOf(base))
+      revertText(main, stored(undone.change), byHand())
+      assert.deepEqual(stateOf(main), merged)
+    },
+  ))
+
+test('merging with work on both sides', (t) =>
+  holds(
+    t,
+    'loses only typing that was shown in a conflict and not chosen',
+    [anyBlocks, anyAction, anyEditing, anyEditing, onlyTyping, fc.constantFrom('main', 'branch')],
+    (source, action, onMain, onBranch, typing, side) => {
+      const docs = forked(source)
+      act(docs.branch, action, direct())
+      perform(docs.branch, onBranch)
+      perform(
+        docs.main,
+        [...onMain, ...typing].map((step) => ({ ...step, text: step.text?.replace(/\d/g, '9') })),
+      )
+      const [typed, before] = [digitsOf(textOf(docs.main) + textOf(docs.branch)), stateOf(docs.main)]
+      const { change, conflicts } = mergeChoosing(side, docs)
+      const refused = conflicts.map((conflict) => plainText(conflict[side === 'main' ? 'branch' : 'main']))
+      assert.equal(digitsOf(textOf(docs.main) + refused.join('')), typed)
+      asEditorReads(docs.main)
+      if (change) revertText(docs.main, stored(change), byHand())
+      assert.deepEqual(stateOf(docs.main), before)
+    },
+  ))
+
+test('changes to different paragraphs merge, even neighbouring ones', (t) => {
+  const docs = forked('One lamp.\n\nTwo lamps.\n\nThree lamps.')
+  new Person(docs.main).type('One| lamp', ' red').type('Three| lamps', ' dim')
+  editText(docs.branch, [{ find: 'Two lamps', replace: 'Two *ships*' }], direct())
+  writeText(docs.branch, blocks('Four.'), 'end', direct())
+  t.deepEqual(mergeChoosing('main', docs).conflicts, [])
+  t.equal(markdown(docs.main), 'One red lamp.\n\nTwo *ships*.\n\nThree dim lamps.\n\nFour.')
+  t.end()
+})
+
+test('a paragraph changed on both sides waits for a choice, which lapses if main changes again', (t) => {
+  const { base, main, branch } = forked('One lamp.\n\nTwo lamps.\n\nThree lamps.')
+  new Person(main).type('One| lamp', ' red')
+  editText(
+    branch,
+    [
+      { find: 'One lamp', replace: 'One ship' },
+      { find: 'Three', replace: 'Four' },
+    ],
+    direct(),
+  )
+  const { change, conflicts } = mergeText(base, main, branch, byHand())
+  t.deepEqual(
+    conflicts.map(({ base, main, branch }) => [base, main, branch].map(plainText)),
+    [['One lamp.', 'One red lamp.', 'One ship.']],
+  )
+  t.equal(change, undefined)
+  t.equal(markdown(main), 'One red lamp.\n\nTwo lamps.\n\nThree lamps.')
+
+  new Person(main).type('red| lamp', ' hot')
+  const again = mergeText(base, main, branch, byHand(), { [conflicts[0].id]: 'branch' })
+  t.equal(again.conflicts.length, 1)
+  mergeText(base, main, branch, byHand(), { [again.conflicts[0].id]: 'branch' })
+  t.equal(markdown(main), 'One ship.\n\nTwo lamps.\n\nFour lamps.')
+  t.end()
+})
