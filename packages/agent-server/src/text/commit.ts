@@ -1,9 +1,20 @@
 import * as Y from 'yjs'
-import { childrenOf, createElement, createText, fragmentOf, widthOf, type Child } from './document.js'
+import {
+  childrenOf,
+  closedOf,
+  createElement,
+  createText,
+  fragmentOf,
+  readStored,
+  widthOf,
+  withoutClosed,
+  type Child,
+} from './document.js'
 import {
   attrChanges,
   blockSpans,
   runsOf,
+  suggestionIds,
   type AttrChanges,
   type Flow,
   type Format,
@@ -26,6 +37,27 @@ type Held = Span & { child: Child }
 
 /** Turns the document that `before` was read from into `after`, in one transaction. */
 export function commit(doc: Y.Doc, before: Flow, after: Revised): void {
+  doc.transact(() => {
+    const closed = closedOf(doc)
+    const pending = suggestionIds(after)
+    // A suggestion that an undo brings back must not revive its leftover marks.
+    if ([...pending].some((id) => closed.has(id))) sweep(doc)
+    write(doc, before, after)
+    for (const id of pending) closed.delete(id)
+    for (const id of suggestionIds(before)) if (!pending.has(id)) closed.set(id, true)
+  })
+}
+
+/** Takes off the marks left over from closed suggestions, and returns their ids. */
+export function sweep(doc: Y.Doc): string[] {
+  const stored = readStored(doc)
+  const clean = withoutClosed(doc, stored)
+  if (clean === stored) return []
+  write(doc, stored, { ...clean, origin: Int32Array.from(clean.formats.keys()) })
+  return [...suggestionIds(stored)].filter((id) => closedOf(doc).has(id))
+}
+
+function write(doc: Y.Doc, before: Flow, after: Revised): void {
   const fragment = fragmentOf(doc)
   const elements = childrenOf(fragment)
   const blocks = blockSpans(before).map((span, index) => ({ ...span, child: elements[index]! }))

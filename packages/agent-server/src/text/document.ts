@@ -1,5 +1,12 @@
 import { newId } from '@inkwarden/protocol'
-import { blockStyles, fragmentName, markSpecs, nodeSpecs, type BlockJson } from '@inkwarden/protocol/document'
+import {
+  blockStyles,
+  closedName,
+  fragmentName,
+  markSpecs,
+  nodeSpecs,
+  type BlockJson,
+} from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import * as Y from 'yjs'
 import {
@@ -9,6 +16,8 @@ import {
   flowOfRuns,
   nodeRun,
   runsOf,
+  suggestionIds,
+  suggestionNames,
   type Attrs,
   type Flow,
   type NodeName,
@@ -33,7 +42,23 @@ export const childrenOf = (parent: Y.XmlFragment): Child[] => parent.toArray() a
 /** How many cells a block's child takes. */
 export const widthOf = (child: Child): number => (child instanceof Y.XmlText ? child.length : 1)
 
-export function readFlow(doc: Y.Doc): Flow {
+export const closedOf = (doc: Y.Doc): Y.Map<true> => doc.getMap(closedName)
+
+/** The note without any marks left over from closed suggestions. */
+export const readFlow = (doc: Y.Doc): Flow => withoutClosed(doc, readStored(doc))
+
+/** The same flow if it has no such marks. */
+export function withoutClosed(doc: Y.Doc, flow: Flow): Flow {
+  const closed = closedOf(doc)
+  if (![...suggestionIds(flow)].some((id) => closed.has(id))) return flow
+  const cleaned = runsOf(flow).map(({ text, format }) => {
+    const names = suggestionNames.filter((name) => closed.has(format.attrs[name]?.id ?? ''))
+    return { text, format: changeAttrs(format, Object.fromEntries(names.map((name) => [name, null]))) }
+  })
+  return flowOfRuns(cleaned)
+}
+
+export function readStored(doc: Y.Doc): Flow {
   const runs: Run[] = []
   const read = (child: Child): void => {
     if (child instanceof Y.XmlElement) {
@@ -163,6 +188,7 @@ function checkElement(element: unknown, allowed: NodeName[]): void {
 /** Throws `bad_request` if the document holds anything that the schema cannot read. */
 export function checkShape(doc: Y.Doc): void {
   const fragment = fragmentOf(doc)
-  if (doc.share.size > 1 || fragment._map.size > 0) refuse('data beside the text')
+  const roots = [...doc.share.keys()].filter((name) => name !== fragmentName && name !== closedName)
+  if (roots.length > 0 || fragment._map.size > 0) refuse('data beside the text')
   for (const block of childrenOf(fragment)) checkElement(block, ['paragraph', 'sceneBreak'])
 }

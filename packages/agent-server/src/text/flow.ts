@@ -87,6 +87,19 @@ export function attrChanges(from: Attrs, to: Attrs): AttrChanges {
 const noTracking = Object.fromEntries(trackingNames.map((name) => [name, null]))
 export const untracked = (format: Format): Format => changeAttrs(format, noTracking)
 
+export const suggestionNames = ['insertion', 'deletion'] as const
+
+export function suggestionIds({ formats }: Flow): Set<string> {
+  const ids = new Set<string>()
+  for (let at = 0; at < formats.length; at++) {
+    if (formats[at] === formats[at - 1]) continue
+    const { insertion, deletion } = formats[at]!.attrs
+    if (deletion) ids.add(deletion.id)
+    if (insertion) ids.add(insertion.id)
+  }
+  return ids
+}
+
 export function flowOfRuns(runs: Run[]): Flow {
   const text = runs.map((run) => run.text).join('')
   const formats = new Array<Format>(text.length)

@@ -69,7 +69,9 @@ export function mergeText(
 
 function blocksIn(flow: Flow): Block[] {
   const sorted = (_: string, value: unknown): unknown =>
-    value && typeof value === 'object' && !Array.isArray(value) ? Object.entries(value).sort() : value
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))
+      : value
   return blockSpans(flow).map(({ from, to }) => {
     const runs = runsOf(flow, from, to)
     const anonymous = runs.map(({ text, format }) => ({

@@ -10,6 +10,7 @@ import {
   isOpener,
   runsOf,
   stretchesOf,
+  suggestionNames,
   type Flow,
   type Run,
   type Span,
@@ -54,7 +55,7 @@ export function propose(note: Flow, view: Revised, proposals: Proposal[], stamp:
 
   const revision = new Revision(note)
   for (const { from, to, format } of successors.size > 0 ? stretchesOf(note) : []) {
-    for (const name of ['insertion', 'deletion'] as const) {
+    for (const name of suggestionNames) {
       const mark = format.attrs[name]
       if (mark && successors.has(mark.id))
         revision.reformat(from, to, { [name]: { ...mark, ...suggestionFor(mark.id) } })
@@ -165,7 +166,7 @@ function strike(revision: Revision, note: Flow, span: Span, suggestion: Suggesti
 /** A suggested opener is a split or a join, not a whole block, if its block holds text that is not suggested with it. */
 function withJoins(flow: Revised, isOurs: (id: string) => boolean): Revised {
   for (const { from, to } of blockSpans(flow)) {
-    for (const name of ['insertion', 'deletion'] as const) {
+    for (const name of suggestionNames) {
       const opener = flow.formats[from]!
       const mark = opener.attrs[name]
       if (!mark || 'was' in mark || !isOurs(mark.id)) continue

@@ -17,7 +17,7 @@ import {
 import { hunksBetween, type Hunk } from './hunks.js'
 import { fromMarkdown, type ReadOptions } from './markdown.js'
 import { asListItems, literalFlow, withoutMarkers, type Quotation } from './quotation.js'
-import { looseKey, typesetFlow, type Typography } from './typography.js'
+import { lookBack, looseKey, typesetFlow, type Typography } from './typography.js'
 import { hasWord } from './words.js'
 
 const isSpace = (character = ''): boolean => /^[^\S\n\f\v]$/.test(character)
@@ -43,7 +43,7 @@ export class Replacement {
 
     const startsBlock = isOpener(note.formats[match.from]) || isOpener(note.formats[match.from - 1])
     const { span, runs } = this.#fit(match, startsBlock, aboutWords)
-    const before = runsOf(note, Math.max(0, span.from - 2), span.from)
+    const before = runsOf(note, Math.max(0, span.from - lookBack), span.from)
     const after = atBlockEnd(note, span.to) ? '\n' : note.text[span.to]!
     const given = flowOfRuns(runs)
     // An edit of punctuation alone is about the very characters.

@@ -1,8 +1,9 @@
 import type * as Y from 'yjs'
 import { common } from './align.js'
 import { applyStep, type Stamp, type TextChange } from './change.js'
+import { sweep } from './commit.js'
 import { readFlow } from './document.js'
-import { stretchesOf, type Flow, type Span } from './flow.js'
+import { stretchesOf, suggestionIds, type Flow, type Span } from './flow.js'
 import { Revision, type Revised } from './revision.js'
 
 export type Decision = 'accept' | 'reject'
@@ -23,7 +24,7 @@ function decide(flow: Flow, decision: Decision, isChosen: (id: string) => boolea
     const { authored, insertion, deletion } = format.attrs
     if (insertion && isChosen(insertion.id)) {
       revision.reformat(from, to, { insertion: null, ...(decision === 'reject' && insertion.was) })
-      // Typing can race the removal of a mark and leave it on other text, which is then not `authored`.
+      // A keystroke that races the mark can inherit it, but is not `authored`.
       if (decision === 'reject' && !insertion.was && authored)
         revision.remove(from, to, insertion.joins === true)
     }
@@ -65,16 +66,16 @@ export function resolveSuggestions(
   ids: string[] | undefined,
   stamp: Stamp,
 ): { origin: string; change: TextChange }[] {
+  const leftovers = sweep(doc)
   let flow = readFlow(doc)
   const wanted = ids && new Set(ids)
-  const pending = stretchesOf(flow)
-    .flatMap(({ format: { attrs } }) => [attrs.insertion?.id ?? [], attrs.deletion?.id ?? []].flat())
-    .filter((id) => wanted?.has(id) ?? true)
-  return [...new Set(pending.map(originOf))].flatMap((origin) => {
+  const isWanted = (id: string): boolean => wanted?.has(id) ?? true
+  const origins = new Set([...leftovers, ...[...suggestionIds(flow)].filter(isWanted)].map(originOf))
+  return [...origins].map((origin) => {
     const before = flow
-    const after = decide(before, decision, (id) => originOf(id) === origin && (wanted?.has(id) ?? true))
+    const after = decide(before, decision, (id) => originOf(id) === origin && isWanted(id))
     const step = applyStep(doc, before, after)
     flow = after
-    return step ? { origin, change: { op: stamp.op, steps: [step] } } : []
+    return { origin, change: { op: stamp.op, steps: step ? [step] : [] } }
   })
 }

@@ -11,6 +11,8 @@ export interface Typography {
 
 export const quoteMarks = `"“”„‟«»「」『』'‘’‚‛‹›ʼ`
 const singleQuotes = `'‘’‚‛‹›ʼ`
+/** How much of the text before a quotation mark bears on its form. */
+export const lookBack = 400
 const sampleLength = 20_000
 const dashes = new RegExp(String.raw`(?<=[^\s\d])(?:${dashPattern})(?=\S)`, 'gu')
 const ellipses = new RegExp(ellipsisPattern, 'gu')
@@ -48,7 +50,7 @@ function opens(text: string, at: number): boolean {
   if ('」』'.includes(mark)) return false
   if (/[\u3000-\u9fff\uff00-\uffef]/.test(previous)) {
     if (mark !== '"') return '“‘'.includes(mark)
-    const before = text.slice(Math.max(0, at - 2_000), at)
+    const before = text.slice(Math.max(0, at - lookBack), at)
     return (before.slice(before.lastIndexOf('\n') + 1).match(/["“”「」]/g)?.length ?? 0) % 2 === 0
   }
   if (/[\s([{]/.test(previous)) return true
@@ -72,7 +74,10 @@ function typeset(text: string, from: number, to: number, style: Typography): str
     const at = from + offset
     const before = text[at - 1] ?? ' '
     const after = text[at + found.length] ?? ' '
-    if (wholeEllipsis.test(found)) return before === '…' || after === '…' ? found : (style.ellipsis ?? found)
+    if (wholeEllipsis.test(found)) {
+      if (!style.ellipsis || before === '…' || after === '…') return found
+      return /[\s“‘]/.test(before) ? style.ellipsis.trim() : style.ellipsis
+    }
     if (wholeDash.test(found)) {
       if (!style.dash || /^\d\d$/.test(before + after) || /[\n\v]/.test(before)) return found
       if (after === ' ' || before === ' ') return found.replace(/\S+/, style.dash.trim())
@@ -90,7 +95,7 @@ function typeset(text: string, from: number, to: number, style: Typography): str
     // Where single marks are the rule, double ones are right inside them.
     const nested =
       style.quotes[0] === '‘' &&
-      /[\s(]['‘](?:[^\n'’]|['’]\p{L})*$/u.test(text.slice(Math.max(0, at - 400), at))
+      /[\s(]['‘](?:[^\n'’]|['’]\p{L})*$/u.test(text.slice(Math.max(0, at - lookBack), at))
     return (nested ? ['“', '”'] : style.quotes)[opens(text, at) ? 0 : 1]!
   })
 }

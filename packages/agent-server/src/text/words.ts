@@ -18,7 +18,7 @@ const grapheme = String.raw`(?:\p{RI}{2}|[^\s\ufffc])(?:${tail})*|[^]`
 const space = String.raw`[^\S\n\f\v]`
 
 export const dashPattern = String.raw`${space}?(?:[—–―]+|-{2,})${space}?|${space}-${space}`
-export const ellipsisPattern = String.raw`…|\.${space}?\.${space}?\.`
+export const ellipsisPattern = String.raw`${space}?(?:…|\.{3}|\.${space}\.${space}\.)`
 
 const units = new RegExp(`${word}|${grapheme}`, 'gu')
 const tokens = new RegExp(

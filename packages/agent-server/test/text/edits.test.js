@@ -246,7 +246,7 @@ test('an edit of a pending suggestion revises it, and other suggestions stay sep
   )
   t.equal(markdown(doc, 'settled'), 'The bird sat. The sun set.')
   const marked = asEditorReads(doc).firstChild.child(1)
-  t.deepEqual(marked.toJSON(), {
+  t.deepEqual(stored(marked), {
     type: 'text',
     text: 'bird',
     marks: [{ type: 'authored', attrs: { op: second.op, ai: true } }],

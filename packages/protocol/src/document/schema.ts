@@ -9,6 +9,12 @@ import { Schema, type MarkSpec, type NodeSpec } from 'prosemirror-model'
 /** The Y.XmlFragment that holds a note's text. */
 export const fragmentName = 'text'
 
+/**
+ * The Y.Map whose keys are the ids of suggestions that have been decided or undone. Typing that races the
+ * removal of a mark can leave that mark on the rest of the paragraph; a mark with such an id means nothing.
+ */
+export const closedName = 'closed'
+
 /** Reading a Y.Doc deletes nodes that the reader's schema lacks, so the server refuses editors on another version. */
 export const schemaVersion = 1
 
