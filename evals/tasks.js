@@ -74,7 +74,7 @@ export const tasks = [
   edit(
     'sample',
     'The Crossing',
-    'her umbrella turns black near the end, it should be green',
+    'her umbrella is black at the start, it should be green',
     'her black umbrella',
     'her green umbrella',
   ),

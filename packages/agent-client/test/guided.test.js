@@ -1,0 +1,127 @@
+import { runAgent } from '@inkwarden/agent-client'
+import { guided } from '@inkwarden/agent-client/guided'
+import test from 'tape'
+import { anchored } from '../src/guided/anchor.js'
+
+const passage = (text) => ({ text, arguments: { note: 'A' } })
+const edit = {
+  tool: 'edit',
+  prompt: 'Edit',
+  schema: { type: 'object', properties: { find: {}, replace: {} } },
+  fixed: {},
+  passages: [passage('It’s a brass key.'), passage('Brass shone on the brassard.')],
+}
+const guide = {
+  instructions: 'Help.',
+  examples: [
+    { role: 'user', text: 'Q' },
+    { role: 'assistant', text: 'A', calls: [] },
+  ],
+  sort: 'Sort',
+  question: 'Answer',
+  nothingFound: 'Nothing.',
+  changes: { edit, other: 'Cannot.' },
+}
+const change = (action) => ({ kind: 'change', action })
+
+async function play(replies, { refusals = 0, ...overrides } = {}) {
+  const requests = []
+  const calls = []
+  const model = {
+    name: 'weak',
+    describe: async () => ({ contextTokens: 2_048 }),
+    async reply(request) {
+      const reply = replies[requests.push(request) - 1]
+      return {
+        text: typeof reply === 'string' ? reply : JSON.stringify(reply),
+        calls: [],
+        usage: { input: 10, output: 1 },
+      }
+    },
+  }
+  const execute = (given) => {
+    if (calls.push(given) <= refusals) throw new Error('Refused.')
+    return 'Edited.'
+  }
+  const tools = [{ name: 'edit', description: '', parameters: { type: 'object' }, execute }]
+  return {
+    ...(await runAgent({ model: guided(model, { ...guide, ...overrides }), tools, prompt: 'Go' })),
+    requests,
+    calls,
+  }
+}
+
+test('a question is answered with no tool or form in reach', async (t) => {
+  for (const sorted of [{ kind: 'question', action: 'edit' }, change('answer'), change('constructor')]) {
+    const { text, requests, calls } = await play([sorted, 'Because.'])
+    t.deepEqual([text, calls, requests[1].tools, requests[1].schema], ['Because.', [], undefined, undefined])
+  }
+})
+
+test('a question with no passage says so without asking the model', async (t) => {
+  const { text, requests } = await play([], { sort: undefined, question: undefined })
+  t.deepEqual([text, requests], ['Nothing.', []])
+})
+
+test('a change is one call, and the run ends on the tool’s word for it', async (t) => {
+  const { text, calls, requests, usage } = await play([
+    change('edit'),
+    { find: 'brass', replace: 'iron', note: 'B' },
+  ])
+  t.deepEqual(calls, [{ note: 'A', find: 'It’s a brass key.', replace: 'It’s an iron key.' }])
+  t.deepEqual([text, usage], ['Edited.', { input: 20, output: 2 }])
+  t.equal(
+    new Set(
+      requests.map(({ instructions, messages }) => JSON.stringify([instructions, messages.slice(0, -1)])),
+    ).size,
+    1,
+    'every step has the same prefix',
+  )
+})
+
+test('words that are not in a passage are never sent: the model picks a passage instead', async (t) => {
+  const rewritten = { find: 'It’s a brass key.', replace: 'It’s a tin key.' }
+  const { calls, requests } = await play([
+    change('edit'),
+    { find: 'golden key', replace: 'tin key' },
+    rewritten,
+  ])
+  t.deepEqual(
+    requests[2].schema.properties.find.enum,
+    edit.passages.map(({ text }) => text),
+  )
+  t.deepEqual(calls, [{ note: 'A', ...rewritten }])
+})
+
+test('a refusal gets one more try, and a change with no form gets its reason', async (t) => {
+  const tries = [
+    change('edit'),
+    { find: 'brass', replace: 'tin' },
+    change('edit'),
+    { find: 'key', replace: 'lock' },
+  ]
+  const { text, calls, requests } = await play(tries, { refusals: 2 })
+  t.deepEqual([text, calls.length], ['Nothing was changed. Refused.', 2])
+  t.match(requests[3].messages.at(-1).text, /Refused/)
+  t.equal((await play([change('other')])).text, 'Cannot.')
+})
+
+test('a server that ignores the schema is named as the cause', async (t) => {
+  const { outcome, error, calls } = await play(['Sure! Here you go.'])
+  t.deepEqual([outcome, error.code, calls], ['failed', 'model_confused', []])
+})
+
+test('anchoring keeps to whole words, case and grammar', (t) => {
+  const result = (text, find, replace) =>
+    anchored({ find, replace }, { ...edit, passages: [passage(text)] })?.replace
+  t.equal(result('The cathedral cat slept.', 'cat', 'dog'), 'The cathedral dog slept.')
+  t.equal(result('Brass shone.', 'brass', 'tin'), 'Tin shone.')
+  t.equal(result('It’s an oak door.', "it's an oak", "it's a pine"), "It's a pine door.")
+  t.equal(result('It was an oak door.', 'oak', 'pine'), 'It was a pine door.')
+  t.equal(result('It was a long hour.', 'long', 'one'), 'It was a one hour.')
+  t.equal(result('It was very old.', 'very', ''), 'It was old.')
+  t.equal(result('It cost $5 (net).', '$5 (net)', '$&6'), 'It cost $&6.')
+  t.equal(result('她拿着铜钥匙。', '铜', '铁'), '她拿着铁钥匙。')
+  t.equal(result('It was old.', 'old', 'old'), undefined)
+  t.end()
+})
