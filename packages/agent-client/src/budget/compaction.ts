@@ -80,7 +80,8 @@ function squeeze(turn: Message[], tokens: number): Message[] {
     .toSorted((a, b) => messageTokens(a) - messageTokens(b))
     .forEach((message, index) => {
       const share = tokens / (turn.length - index)
-      const kept = Math.max(short, Math.floor((message.text.length * (share - 20)) / messageTokens(message)))
+      const excess = (messageTokens(message) - share + 20) / estimateTokens(message.text)
+      const kept = Math.max(short, Math.floor(message.text.length * (1 - excess)))
       const tail = Math.floor(Math.min(kept / 2, 400))
       const text = messageTokens(message) > share ? abridge(message.text, kept - tail, tail) : message.text
       const fitted = text === message.text ? message : { ...message, text }
@@ -115,8 +116,8 @@ export function compact(history: readonly Message[], { target, most }: Room): Me
   const pinned = lighter.slice(request, request + 1)
   const turn = lighter.slice(latest)
   const needed = historyTokens([...pinned, ...turn])
-  // Between the request with its latest turn and the target, there is always some room for what went before.
-  const spare = Math.max(target - needed, Math.min(target / 3, most - needed), 0)
+  // What went before always gets some room, or the model would not know how far it has come.
+  const spare = Math.max(target - needed, (most - historyTokens(pinned)) / 10)
   if (size <= needed + spare && size <= most) return lighter
 
   let keptFrom = latest

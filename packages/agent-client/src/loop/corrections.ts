@@ -4,10 +4,9 @@ import { listNames } from '../calls/check-call.js'
 
 export const goOn = 'Go on from where you stopped.'
 export const repeated = '\n\n[You have had this result before. Use it, or do something else.]'
-export const afterFailure =
-  'Not run, because another call in this turn failed. Make it again with that one corrected.'
+export const afterFailure = 'Not run, because another call failed. Correct that one and send them again.'
 export const afterWaiting =
-  'Not run, because an earlier change had to wait for approval. Make it again if it is still needed.'
+  'Not run, because another call had to wait for approval. Make the call again if it is still needed.'
 export const afterEnd = 'Not run, because the run ended first.'
 
 /** `tokens` is the room that a reply is sure to have. */

@@ -1,7 +1,7 @@
 import type { Message, RunEvent, ToolCall, ToolMessage } from '@inkwarden/protocol/run'
 
 export const interruptedText =
-  'This call was interrupted, and may or may not have taken effect. Check before making it again.'
+  'This call was interrupted. Check whether it took effect before making it again.'
 
 /** A conversation, built from events. At every moment it is valid as the start of a next request. */
 export class History {

@@ -20,6 +20,8 @@ export class Reporter {
 
   report(event: RunEvent): void {
     if (event.type === 'retract' && !this.#history.streamed) return
+    if (event.type === 'text') this.report({ type: 'activity', activity: 'writing' })
+    if (event.type === 'reasoning') this.report({ type: 'activity', activity: 'thinking' })
     if (event.type === 'activity') {
       if (event.activity === this.#activity) return
       this.#activity = event.activity

@@ -57,9 +57,11 @@ interface Ending {
 /** How often one step is cut down and sent again after the server says that it does not fit. */
 const overflowRetries = 4
 
-/** Nine letters and digits, the one shape that every chat template accepts. */
+/** Nine letters and digits, the one shape that every chat template accepts. An id need not be secret, only unique. */
 function newCallId(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(9)), (byte) => (byte % 36).toString(36)).join('')
+  return Math.floor((1 + Math.random()) * 36 ** 9)
+    .toString(36)
+    .slice(1)
 }
 
 function coded(error: unknown): InkwardenError {
@@ -94,7 +96,9 @@ class Run {
   }
 
   async complete(): Promise<RunResult> {
-    const ending = await this.#steps().catch((error: unknown) => this.#endingFor(error))
+    const ending = await this.#steps()
+      .then((reached) => this.#then(async () => reached))
+      .catch((error: unknown) => this.#endingFor(error))
     if (this.#begun) {
       const { budget, reasoning } = this.#begun
       const text = this.#history.streamed
@@ -196,7 +200,12 @@ class Run {
       reporter.report(event)
     }
     for (let overflows = 0, refusal: InkwardenError | undefined; ; overflows++) {
-      if (!this.#makeRoom(budget, refusal) && refusal) throw refusal
+      const compacted = budget.fit(this.#history.messages, refusal)
+      if (compacted) {
+        reporter.report({ type: 'activity', activity: 'compacting' })
+        reporter.report({ type: 'compaction', messages: compacted })
+        this.#conduct.forget()
+      }
       const { messages } = this.#history
       reporter.report({ type: 'activity', activity: 'reading' })
       try {
@@ -213,25 +222,10 @@ class Run {
         }
         if (code !== 'context_overflow' || overflows === overflowRetries) throw error
         reporter.report({ type: 'retract' })
-        budget.overflowed(messages)
+
         refusal = error as InkwardenError
       }
     }
-  }
-
-  /** True if the history was compacted. When nothing fits, the server's own `refusal` is the better explanation. */
-  #makeRoom(budget: Budget, refusal: InkwardenError | undefined): boolean {
-    let messages: Message[] | undefined
-    try {
-      messages = budget.fit(this.#history.messages)
-    } catch (error) {
-      throw refusal ?? error
-    }
-    if (!messages) return false
-    this.#reporter.report({ type: 'activity', activity: 'compacting' })
-    this.#reporter.report({ type: 'compaction', messages })
-    this.#conduct.forget()
-    return true
   }
 
   #record({ text, replay, usage: reported }: ModelReply, calls: ToolCall[], budget: Budget): void {

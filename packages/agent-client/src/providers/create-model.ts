@@ -32,10 +32,7 @@ function modelOf<Frame>(
   async function reply(request: ModelRequest): Promise<ModelReply> {
     const { signal, onEvent } = request
     if (request.schema && request.tools?.length) {
-      throw new InkwardenError(
-        'bad_request',
-        'A request cannot have both a schema and tools: the schema would silence them.',
-      )
+      throw new InkwardenError('bad_request', 'A request cannot have both a schema and tools.')
     }
     for (let attempt = 0; ;) {
       try {

@@ -88,5 +88,9 @@ export function encode(value: unknown): string {
 /** Joins a request from its fields and from parts that were encoded earlier. An empty tool list is left out. */
 export function requestJson(fields: JsonObject, tools: string | undefined, messages: string[]): string {
   const offered = tools && tools !== '[]' ? `,"tools":${tools}` : ''
-  return `${encode(fields).slice(0, -1)}${offered},"messages":[${messages.join(',')}]}`
+  const parts = messages.length > 0 ? [...messages] : ['']
+  // The ends go onto the first and last parts, so that a long history is copied once.
+  parts[0] = `${encode(fields).slice(0, -1)}${offered},"messages":[${parts[0]}`
+  parts[parts.length - 1] += ']}'
+  return parts.join(',')
 }

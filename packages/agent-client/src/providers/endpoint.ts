@@ -33,10 +33,7 @@ function addressOf({ provider, baseUrl }: EndpointOptions): URL {
   }
   const text = baseUrl?.trim() || defaultBaseUrls[provider]
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
-    throw new InkwardenError(
-      'model_bad_address',
-      'The base URL must be an address that starts with http:// or https://.',
-    )
+    throw new InkwardenError('model_bad_address', 'The base URL must start with http:// or https://.')
   }
   const url = new URL(text)
   if (url.username || url.password) {
@@ -85,10 +82,7 @@ export class Endpoint {
     const key = (this.#apiKey = options.apiKey?.trim())
     // Left to fetch, this would be an error that quotes the key.
     if (key && /[^ -~]/.test(key)) {
-      throw new InkwardenError(
-        'model_key_refused',
-        'The API key holds a line break or another character that no key has.',
-      )
+      throw new InkwardenError('model_key_refused', 'The API key holds a character that no key has.')
     }
     // Headers are by provider, because a local server's preflight refuses those it does not know.
     if (provider === 'anthropic') {

@@ -1,8 +1,8 @@
-import { InkwardenError, type Activity } from '@inkwarden/protocol/run'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import { createParser } from 'eventsource-parser'
 import { writtenCalls } from '../calls/written-calls.js'
 import { isObject, parseJson } from '../json.js'
-import type { ModelReply, ModelRequest, StreamEvent } from '../model.js'
+import type { ModelReply, ModelRequest } from '../model.js'
 import { sourceOf, type Dialect, type Draft, type ModelOptions } from './dialect.js'
 import type { Endpoint } from './endpoint.js'
 import { Prose } from './prose.js'
@@ -15,12 +15,11 @@ const shortRequest = 8_000
 /** Returns what splits a body into frames. Feeding it two line breaks flushes the last. */
 function framer(framing: 'events' | 'lines', onFrame: (data: string) => void): (text: string) => void {
   if (framing === 'events') {
+    const onError = (data: string): void => onFrame(JSON.stringify({ error: parseJson(data) ?? data }))
     return createParser({
-      onEvent: ({ event, data }) =>
-        onFrame(event === 'error' ? JSON.stringify({ error: parseJson(data) ?? data }) : data),
+      onEvent: ({ event, data }) => (event === 'error' ? onError : onFrame)(data),
       // Older llama.cpp reports an error in a field of that name.
-      onError: ({ field, value = '' }) =>
-        field === 'error' && onFrame(JSON.stringify({ error: parseJson(value) ?? value })),
+      onError: ({ field, value = '' }) => field === 'error' && onError(value),
     }).feed
   }
   let partial = ''
@@ -29,40 +28,6 @@ function framer(framing: 'events' | 'lines', onFrame: (data: string) => void): (
     lines[0] = partial + lines[0]
     partial = lines.pop() ?? ''
     lines.forEach(onFrame)
-  }
-}
-
-/** Aborts when the caller does, or when `progress` has not been called for `seconds`. */
-function watch(seconds: number, host: string, outer?: AbortSignal) {
-  const controller = new AbortController()
-  const abort = (): void => controller.abort(outer?.reason)
-  let last = Date.now()
-  let timer = setTimeout(check, seconds * 1000)
-  function check(): void {
-    const left = last + seconds * 1000 - Date.now()
-    if (left > 0) timer = setTimeout(check, left)
-    else controller.abort(new InkwardenError('model_silent', `${host} sent nothing for ${seconds} seconds.`))
-  }
-  outer?.addEventListener('abort', abort)
-  return {
-    signal: controller.signal,
-    progress: (): number => (last = Date.now()),
-    release(): void {
-      clearTimeout(timer)
-      outer?.removeEventListener('abort', abort)
-    },
-  }
-}
-
-/** Tells the caller what the model is doing, once for each change. */
-function announcer(onEvent: ModelRequest['onEvent']): (event: StreamEvent) => void {
-  let current: Activity | undefined
-  return (event) => {
-    if (event.type === 'retract') return onEvent?.(event)
-    const activity =
-      event.type === 'activity' ? event.activity : event.type === 'text' ? 'writing' : 'thinking'
-    if (activity !== current) onEvent?.({ type: 'activity', activity: (current = activity) })
-    if (event.type !== 'activity') onEvent?.(event)
   }
 }
 
@@ -75,11 +40,22 @@ export async function exchange<Frame>(
   body: string,
 ): Promise<ModelReply> {
   request.signal?.throwIfAborted()
-  const emit = announcer(request.onEvent)
+  const emit = request.onEvent ?? (() => {})
   const prose = new Prose(emit, request.schema ? 'json' : request.tools?.length ? 'calls' : 'prose')
   const draft: Draft = { content: '', reasoning: '', calls: [], replay: {} }
   const read = dialect.reader(draft)
-  const idle = watch(options.idleSeconds ?? (endpoint.local ? 1_800 : 300), endpoint.host, request.signal)
+  // A timer that is set for longer than 24 days fires at once.
+  const idleSeconds = Math.min(options.idleSeconds ?? (endpoint.local ? 1_800 : 300), 2e6)
+  const controller = new AbortController()
+  const { signal } = controller
+  const stop = (): void => controller.abort(request.signal?.reason)
+  const giveUp = (): void =>
+    controller.abort(
+      new InkwardenError('model_silent', `${endpoint.host} sent nothing for ${idleSeconds} seconds.`),
+    )
+  let idle = setTimeout(giveUp, idleSeconds * 1000)
+  request.signal?.addEventListener('abort', stop)
+  let calls = 0
   let frames = 0
   let damaged = false
 
@@ -98,12 +74,13 @@ export async function exchange<Frame>(
   function show(): void {
     if (draft.reasoning) prose.reasoning(draft.reasoning)
     if (draft.content) prose.add(draft.content)
-    else if (draft.calls.length > 0) emit({ type: 'activity', activity: 'writing' })
+    if (draft.calls.length > calls) emit({ type: 'activity', activity: 'writing' })
+    calls = draft.calls.length
     draft.reasoning = draft.content = ''
   }
 
   try {
-    const response = await endpoint.send(dialect.url, body, idle.signal)
+    const response = await endpoint.send(dialect.url, body, signal)
     const type = response.headers.get('content-type') ?? ''
     if (type.includes('html')) {
       await response.body?.cancel()
@@ -111,27 +88,32 @@ export async function exchange<Frame>(
     }
     // Some servers ignore `stream`, and some send an error as a plain 200.
     if (dialect.framing === 'events' && type.includes('json'))
-      onFrame(await endpoint.textOf(response, idle.signal))
+      onFrame(await endpoint.textOf(response, signal))
     else {
       const feed = framer(dialect.framing, onFrame)
       let length = 0
       const onText = (text: string): boolean => {
         const before = frames
         feed(text)
-        if (frames > before) idle.progress()
+        // A keep-alive comment is no frame: it shows that the server is there, not that it is getting on.
+        if (frames > before) {
+          clearTimeout(idle)
+          idle = setTimeout(giveUp, idleSeconds * 1000)
+        }
         show()
         return draft.closed || (length += text.length) > longestStream
       }
-      await endpoint.read(response, onText, idle.signal)
+      await endpoint.read(response, onText, signal)
       feed('\n\n')
     }
     show()
   } finally {
-    idle.release()
+    clearTimeout(idle)
+    request.signal?.removeEventListener('abort', stop)
   }
 
   if (frames === 0 && body.length > shortRequest) {
-    const message = `${endpoint.host} closed the stream without a word, as some servers do when a request does not fit.`
+    const message = `${endpoint.host} sent nothing, as some servers do when a request does not fit.`
     throw new InkwardenError('context_overflow', message)
   }
   // A frame that cannot be read may have held part of a call.

@@ -25,7 +25,7 @@ export function scriptedModel(script: Script, facts: Partial<ModelFacts> = {}): 
       request.signal?.throwIfAborted()
       if (!turn) throw new InkwardenError('model_failed', `The script has no turn ${index + 1}.`)
       const { text = '', calls = [] } = turn
-      request.onEvent?.({ type: 'activity', activity: 'writing' })
+
       for (const word of text.match(/\S+\s*|\s+/g) ?? []) request.onEvent?.({ type: 'text', text: word })
       return { ...turn, text, calls }
     },

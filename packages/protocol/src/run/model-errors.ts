@@ -24,14 +24,14 @@ export const modelErrors = {
   model_rejected: failure('Check the model’s settings, or choose another model.'),
   model_declined: failure('Reword the request, or choose another model.'),
   model_lacks_tools: failure(
-    'Choose a model that can call tools. vLLM needs --enable-auto-tool-choice and --tool-call-parser; llama.cpp needs --jinja.',
+    'Choose a model that can call tools, or start vLLM with --enable-auto-tool-choice or llama.cpp with --jinja.',
   ),
-  model_confused: failure('Try again, ask for one thing at a time, or choose a larger model.'),
+  model_confused: failure('Reword the request, or choose a larger model.'),
   model_repeating: failure('Reword the request, or choose a larger model.'),
   context_overflow: failure('Send less, or give the model a larger context.', 413),
   cut_off: mistake('Continue, or ask for it in parts.'),
   malformed_call: mistake('Correct the call and send it again.'),
-  tool_failed: mistake('Try again, or do it another way.'),
+  tool_failed: mistake('Make the call again if it is still needed.'),
   not_run: mistake('Make the call again if it is still needed.'),
   call_interrupted: mistake('Check whether it took effect before making it again.'),
 } satisfies Record<string, ErrorEntry>
