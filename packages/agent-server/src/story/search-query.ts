@@ -24,6 +24,10 @@ const functionWords = new Set(
 
 export const isFunctionWord = (term: Term): boolean => functionWords.has(term.words)
 
+export function isQuestion(text: string): boolean {
+  return !/["“]/.test(text) && /^\s*(?:who|what|when|where|which|why|how)\b|[?？]\s*$/i.test(text)
+}
+
 /** Every place where a word begins with `prefix` and `endOf` finds the end of a match. */
 function scan(stream: string, prefix: string, endOf: (start: number) => number | undefined): Range[] {
   const found: Range[] = []
@@ -42,7 +46,7 @@ function exact(words: string): Term {
 function inflected(word: string): Term {
   const stem = stemmer(word)
   const verdicts = new Map<string, boolean>()
-  const prefix = stem.length > 2 ? stem.replace(/[eil]$/, '') : stem
+  const prefix = stem.length > 2 ? stem.replace(/(?<!e)e$|[il]$/, '') : stem
   const find = (stream: string): Range[] =>
     scan(stream, prefix, (start) => {
       const found = stream.slice(start, stream.indexOf(' ', start))

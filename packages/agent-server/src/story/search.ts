@@ -1,7 +1,15 @@
 import type { SearchHit } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { bestCluster, passageOf, type Cluster, type Field } from './search-passage.js'
-import { distinct, isFunctionWord, looseTerms, parseQuery, type Term } from './search-query.js'
+import {
+  distinct,
+  isFunctionWord,
+  isQuestion,
+  looseTerms,
+  parseQuery,
+  type Query,
+  type Term,
+} from './search-query.js'
 import { streamOf, type Range } from './search-words.js'
 
 export { fold } from './search-words.js'
@@ -20,7 +28,7 @@ export interface Searchable {
 export interface SearchOptions {
   offset: number
   limit: number
-  /** When no note matches in full, give the best partial matches. `always`: give only those, as for a question. */
+  /** Give the best partial matches when no note, or for a question no passage, matches in full; or `always`. */
   loose?: boolean | 'always'
 }
 
@@ -35,7 +43,7 @@ export interface SearchResult {
 const mostTerms = 64
 
 function field(raw: string): Field {
-  const text = raw.normalize()
+  const text = raw.normalize().replace(/\n{2,}/g, '\n')
   return { text, stream: streamOf(text) }
 }
 
@@ -60,25 +68,41 @@ export function searchable(note: {
 /** Best first; equal notes stay in the order given. */
 export function search(notes: Iterable<Searchable>, text: string, options: SearchOptions): SearchResult {
   const query = parseQuery(text)
-  const terms = distinct(query.groups.flat())
   const tooLong = query.groups.flat().length + query.excluded.length > mostTerms
   if (tooLong && !options.loose) {
     throw new InkwardenError('bad_request', `A search can have at most ${mostTerms} words and phrases.`)
   }
   const excluded = query.excluded.slice(0, mostTerms)
-  const allowed = [...notes].filter((note) =>
-    excluded.every((term) => fieldsOf(note).every(({ stream }) => term.find(stream).length === 0)),
-  )
+  const allowed = [...notes].filter((note) => !excluded.some((term) => holds(note, term)))
+  const loose = options.loose ? looseTerms(query).slice(0, mostTerms) : []
 
   if (!tooLong && options.loose !== 'always') {
-    const groups = query.groups.map((group) =>
-      group.map(({ words }) => terms.findIndex((t) => t.words === words)),
-    )
-    const ranked = rank(allowed, terms, (holds) => groups.every((group) => group.some((term) => holds[term])))
-    if (ranked.length > 0 || !options.loose) return pageOf(ranked, options)
+    const ranked = rankFullMatches(allowed, query)
+    // A long chapter may hold every word of a question by chance, pages apart.
+    const answered = isQuestion(text) ? ranked.some(holdsAllTogether) : ranked.length > 0
+    if (answered || loose.length === 0) return pageOf(ranked, options)
   }
-  const ranked = rank(allowed, looseTerms(query).slice(0, mostTerms), () => true)
+  const ranked = rank(allowed, loose, streamOf(text)).filter(({ score }) => score > 0)
   return ranked.length > 0 ? { ...pageOf(ranked, options), partial: true } : pageOf(ranked, options)
+}
+
+function holds(note: Searchable, { words }: Term): boolean {
+  return fieldsOf(note).some(({ stream }) => stream.includes(` ${words} `))
+}
+
+/** Words such as "the" are required like any other, but beside more telling ones they are not counted or marked. */
+function rankFullMatches(notes: readonly Searchable[], { groups }: Query): Ranked[] {
+  const matching = new Set(
+    notes.filter((note) => groups.every((group) => group.some((term) => holds(note, term)))),
+  )
+  if (groups.length === 0 || matching.size === 0) return []
+  const terms = distinct(groups.flat())
+  const telling = terms.filter((term) => !isFunctionWord(term))
+  const asked = ` ${groups
+    .flat()
+    .map(({ words }) => words)
+    .join(' ')} `
+  return rank(notes, telling.length > 0 ? telling : terms, asked).filter(({ note }) => matching.has(note))
 }
 
 const fieldsOf = (note: Searchable): Field[] => [note.names, note.synopsis, note.body]
@@ -105,32 +129,27 @@ const lengthPenalty = 0.75
 
 /**
  * BM25, in which a match in a name or a synopsis counts for several in the text. A long chapter holds most
- * words somewhere, so terms that come together in one passage count again.
+ * words somewhere, so terms that come together in one passage count again. A note that is called just
+ * what was `asked` (a stream) leads.
  */
-function rank(
-  notes: readonly Searchable[],
-  terms: readonly Term[],
-  accepts: (holds: boolean[]) => boolean,
-): Ranked[] {
+function rank(notes: readonly Searchable[], terms: readonly Term[], asked: string): Ranked[] {
   const candidates = notes.map((note) => {
     const [names = [], synopsis = [], body = []] = fieldsOf(note).map(({ stream }) =>
       terms.map((term) => term.find(stream)),
     )
-    const holds = terms.map((_, term) => [names, synopsis, body].some((found) => found[term]!.length > 0))
-    return { note, names, synopsis, body, holds }
+    const has = terms.map((_, term) => [names, synopsis, body].some((found) => found[term]!.length > 0))
+    return { note, names, synopsis, body, has }
   })
-  const weights = terms.map((term, index) => {
-    const holders = candidates.filter(({ holds }) => holds[index]).length
+  const weights = terms.map((_, index) => {
+    const holders = candidates.filter(({ has }) => has[index]).length
     const rarity = Math.log(1 + (notes.length - holders + 0.5) / (holders + 0.5))
     // The uses of a word in the whole project tell more than BM25's count of notes, where the notes are few.
     const uses = candidates.reduce((sum, { body }) => sum + body[index]!.length, 0)
-    return (rarity + 4 / Math.log2(4 + uses)) * (isFunctionWord(term) ? 0.05 : 1)
+    return rarity + 4 / Math.log2(4 + uses)
   })
   const usualLength = notes.reduce((sum, { body }) => sum + body.stream.length, 0) / notes.length
-  const asked = ` ${terms.map(({ words }) => words).join(' ')} `
 
   return candidates
-    .filter(({ holds }) => holds.includes(true) && accepts(holds))
     .map((candidate) => {
       const { note, names, synopsis, body } = candidate
       const length = 1 - lengthPenalty + (lengthPenalty * note.body.stream.length) / usualLength
@@ -145,6 +164,10 @@ function rank(
       return { ...candidate, score, weights, cluster }
     })
     .sort((a, b) => b.score - a.score)
+}
+
+function holdsAllTogether({ cluster, weights }: Ranked): boolean {
+  return cluster.weight > weights.reduce((sum, weight) => sum + weight, 0) - 1e-6
 }
 
 function pageOf(ranked: readonly Ranked[], { offset, limit }: SearchOptions): SearchResult {

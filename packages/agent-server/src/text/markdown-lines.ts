@@ -12,10 +12,14 @@ const narrowest = 36
 const widest = 160
 
 const columns = (line: string): number => line.trimEnd().replace(allWide, '..').length
-const indentOf = (line: string): number => line.length - line.trimStart().length
+
+/** One stray space is not an indent. */
+function indentOf(line: string): number {
+  return /^ \S/.test(line) ? 0 : line.length - line.trimStart().length
+}
 
 export function endsSentence(line: string): boolean {
-  return /(?:[.!?…。！？؟।][\s"'”’»«“」』）)\]*_]*|["”»」』][*_]*)$/u.test(line.trimEnd().slice(-8))
+  return /(?:[.!?…。！？؟।][\s"'”’»«“」』）)\]*_]*|(?<![,;])["”»」』][*_]*)$/u.test(line.trimEnd().slice(-8))
 }
 
 /** The width that a text was wrapped to, if it was. `runs` are its stretches of lines with no blank between. */

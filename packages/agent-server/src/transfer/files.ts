@@ -4,7 +4,7 @@ import { chardet } from 'jschardet'
 import { readFileSync, statSync, type Stats } from 'node:fs'
 import { basename } from 'node:path'
 
-export const importLimits = { bytes: 20 * 2 ** 20, notes: 10_000 } as const
+export const importLimits = { bytes: 20 * 2 ** 20, lines: 500_000, notes: 10_000 } as const
 
 const wholeFile = { maxBytes: importLimits.bytes }
 
@@ -42,9 +42,13 @@ export function readText(path: string): string {
       cause,
     })
   }
-  return text
+  text = text
     .replace(/\r\n?|[\v\x85\u2028]/g, '\n')
     .replace(/[\f\u2029]/g, '\n\n')
     .replace(/[^\P{Cc}\n\t]|\ufeff/gu, '')
-    .toWellFormed()
+    .replace(/\p{Cs}/gu, '\ufffd')
+  if (text.split('\n', importLimits.lines + 1).length > importLimits.lines) {
+    throw tooLarge(`${basename(path)} has over ${importLimits.lines} lines.`)
+  }
+  return text
 }

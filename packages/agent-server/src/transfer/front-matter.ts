@@ -25,7 +25,7 @@ const longestFrontMatter = 100_000
 function parse(source: string): { entries: [string, unknown][]; comments: string[] } | undefined {
   // The failsafe schema reads every value as it is written: 007 is not 7, and "no" is not false.
   const document = parseDocument(source, { schema: 'failsafe', logLevel: 'silent' })
-  const comments = [document.commentBefore, document.comment]
+  const comments: (string | null | undefined)[] = [document.commentBefore, document.comment]
   let hasAliases = false
   visit(document, {
     Alias: () => void (hasAliases = true),

@@ -121,6 +121,7 @@ function bare(match: RegExpExecArray, titled: boolean, counting?: string[]): Hea
 
 export function readLabel(text: string): HeadingLabel | undefined {
   const line = undecorated(text.slice(0, 400)).normalize('NFKC')
+  if (!/^[\p{L}\p{N}]/u.test(line)) return undefined
   const folded = fold(line)
   const plain = (type: HeadingLabel['type'], key: string, titled = false): HeadingLabel => ({
     type,

@@ -81,18 +81,15 @@ function byHeadings(body: string): Outline {
 
 /** With one heading or none, the chapters may be marked as they are in plain text. */
 function byLines(body: string, name: string, marked: Outline): Outline {
-  const heading = marked.sections[1]?.fields.title
   if (marked.sections.length > 2 || marked.title !== undefined) return marked
-  const { title, sections } = readPlainText(body, heading ?? name, fromMarkdown)
-  if (heading && sections.filter(({ fields }) => fields.kind === 'chapter').length < 2)
-    return {
-      ...marked,
-      title: marked.sections[1]!.fields.kind === 'chapter' && !readLabel(heading) ? heading : undefined,
-    }
-  return {
-    title,
-    sections: sections[0]?.fields.title === frontMatterTitle ? sections : [frontMatter(), ...sections],
+  const only = marked.sections[1]?.fields
+  const { title, sections } = readPlainText(body, only?.title ?? name, fromMarkdown)
+  if (only && sections.filter(({ fields }) => fields.kind === 'chapter').length < 2) {
+    // A short story's one heading is its title too.
+    return only.kind === 'chapter' && !readLabel(only.title) ? { ...marked, title: only.title } : marked
   }
+  if (sections[0]?.fields.title !== frontMatterTitle) sections.unshift(frontMatter())
+  return { title, sections }
 }
 
 /** One Markdown file as a book. Its YAML fields go to the note of front matter. */

@@ -58,7 +58,7 @@ export function rolesOf(headings: readonly Heading[]): (Role & { level: number }
     const areScenes = below.some(({ title }) => /^(?:scene|scène|szene|escena|сцена)(?: |$)/i.test(title))
     const areParts =
       top.some(({ type, holds }) => type === 'part' && holds) ||
-      top.every((each) => each.holds && !each.hasText)
+      (below.length > top.length && top.every(({ holds, hasText }) => holds && !hasText))
     if (areParts && !areScenes) chapterLevel = shallowest(below)
   }
   const storyStart = all.indexOf(story[0]!)

@@ -12,7 +12,7 @@ export const frontMatterTitle = 'Front matter'
 
 export const oneLine = (text: string): string =>
   text
-    .toWellFormed()
+    .replace(/\p{Cs}/gu, '\ufffd')
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
 

@@ -21,15 +21,10 @@ export function isMatter({ type }: HeadingLabel): boolean {
 export function findHeadings(lines: readonly string[], width: number | undefined): TextHeading[] {
   const text = new Lines(lines, width)
   const candidates = text.measure(text.labelled())
-  // A numeral may be a section of a chapter, so it must not make the chapter above it look empty.
-  const worded = text.measure(candidates.filter(({ label }) => label.type !== 'numeral'))
-  const wordedLines = new Set(Array.from(listedEntries(worded), ({ line }) => line))
-  const hasChapters = worded.some(({ label, line }) => label.type === 'chapter' && !wordedLines.has(line))
-  const isListed = hasChapters ? undefined : listedEntries(candidates)
-
-  let found = isListed ? candidates.filter((each) => !isListed.has(each)) : worded
-  found = found.filter(({ line }) => !wordedLines.has(line))
-  if (!hasChapters) found = withNumerals(found)
+  const listed = listedEntries(candidates)
+  let found = candidates.filter((each) => !listed.has(each))
+  const hasChapters = found.some(({ label }) => label.type === 'chapter')
+  found = hasChapters ? found.filter(({ label }) => label.type !== 'numeral') : withNumerals(found)
   if (found.every(({ label }) => isMatter(label))) {
     found = [...found, ...text.shouted(new Set(found.map(({ line }) => line)))].sort(
       (a, b) => a.line - b.line,
@@ -62,8 +57,9 @@ function withNumerals(found: readonly TextHeading[]): TextHeading[] {
       count.kept.push(heading)
     }
   }
-  const best = [...counts.values()].map(({ kept }) => kept).sort((a, b) => b.length - a.length)[0] ?? []
-  const chosen = new Set(best.length > 1 ? best : [])
+  const written = (kept: TextHeading[]): number => kept.filter(({ length }) => length > 0).length
+  const [best = []] = Array.from(counts.values(), ({ kept }) => kept).sort((a, b) => written(b) - written(a))
+  const chosen = new Set(written(best) > 1 ? best : [])
   return found.filter((heading) => heading.label.type !== 'numeral' || chosen.has(heading))
 }
 
@@ -118,11 +114,19 @@ class Lines {
     return full.length > 1 ? full : []
   }
 
+  /** A bare numeral may be a section within a chapter, so it does not end what is under a fuller heading. */
   measure(headings: readonly TextHeading[]): TextHeading[] {
-    return headings.map((heading, index) => {
-      const under = this.lines.slice(heading.end, headings[index + 1]?.line)
-      return { ...heading, length: under.reduce((sum, line) => sum + line.trim().length, 0) }
-    })
+    const ends = [this.lines.length, this.lines.length, this.lines.length]
+    return headings
+      .toReversed()
+      .map((heading) => {
+        const rank = heading.label.type !== 'numeral' ? 0 : heading.label.titled ? 1 : 2
+        const holdsChapters = ['part', 'epilogue'].includes(heading.label.type)
+        const under = this.lines.slice(heading.end, ends[holdsChapters ? 2 : rank])
+        ends.fill(heading.line, rank)
+        return { ...heading, length: under.reduce((sum, line) => sum + line.trim().length, 0) }
+      })
+      .reverse()
   }
 
   /** Where most headings of a series have a short line under them, that line is the title. */

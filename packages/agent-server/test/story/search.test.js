@@ -95,6 +95,15 @@ test('a loose search falls back to the best partial matches', (t) => {
   t.end()
 })
 
+test('a question is answered by a passage, not by a chapter that has all its words somewhere', (t) => {
+  const filler = ' Rain fell on roofs all day.'.repeat(20)
+  const scattered = note('Scattered', ['Who', 'hid', 'the', 'keys'].join(`${filler} `))
+  const answer = note('Answer', `${filler} Ada hid a key.`)
+  t.deepEqual(titles('Who hid the keys?', { loose: true }, [scattered, answer]), ['Answer', 'Scattered'])
+  t.deepEqual(titles('hid keys', { loose: true }, [scattered, answer]), ['Scattered'])
+  t.end()
+})
+
 test('a very long query is refused, or cut short when loose', (t) => {
   const long = `ferry ${Array.from({ length: 100 }, (_, at) => `w${at}`).join(' ')}`
   t.throws(() => run(long), /at most 64/)

@@ -139,6 +139,7 @@ test('what cannot be imported is refused, with the reason', async (t) => {
     [{ 'v/a.png': picture }, 'v', 'bad_file', /holds no \.md or \.txt files/],
     [{}, 'missing.txt', 'bad_file', /no such file/],
     [{ 'a.txt': Buffer.alloc(21 * 2 ** 20, 'a') }, 'a.txt', 'too_large', /more than 20 MB/],
+    [{ 'a.txt': 'a\n'.repeat(500_001) }, 'a.txt', 'too_large', /over 500000 lines/],
     [{ 'a.md': '# A\n\n'.repeat(10_001) }, 'a.md', 'too_large', /over 10000 notes/],
   ]
   for (const [files, path, code, message] of cases) {

@@ -72,6 +72,7 @@ test('prose that begins like a heading is prose', async (t) => {
     await splits(t, book(['Chapter 1', line, 'Chapter 2']), chapters(['Chapter 1', 'Chapter 2']), line)
   }
   await splits(t, `${prose}\n\n1. Eggs\n2. Milk\n3. Tea\n\n${prose}`, ['chapter: book'], 'a numbered list')
+  await splits(t, `${prose}\n\nOne.\n\nTwo.\n\nThree.\n\n${prose}`, ['chapter: book'], 'counting aloud')
   await splits(
     t,
     book(['Chapter 1\n\n1', '2', 'Chapter 2\n\n1']),
@@ -128,6 +129,43 @@ test('a contents list is not chapters', async (t) => {
   )
 })
 
+test('contents lists and sections together, as printed books have them', async (t) => {
+  const long = `${prose} `.repeat(12)
+  const tales = ['I. A KNOCK AT THE DOOR', 'II. THE FERRY', 'III. THE QUAY']
+  const sections = book([`${tales[0]}\n\nI.`, 'II.', tales[1], tales[2]], long)
+  const list = '  I.   A Knock at the Door\n  II.  The Ferry\n  III. The Quay'
+  await splits(t, `Contents\n\n${list}\n\n${sections}`, ['note: Contents', ...chapters(tales)])
+  const worded = 'Chapter I  A Knock\nChapter II  The Ferry\nChapter III  The Quay'
+  await splits(t, `Contents\n\n${worded}\n\n${sections}`, ['note: Contents', ...chapters(tales)])
+
+  const mixed = ['Letter 1', 'Letter 2', 'Chapter 1', 'Chapter 2', 'Epilogue']
+  await splits(t, `CONTENTS\n\n${mixed.join('\n')}\n\n${book(mixed, long)}`, [
+    'note: CONTENTS',
+    ...chapters(mixed),
+  ])
+
+  const volumes = [
+    'VOLUME I',
+    'BOOK FIRST—RAIN',
+    'CHAPTER I—A',
+    'CHAPTER II—B',
+    'VOLUME II',
+    'BOOK FIRST—SUN',
+    'CHAPTER I—C',
+  ]
+  const story = volumes.map((line) => (line.startsWith('CHAPTER') ? `${line}\n\n${long}` : line)).join('\n\n')
+  await splits(t, `Contents\n\n${volumes.join('\n')}\n\n${story}`, [
+    'note: Contents',
+    ...[
+      'folder: VOLUME I',
+      '  folder: BOOK FIRST—RAIN',
+      '    chapter: CHAPTER I—A',
+      '    chapter: CHAPTER II—B',
+    ],
+    ...['folder: VOLUME II', '  folder: BOOK FIRST—SUN', '    chapter: CHAPTER I—C'],
+  ])
+})
+
 test('front and back matter are kept, as notes', async (t) => {
   const licence = '*** END OF THE PROJECT GUTENBERG EBOOK ***\n\nPart 1. Terms'
   const source = `Title: The Ferry\n\n${book(['Preface', 'Chapter 1', 'Acknowledgements', licence])}`
@@ -159,6 +197,7 @@ test('paragraphs come out the same however the lines were laid out', async (t) =
     'a paragraph a line': paragraphs.join('\n'),
     'indented lines': paragraphs.map((each) => `\t${each}`).join('\r\n'),
     wrapped: wrapped.join('\n\n'),
+    'wrapped, with stray spaces': wrapped.map((each) => each.replaceAll('\n', '\n ')).join('\n\n'),
     'wrapped, with CR': wrapped.join('\n\n').replaceAll('\n', '\r'),
     'wrapped and indented': wrapped.map((each) => `    ${each}`).join('\n'),
     'wrapped, with no gaps': wrapped.join('\n'),
