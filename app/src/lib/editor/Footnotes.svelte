@@ -1,0 +1,74 @@
+<script lang="ts">
+  import type { Footnote, Page } from './page.svelte'
+
+  let { page, editable }: { page: Page; editable: boolean } = $props()
+
+  let list: HTMLElement | undefined = $state()
+
+  $effect(() => {
+    const index = page.footnotes.findIndex(({ pos }) => pos === page.footnoteWanted)
+    if (index < 0) return
+    list?.querySelectorAll('textarea')[index]?.focus()
+    page.footnoteWanted = undefined
+  })
+
+  function returnToText(event: KeyboardEvent, footnote: Footnote): void {
+    if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return
+    event.preventDefault()
+    page.leaveFootnote(footnote)
+  }
+</script>
+
+{#if page.footnotes.length > 0}
+  <ol bind:this={list} class="plain-list" aria-label="Footnotes">
+    {#each page.footnotes as footnote, index (footnote.key)}
+      <li>
+        <button
+          aria-label="Go to footnote {index + 1} in the text"
+          onclick={() => page.leaveFootnote(footnote)}
+        >
+          {index + 1}
+        </button>
+        <textarea
+          rows="1"
+          dir="auto"
+          aria-label="Footnote {index + 1}"
+          placeholder="Write the footnote…"
+          readonly={!editable}
+          value={footnote.text}
+          oninput={({ currentTarget }) => page.writeFootnote(footnote, currentTarget.value)}
+          onkeydown={(event) => returnToText(event, footnote)}></textarea>
+      </li>
+    {/each}
+  </ol>
+{/if}
+
+<style>
+  ol {
+    margin-top: var(--space-5);
+    padding-top: var(--space-3);
+    border-top: 1px solid var(--line);
+    color: var(--ink-soft);
+    font: calc(0.85 * var(--text-book)) / 1.6 var(--font-book);
+  }
+
+  li {
+    display: flex;
+    align-items: baseline;
+  }
+
+  button {
+    flex: none;
+    min-width: var(--control-sm);
+    min-height: var(--control-sm);
+    color: var(--accent);
+    text-align: start;
+  }
+
+  textarea {
+    border-color: transparent;
+    background: none;
+    field-sizing: content;
+    resize: none;
+  }
+</style>

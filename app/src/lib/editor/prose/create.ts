@@ -1,0 +1,79 @@
+import { Editor, Extension, type AnyExtension, type EditorOptions } from '@tiptap/core'
+import { dropCursor } from '@tiptap/pm/dropcursor'
+import { gapCursor } from '@tiptap/pm/gapcursor'
+import { keymap } from '@tiptap/pm/keymap'
+import { Plugin, type Command } from '@tiptap/pm/state'
+import { redo, undo, ySyncPlugin, yUndoPlugin } from 'y-prosemirror'
+import type { Awareness } from 'y-protocols/awareness'
+import type * as Y from 'yjs'
+import { authorship } from './authorship'
+import { copying } from './copying'
+import { cursors } from './cursors'
+import { drawing, schemaSpec } from './drawing'
+import { links } from './links'
+import { pasting } from './pasting'
+import { shortcuts } from './shortcuts'
+
+/** Draws a note's text and lets it be copied. `extensions` add whatever else it does. */
+export function createProse(element: HTMLElement, options: Partial<EditorOptions>): Editor {
+  const clipboard = Extension.create({
+    name: 'copying',
+    addProseMirrorPlugins() {
+      return [copying(this.editor.schema)]
+    },
+  })
+  return new Editor({
+    ...options,
+    element,
+    schemaSpec,
+    extensions: [...drawing, clipboard, ...(options.extensions ?? [])],
+    enableCoreExtensions: { clipboardTextSerializer: false, delete: false },
+  })
+}
+
+/** Takes the key even when there is nothing to undo, which keeps the browser's own undo away from the text. */
+const always =
+  (command: Command): Command =>
+  (state) =>
+    command(state) || true
+
+const menuUndo = new Plugin({
+  props: {
+    handleDOMEvents: {
+      beforeinput({ state, editable }, event) {
+        const command = { historyUndo: undo, historyRedo: redo }[event.inputType]
+        if (!command || !editable) return false
+        event.preventDefault()
+        return command(state)
+      },
+    },
+  },
+})
+
+export interface SharedText {
+  fragment: Y.XmlFragment
+  awareness: Awareness
+}
+
+/** Binds an editor to a shared text. Binding writes nothing, and undo takes back only this person's changes. */
+export function editing(
+  { fragment, awareness }: SharedText,
+  openNote: (noteId: string) => void,
+): AnyExtension[] {
+  const plugins = Extension.create({
+    name: 'editing',
+    addProseMirrorPlugins: () => [
+      ySyncPlugin(fragment),
+      cursors(awareness),
+      yUndoPlugin(),
+      keymap({ 'Mod-z': always(undo), 'Mod-Shift-z': always(redo), 'Mod-y': always(redo) }),
+      menuUndo,
+      authorship(),
+      links(openNote),
+      pasting(),
+      gapCursor(),
+      dropCursor({ color: 'var(--accent)' }),
+    ],
+  })
+  return [shortcuts, plugins]
+}

@@ -1,0 +1,103 @@
+import type { NoteAddress } from '@inkwarden/protocol'
+import * as idb from 'lib0/indexeddb'
+import { IndexeddbPersistence } from 'y-indexeddb'
+import * as Y from 'yjs'
+
+/** One person's hold on one life of a note's text. Nothing cached for one is ever read for another. */
+export interface Holding extends NoteAddress {
+  personId: string
+}
+
+/** Text that this browser kept and that must never be synced. */
+export interface RecoveredCopy {
+  id: number
+  /** Why the note does not have it. */
+  reason: string
+  /** A Yjs update. */
+  state: Uint8Array
+}
+
+/** Where y-indexeddb keeps a document's updates. */
+const updatesStore = 'updates'
+const copiesStore = 'copies'
+
+function noteKey({ personId, projectId, branchId, noteId }: Holding): string {
+  return `inkwarden/${personId}/${projectId}/${branchId}/${noteId}/`
+}
+
+export function cacheName(holding: Holding): string {
+  return noteKey(holding) + holding.epoch
+}
+
+/** Loads a cache into `doc` and keeps it current. Rejects where the browser allows no storage. */
+export async function openCache(name: string, doc: Y.Doc): Promise<IndexeddbPersistence> {
+  const cache = new IndexeddbPersistence(name, doc)
+  // `whenSynced` never settles if the database cannot be opened. A read does.
+  await cache.get('')
+  return cache.whenSynced
+}
+
+/** Deleting the database instead would close it under any other tab that has this note open. */
+export async function emptyCache(cache: IndexeddbPersistence): Promise<void> {
+  if (cache.db)
+    await idb.rtop(cache.db.transaction(updatesStore, 'readwrite').objectStore(updatesStore).clear())
+}
+
+async function withCopies<Result>(use: (store: IDBObjectStore) => IDBRequest<Result>): Promise<Result> {
+  const db = await idb.openDB('inkwarden/recovered', (created) =>
+    created
+      .createObjectStore(copiesStore, { keyPath: 'id', autoIncrement: true })
+      .createIndex('note', 'note'),
+  )
+  try {
+    const transaction = db.transaction(copiesStore, 'readwrite')
+    const request = use(transaction.objectStore(copiesStore))
+    await new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve
+      transaction.onabort = () => reject(transaction.error)
+    })
+    return request.result
+  } finally {
+    db.close()
+  }
+}
+
+export async function keepCopy(holding: Holding, copy: Omit<RecoveredCopy, 'id'>): Promise<void> {
+  await withCopies((store) => store.add({ ...copy, note: noteKey(holding) }))
+}
+
+export function copiesOf(holding: Holding): Promise<RecoveredCopy[]> {
+  return withCopies((store) => store.index('note').getAll(noteKey(holding)))
+}
+
+export function discardCopy({ id }: RecoveredCopy): Promise<void> {
+  return withCopies((store) => store.delete(id))
+}
+
+/** Turns the note's caches from other epochs into recovered copies. Call it once the server has accepted this epoch. */
+export async function retireOtherEpochs(holding: Holding): Promise<void> {
+  for (const { name } of await indexedDB.databases()) {
+    if (!name?.startsWith(noteKey(holding)) || name === cacheName(holding)) continue
+    const doc = new Y.Doc()
+    const cache = await openCache(name, doc)
+    const reason = 'This project was restored or rewound since this browser last had the note open.'
+    await keepCopy(holding, { reason, state: Y.encodeStateAsUpdate(doc) })
+    await cache.clearData()
+  }
+}
+
+/** Notes that may hold unsaved typing, which can then be sent after a reload without each being opened. */
+export const typedIn = {
+  has: (holding: Holding): boolean => Boolean(withFlags((flags) => flags.getItem(noteKey(holding)))),
+  add: (holding: Holding): void => withFlags((flags) => flags.setItem(noteKey(holding), 'typed')),
+  delete: (holding: Holding): void => withFlags((flags) => flags.removeItem(noteKey(holding))),
+}
+
+function withFlags<Result>(use: (flags: Storage) => Result): Result | undefined {
+  try {
+    return use(localStorage)
+  } catch {
+    // Storage is blocked or full. The typing is still sent when its note is next opened.
+    return undefined
+  }
+}
