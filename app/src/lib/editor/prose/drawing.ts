@@ -1,5 +1,11 @@
 import { RecordId } from '@inkwarden/protocol'
-import { markSpecs, nodeSpecs, type BlockStyle, type BlockSuggestion } from '@inkwarden/protocol/document'
+import {
+  isWebAddress,
+  markSpecs,
+  nodeSpecs,
+  type BlockStyle,
+  type BlockSuggestion,
+} from '@inkwarden/protocol/document'
 import { Mark, Node, type AnyExtension } from '@tiptap/core'
 import type {
   Attrs,
@@ -11,7 +17,6 @@ import type {
   TagParseRule,
 } from '@tiptap/pm/model'
 import { deepestIndent, indentOf, isListItem } from './blocks'
-import { isWebAddress } from './links'
 import { blockTags, paragraphAttrs } from './pasting'
 
 /*

@@ -1,9 +1,6 @@
+import { isWebAddress } from '@inkwarden/protocol/document'
 import { Plugin } from '@tiptap/pm/state'
 import type { Mark } from '@tiptap/pm/model'
-
-/** Any other address could run script, and is drawn as plain text. */
-export const isWebAddress = (href: unknown): href is string =>
-  typeof href === 'string' && /^(?:https?:\/\/|mailto:)\S/i.test(href)
 
 /**
  * A click opens a linked note. A web link takes Mod+click while the text can be edited, so that a stray click

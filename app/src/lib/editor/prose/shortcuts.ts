@@ -1,4 +1,4 @@
-import type { BlockStyle } from '@inkwarden/protocol/document'
+import { isWebAddress, type BlockStyle } from '@inkwarden/protocol/document'
 import { Extension, InputRule, markInputRule } from '@tiptap/core'
 import { toggleMark } from '@tiptap/pm/commands'
 import type { Schema } from '@tiptap/pm/model'
@@ -15,7 +15,6 @@ import {
   stepOut,
   toggleStyle,
 } from './blocks'
-import { isWebAddress } from './links'
 
 const formats = ['bold', 'italic', 'underline', 'strike', 'highlight', 'link', 'noteLink']
 
