@@ -17,6 +17,8 @@ export interface Settings {
     baseUrl?: string
     model?: string
     fastModel?: string
+    /** Absent: decided by what the model's server says of it. */
+    guided?: boolean
     apiKey?: string
     keySecret?: string
     /** Where first-run set-up looks for a local model, if not at the usual addresses. */
@@ -50,6 +52,7 @@ const Variables = z.object({
   AI_LM_STUDIO_URL: Endpoint,
   AI_MODEL_AGENT: z.string().optional(),
   AI_MODEL_FAST: z.string().optional(),
+  AI_GUIDED: Switch.unwrap().optional(),
   AI_API_KEY: z.string().optional(),
   AI_KEY_SECRET: z.string().min(16, 'needs at least 16 characters').optional(),
   AI_ALLOW_PRIVATE_URLS: Switch,
@@ -79,6 +82,7 @@ export function readSettings(env: Environment): Settings {
       baseUrl: data.AI_BASE_URL,
       model: data.AI_MODEL_AGENT,
       fastModel: data.AI_MODEL_FAST,
+      guided: data.AI_GUIDED,
       apiKey: data.AI_API_KEY,
       keySecret: data.AI_KEY_SECRET,
       ollamaUrl: data.AI_OLLAMA_URL,

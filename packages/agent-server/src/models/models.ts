@@ -95,8 +95,8 @@ export class Models {
   }
 
   #instance(source: ModelChoice['source']): ModelChoice | null {
-    const { provider, model, fastModel } = this.#ai
-    return provider && model ? { source, calledBy: 'server', provider, model, fastModel } : null
+    const { provider, model, fastModel, guided } = this.#ai
+    return provider && model ? { source, calledBy: 'server', provider, model, fastModel, guided } : null
   }
 
   #openInstance(source: ModelChoice['source']): OpenModel {
