@@ -140,6 +140,26 @@ test('after a reload a run shows as interrupted, with its changes, and continues
   t.equal(await chat.panel.getByRole('article').count(), 1, 'it is the same run')
 })
 
+test('a run that loses the server says so, and can be tried again once it is back', async (t) => {
+  const { hold, release } = holding()
+  const { page, chat, server, prose } = await room(t, [
+    { text: 'One moment.', calls: [toDusk], hold },
+    { calls: [toDusk] },
+    { text: 'Changed.' },
+  ])
+  await chat.send('Make it evening')
+  await chat.turn.getByText('One moment.').waitFor()
+  await page.route(`${server.url}/**`, (route) => route.abort())
+  release()
+  await chat.ended('The Inkwarden server did not answer.')
+
+  await page.unrouteAll()
+  await chat.button('Try again').click()
+  await chat.ended('Changed.')
+  await prose.locator('ins').waitFor()
+  t.deepEqual(await prose.locator('ins').allInnerTexts(), ['dusk'])
+})
+
 test('at its cap a run stops, says so and offers Continue', async (t) => {
   const { chat, model } = await room(t, (_, index) =>
     index < 16
@@ -199,8 +219,8 @@ test('chats are listed newest first, open by their address and can be deleted', 
   await listed.nth(1).waitFor({ state: 'detached' })
 
   await page.goto(first)
-  await chat.panel.getByRole('alert').waitFor()
-  await chat.button('New chat').click()
+  await chat.button('Start a new chat').click()
+  await chat.panel.getByRole('heading', { name: 'New chat' }).waitFor()
   await chat.send('Third question')
   await chat.ended('Answer 2')
 })

@@ -24,7 +24,9 @@
     {#if piece.type === 'text'}
       {piece.text}
     {:else if piece.type === 'note'}
-      {const note = $derived(noteNamed(piece.name, notes))}
+      <!-- Each frame brings new pieces. Only a new name is looked up. -->
+      {const name = $derived(piece.name)}
+      {const note = $derived(noteNamed(name, notes))}
       {#if note}
         <button type="button" onclick={() => project.open(note.id)}>{piece.text}</button>
       {:else}

@@ -3,6 +3,7 @@
   import { api } from '../api'
   import { whenSaved } from '../editor/saving'
   import { Button, ErrorNotice, Task } from '../ui'
+  import { count } from '../wording'
   import LinePreview from './LinePreview.svelte'
   import { verdictsOf } from './verdicts'
 
@@ -87,6 +88,7 @@
   </ul>
   {#if several}
     <div class="row buttons foot">
+      <p class="hint tally">{count(card.lines.length, 'change')}</p>
       <Button size="sm" onclick={() => answerAll(false)}>Allow none</Button>
       <Button size="sm" variant="primary" busy={task.busy} onclick={() => answerAll(true)}>Allow all</Button>
     </div>
@@ -120,6 +122,16 @@
     border-top: 1px solid var(--line);
   }
 
+  /* A long card's question stays in view. */
+  .head {
+    position: sticky;
+    top: 0;
+    margin-bottom: -1px;
+    border-bottom: 1px solid var(--line);
+    border-radius: var(--radius-lg) var(--radius-lg) 0 0;
+    background: var(--raised);
+  }
+
   .title {
     color: var(--ai);
     font-size: var(--text-md);
@@ -135,6 +147,10 @@
   .falls {
     color: var(--ink-faint);
     text-decoration: line-through;
+  }
+
+  .tally {
+    flex: 1;
   }
 
   .buttons {

@@ -18,6 +18,10 @@
   const cards = $derived(turn.run.cards.filter(({ state }) => state === 'applied' || state === 'undone'))
   const undone = $derived(cards.every(({ state }) => state === 'undone'))
   const changes = $derived(cards.flatMap(({ lines }) => lines).filter((line) => !line.declined).length)
+  const heading = $derived.by(() => {
+    if (undone) return 'Undone'
+    return count(changes, 'change') + (cards.some(({ state }) => state === 'undone') ? ', partly undone' : '')
+  })
   const stopped = $derived(turn.state !== 'running')
 
   function reverse(request: () => Promise<UndoReport>): void {
@@ -46,7 +50,7 @@
 {#if cards.length > 0}
   <div class="changes" role="group" aria-label="Changes">
     <div class="row head">
-      <p role="status">{undone ? 'Undone' : count(changes, 'change')}</p>
+      <p role="status">{heading}</p>
       {#if stopped}
         <Button size="sm" variant="ghost" icon={undone ? Redo : Undo} busy={task.busy} onclick={reverseRun}>
           {undone ? 'Redo' : 'Undo run'}

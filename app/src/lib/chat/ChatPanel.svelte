@@ -19,7 +19,7 @@
   const chats = Chats.of(project)
   const modelLoading = new Task()
 
-  let panel: HTMLElement
+  let panel: HTMLElement | undefined
   let composer: Composer | undefined = $state()
   let listing = $state(false)
 
@@ -41,9 +41,12 @@
     untrack(() => void shown.reload())
   })
 
+  /** Keeps the keyboard's place when a button goes away, unless the writer has moved on to the page. */
   function takeFocus(): void {
-    if (composer) composer.focus()
-    else panel.focus()
+    if (document.activeElement !== document.body && !panel?.contains(document.activeElement)) return
+    // On a touch screen, a focused box would bring up the keyboard over the answer.
+    if (composer && !matchMedia('(pointer: coarse)').matches) composer.focus()
+    else panel?.focus()
   }
 
   async function open(id: string | undefined): Promise<void> {
@@ -83,9 +86,13 @@
       <div class="stack start">
         {#if conversation.problem}
           <ErrorNotice error={conversation.problem}>
-            {#snippet actions()}<Button size="sm" onclick={() => conversation.reload()}>
-                Try again
-              </Button>{/snippet}
+            {#snippet actions()}
+              {#if conversation.problem?.code === 'not_found'}
+                <Button size="sm" onclick={() => open(undefined)}>Start a new chat</Button>
+              {:else}
+                <Button size="sm" onclick={() => conversation.reload()}>Try again</Button>
+              {/if}
+            {/snippet}
           </ErrorNotice>
         {:else if modelState.choice === undefined && modelLoading.error}
           <ErrorNotice error={modelLoading.error}>

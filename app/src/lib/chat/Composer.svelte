@@ -7,9 +7,10 @@
   import X from '@lucide/svelte/icons/x'
   import { modelState } from '../models/model-state.svelte'
   import { getProject } from '../project/project.svelte'
-  import { Button, ErrorNotice } from '../ui'
+  import { Button } from '../ui'
   import { count } from '../wording'
   import type { Conversation } from './conversation.svelte'
+  import Failure from './Failure.svelte'
   import { mentionedIn } from './mentions'
   import MessageBox from './MessageBox.svelte'
   import ModeMenu from './ModeMenu.svelte'
@@ -49,7 +50,9 @@
     void conversation.sendDraft({ mode, mentions, ...context })
   }
 
-  function stop(): void {
+  function stop(event: MouseEvent): void {
+    // Stop takes the place of Send, so it gets the second half of a double click.
+    if (event.detail > 1) return
     box.focus()
     void conversation.stop()
   }
@@ -61,13 +64,13 @@
 </script>
 
 {#snippet retry()}
-  {#if sendable}<Button size="sm" onclick={send}>Try again</Button>{/if}
-  {#if conversation.error?.code !== 'server_unreachable'}
+  {#if sendable && conversation.draftRefused}<Button size="sm" onclick={send}>Try again</Button>{/if}
+  {#if /model|credits|address/.test(conversation.error?.code ?? '')}
     <Button size="sm" variant="ghost" onclick={() => project.showSettings('ai')}>AI settings</Button>
   {/if}
 {/snippet}
 
-<ErrorNotice error={conversation.error} actions={retry} />
+<Failure error={conversation.error} actions={retry} />
 <div class="composer">
   {#if note}
     <div class="row chip" role="group" aria-label="Sent with your message">

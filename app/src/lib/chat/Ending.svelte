@@ -1,8 +1,9 @@
 <script lang="ts">
   import { limits } from '@inkwarden/protocol'
   import { modelState } from '../models/model-state.svelte'
-  import { Button, ErrorNotice, Notice } from '../ui'
+  import { Button, Notice } from '../ui'
   import type { Conversation, RunTurn } from './conversation.svelte'
+  import Failure from './Failure.svelte'
 
   interface Props {
     conversation: Conversation
@@ -57,9 +58,9 @@
 {:else if turn.state === 'failed'}
   {const actions = $derived(current ? retrying : undefined)}
   {#await explained}
-    <ErrorNotice error={turn.error} {actions} />
+    <Failure error={turn.error} {actions} />
   {:then error}
-    <ErrorNotice error={error || turn.error} {actions} />
+    <Failure error={error || turn.error} {actions} />
   {/await}
 {:else if turn.state === 'interrupted'}
   <Notice tone="warning" actions={current ? resuming : undefined}>

@@ -59,6 +59,8 @@
   .feed {
     height: 100%;
     overflow-y: auto;
+    /* Clear of a card's sticky heading. */
+    scroll-padding-top: 6rem;
     outline-offset: -2px;
   }
 

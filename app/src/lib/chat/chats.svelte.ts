@@ -23,7 +23,7 @@ export class Chats {
   /** The chat that the next first message will make. */
   #fresh: Conversation
   readonly #opened: Record<string, Conversation> = Object.create(null)
-  #listTimer: ReturnType<typeof setTimeout> | undefined
+  #listDue = false
   #listings = 0
 
   static of(project: Project): Chats {
@@ -35,14 +35,12 @@ export class Chats {
   private constructor(project: Project) {
     this.#project = project
     this.mode = new Preference<Mode>(`mode:${project.id}`, 'suggest')
-    this.#fresh = this.#conversation(undefined)
+    this.#fresh = $state.raw(this.#conversation(undefined))
   }
 
   /** With no id, the new chat. */
   get(id: string | undefined): Conversation {
-    if (id !== undefined) return (this.#opened[id] ??= this.#conversation(id))
-    if (this.#fresh.id !== undefined) this.#fresh = this.#conversation(undefined)
-    return this.#fresh
+    return id === undefined ? this.#fresh : (this.#opened[id] ??= this.#conversation(id))
   }
 
   /** Whether this tab knows a run in that chat to be under way. */
@@ -89,19 +87,25 @@ export class Chats {
   }
 
   #loadListSoon(): void {
-    this.#listTimer ??= setTimeout(() => {
-      this.#listTimer = undefined
+    if (this.#listDue) return
+    this.#listDue = true
+    setTimeout(() => {
+      this.#listDue = false
       this.loadList().catch(() => {})
     }, listMilliseconds)
   }
 
   #conversation(id: string | undefined): Conversation {
-    return new Conversation(this.#project.id, id, (conversation) => {
-      const { id } = conversation
-      if (id === undefined || this.#opened[id]) return
-      this.#opened[id] = conversation
-      if (this.#project.chatId === undefined) void this.#project.openChat(id)
-      this.loadList().catch(() => {})
-    })
+    return new Conversation(this.#project.id, id, (conversation) => void this.#adopt(conversation))
+  }
+
+  /** Files the new chat under the id that its first message gave it. It stays on screen while the address changes. */
+  async #adopt(conversation: Conversation): Promise<void> {
+    const { id } = conversation
+    if (id === undefined || conversation !== this.#fresh) return
+    this.#opened[id] = conversation
+    this.loadList().catch(() => {})
+    if (this.#project.chatId === undefined) await this.#project.openChat(id)
+    this.#fresh = this.#conversation(undefined)
   }
 }

@@ -16,6 +16,7 @@ export class Conversation extends Chat<Run, RunOptions> {
   /** Why they have not. */
   problem = $state.raw<ErrorBody>()
 
+  #refusal = $state.raw<ErrorBody>()
   readonly #storedId: string | undefined
   readonly #onBegun: (conversation: Conversation) => void
 
@@ -32,6 +33,11 @@ export class Conversation extends Chat<Run, RunOptions> {
     return this.#storedId ?? this.turns[0]?.run.chatId
   }
 
+  /** Whether `error` is about the message in the box. */
+  get draftRefused(): boolean {
+    return this.error !== undefined && this.error === this.#refusal
+  }
+
   override async send(message: string, options: RunOptions): Promise<RunTurn | undefined> {
     const turn = await super.send(message, options)
     if (!turn) return undefined
@@ -46,6 +52,7 @@ export class Conversation extends Chat<Run, RunOptions> {
     const { draft } = this
     this.draft = ''
     if (await this.send(draft.trim(), options)) return
+    this.#refusal = this.error
     this.draft = this.draft ? `${draft}\n${this.draft}` : draft
   }
 

@@ -26,6 +26,7 @@ export class ServerBackend implements ChatBackend<Run, RunOptions> {
   async start(message: string, options: RunOptions, signal: AbortSignal): Promise<Started<Run>> {
     const { model, contextTokens } = await this.#reachModel(options.tour, signal)
     await whenSaved()
+    await this.#reportEnded()
     signal.throwIfAborted()
     const started = await api('POST /api/projects/:project/runs', {
       params: { project: this.#projectId },
@@ -43,16 +44,23 @@ export class ServerBackend implements ChatBackend<Run, RunOptions> {
   }
 
   async read(id: string, after: number): Promise<Run> {
-    const read = () => api('GET /api/runs/:run', { params: { run: id }, query: { after } })
-    const run = await read()
-    if (!this.#ended.delete(id) || run.state !== 'running') return run
-    // The loop lost the server before it could say that it had ended.
-    await interrupt(id)
-    return read()
+    const run = await api('GET /api/runs/:run', { params: { run: id }, query: { after } })
+    if (run.state !== 'running') this.#ended.delete(id)
+    if (!this.#ended.has(id)) return run
+    await this.#reportEnded()
+    return this.read(id, after)
   }
 
   stop(id: string): Promise<unknown> {
     return api('POST /api/runs/:run/stop', { params: { run: id } })
+  }
+
+  /** A loop that lost the server could not say that it had ended, and its run would hold up the chat. */
+  async #reportEnded(): Promise<void> {
+    for (const id of this.#ended) {
+      await interrupt(id)
+      this.#ended.delete(id)
+    }
   }
 
   /** The model that this tab is to call, if any. It is asked first, so that a dead one starts no run. */
