@@ -23,6 +23,8 @@ export interface ConnectionEvidence {
   forbidden?: boolean
   /** Local network permission. Absent where the browser has no such thing, or the page needs none. */
   permission?: PermissionState
+  /** The browser lets an https page call plain http on the local network. */
+  lanException?: boolean
   userAgent: string
 }
 
@@ -74,8 +76,11 @@ export async function diagnoseConnection(
     if (await answers('cors')) return undefined
     const listening = await answers('no-cors')
     const permission = await localPermission(new URL(url))
-    const { origin } = location
-    return diagnosisOf(endpoint, { origin, listening, forbidden, permission, userAgent: navigator.userAgent })
+    // A violation is reported in a task of its own, after the request has failed.
+    await new Promise((resolve) => setTimeout(resolve))
+    const page = { origin: location.origin, userAgent: navigator.userAgent }
+    const lanException = 'targetAddressSpace' in Request.prototype
+    return diagnosisOf(endpoint, { ...page, listening, forbidden, permission, lanException })
   } finally {
     removeEventListener('securitypolicyviolation', onViolation)
   }
@@ -115,7 +120,7 @@ export function diagnosisOf(endpoint: LocalEndpoint, evidence: ConnectionEvidenc
   }
   // Safari, and so every browser on iOS, makes no exception even for loopback.
   const safari = userAgent.includes('AppleWebKit') && !userAgent.includes('Chrome/')
-  const excepted = isLoopback(target) ? !safari : permission !== undefined && userAgent.includes('Chrome/')
+  const excepted = isLoopback(target) ? !safari : evidence.lanException
   if (isMixed(page, target) && !excepted) {
     return {
       code: 'model_mixed_content',

@@ -93,7 +93,7 @@ function toolCallCheck(fault: GuidedCause | undefined): ModelCheck {
   if (!fault) return { name, result: 'passed', text: 'It calls tools.' }
   const text =
     fault === 'no-tools' ? 'It has no tool calling.' : 'It did not make the tool call that it was asked for.'
-  return { name, result: 'warning', text, remedy: 'It needs Guided, or choose a stronger model.' }
+  return { name, result: 'warning', text, remedy: 'Use Guided, or choose a stronger model.' }
 }
 
 function contextCheck({ contextTokens: real, assumed }: ModelFacts, chosen: number | undefined): ModelCheck {

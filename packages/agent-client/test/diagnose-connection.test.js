@@ -21,12 +21,13 @@ test('each body of evidence has its cause', (t) => {
     ['model_permission_denied', here, 'chrome', { permission: 'denied' }],
     ['model_permission_denied', nearby, 'chrome', { permission: 'denied' }],
     ['model_unreachable', here, 'chrome', { permission: 'granted' }],
-    ['model_unreachable', nearby, 'chrome', { permission: 'granted' }],
+    ['model_unreachable', nearby, 'chrome', { permission: 'granted', lanException: true }],
     ['model_unreachable', here, 'firefox', {}],
     ['model_unreachable', 'https://study.local', 'safari', {}],
     ['model_unreachable', here, 'safari', { origin: 'http://localhost:4000' }],
     ['model_mixed_content', here, 'safari', {}],
-    ['model_mixed_content', nearby, 'chrome', {}],
+    ['model_mixed_content', nearby, 'chrome', { permission: 'prompt' }],
+    ['model_blocked_by_csp', here, 'chrome', { forbidden: true }],
     ['model_mixed_content', nearby, 'firefox', { permission: 'prompt' }],
   ]
   for (const [code, address, browser, evidence] of cases) {
@@ -46,7 +47,7 @@ test('the command suits the server and the system', (t) => {
   t.equal(refused('safari'), 'launchctl setenv OLLAMA_ORIGINS "https://write.example"')
   t.equal(refused('chrome', 'compatible'), 'lms server start --cors')
   t.equal(diagnose(here, 'chrome', {}).command, 'ollama serve')
-  t.match(diagnose(nearby, 'chrome', { permission: 'granted' }).remedy, /OLLAMA_HOST=0\.0\.0\.0/)
+  t.match(diagnose(nearby, 'chrome', { lanException: true }).remedy, /OLLAMA_HOST=0\.0\.0\.0/)
   t.end()
 })
 

@@ -28,7 +28,7 @@
   let done: string | undefined = $state()
 
   const guidedHint = $derived(
-    `Leads a weak model through each request in small steps. ${draft.guidedReason ? guidedReasons[draft.guidedReason] : 'It turns on by itself for a model that needs it.'}`,
+    `Leads a weak model through each request in small steps. ${draft.guidedReason ? guidedReasons[draft.guidedReason] : 'It comes on by itself when needed.'}`,
   )
 
   onDestroy(() => attempt.reset())
@@ -120,7 +120,7 @@
   <div class="pair">
     <ModelField
       label="Fast model"
-      hint="For inline actions."
+      hint="Optional, for short tasks."
       empty="The same model"
       {offered}
       bind:value={draft.fastModel}
@@ -146,7 +146,7 @@
   <Switch
     label="Guided"
     hint={guidedHint}
-    checked={draft.guided}
+    checked={draft.guided ?? false}
     onchange={(guided) => ((done = undefined), draft.chooseGuided(guided))}
   />
 
@@ -157,7 +157,7 @@
     </Button>
     <p class="row hint" role="status">
       {#if attempt.doing === 'test'}<Spinner /> Testing. A local model may take a minute to load.{/if}
-      {done}
+      {done ?? (draft.unsaved && !attempt.doing ? 'Not saved yet.' : '')}
       {#if report}<span class="visually-hidden">The test has finished.</span>{/if}
     </p>
     {#if modelState.choice?.source === 'own'}

@@ -17,6 +17,10 @@
 {/if}
 
 <style>
+  div {
+    scroll-margin: var(--space-4);
+  }
+
   .cause {
     color: var(--danger);
     font-weight: 500;

@@ -30,6 +30,7 @@
   ul {
     --gap: var(--space-2);
     padding: var(--space-3);
+    scroll-margin: var(--space-4);
     border-radius: var(--radius);
     background: var(--panel);
     font-size: var(--text-sm);

@@ -70,6 +70,7 @@
 <style>
   section {
     --gap: var(--space-3);
+    margin-top: var(--space-5);
     padding-top: var(--space-5);
     border-top: 1px solid var(--line);
   }

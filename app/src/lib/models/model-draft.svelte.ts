@@ -41,8 +41,12 @@ export class ModelDraft {
   model = $state('')
   fastModel = $state('')
   contextTokens: number | null | undefined = $state()
-  guided = $state(false)
+  /** Undefined until Test, a save or the person settles it. */
+  guided: boolean | undefined = $state()
   guidedReason: ModelSettings['guidedReason'] = $state()
+
+  #filled = $state('')
+  readonly unsaved = $derived(this.model !== '' && JSON.stringify(this.#fields()) !== this.#filled)
 
   readonly #parsedAddress = $derived(ModelAddress.safeParse(this.address ?? defaultBaseUrls[this.provider]))
   /** The address in its one spelling, once it is valid. */
@@ -66,12 +70,16 @@ export class ModelDraft {
   fill(choice: ModelChoice | null | undefined): void {
     const own = choice?.source === 'own' ? choice : undefined
     this.chooseProvider(own?.provider ?? 'ollama')
-    if (!own) return
+    if (own) this.#show(own)
+    this.#filled = JSON.stringify(this.#fields())
+  }
+
+  #show(own: ModelChoice): void {
     this.address = own.baseUrl ?? (this.address && addressOf(own))
     this.model = own.model
     this.fastModel = own.fastModel ?? ''
     this.contextTokens = own.contextTokens
-    this.guided = own.guided ?? false
+    this.guided = own.guided
     this.guidedReason = own.guidedReason
   }
 
@@ -86,8 +94,7 @@ export class ModelDraft {
 
   chooseModel(model: string): void {
     this.model = model
-    this.guided = false
-    this.guidedReason = undefined
+    this.guided = this.guidedReason = undefined
   }
 
   chooseGuided(guided: boolean): void {

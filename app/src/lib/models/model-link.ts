@@ -60,12 +60,13 @@ export async function test(body: ModelSettingsInput, signal: AbortSignal): Promi
  * server that is off does not stop the save.
  */
 export async function save(body: ModelSettingsInput): Promise<void> {
-  if (body.guidedReason) return modelState.save(body)
+  if (body.guided !== undefined) return modelState.save(body)
   const signal = AbortSignal.timeout(5_000)
   const ask = async (): Promise<ModelTest['guided']> =>
     (await serverCalls(body, signal))
       ? (await api('POST /api/model/guidance', { body, signal })).guided
       : guidanceFor(modelState.browserEndpoint(body), signal)
-  const cause = await ask().catch(() => false as const)
+  const cause = await ask().catch(() => undefined)
+  if (cause === undefined) return modelState.save(body)
   return modelState.save({ ...body, guided: !!cause, guidedReason: cause || undefined })
 }

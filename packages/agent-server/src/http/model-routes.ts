@@ -1,5 +1,6 @@
 import { defaultBaseUrls, guidanceFor, listModels, testModel } from '@inkwarden/agent-client'
 import { ModelAddress, ModelEndpointInput, ModelSettingsInput, type LocalServer } from '@inkwarden/protocol'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import { Router, type Response } from 'express'
 import { z } from 'zod'
 import { requireAi } from '../models/standing.js'
@@ -11,10 +12,10 @@ const InProject = z.object({ project: z.string().optional() })
 const UsagePage = InProject.extend({ before: z.coerce.number().int().positive().optional() })
 const AddressQuery = z.object({ url: ModelAddress })
 
-/** Aborts when the client stops waiting, so that Stop reaches the model. */
+/** Aborts when the client stops waiting, so that Stop reaches the model. A coded reason is not logged as a fault. */
 function whileOpen(response: Response): AbortSignal {
   const controller = new AbortController()
-  response.once('close', () => controller.abort())
+  response.once('close', () => controller.abort(new InkwardenError('run_over', 'The request was given up.')))
   return controller.signal
 }
 

@@ -77,6 +77,13 @@ test('without plans: a person’s own model, else the instance’s, which may be
   t.deepEqual([forced.choice.source, forced.model.name], ['instance', 'house'])
 })
 
+test('the operator can settle Guided for the instance’s model', async (t) => {
+  for (const guided of [true, false]) {
+    const { server } = await hosted(t, { AI_GUIDED: String(guided) })
+    t.equal((await overview(await writer(server))).choice.guided, guided)
+  }
+})
+
 test('with no instance model there is none', async (t) => {
   const server = await serve(t)
   const ada = await writer(server)

@@ -2,12 +2,15 @@ import { modelServer } from '../../../../test/support/model-server.js'
 import { testDatabase } from '../support/database.js'
 import { testServer } from '../support/server.js'
 
-/** Gives `serve(t, env)`, which starts servers on one database, and closes that database after the last test. */
-export async function sharedDatabase(test) {
+/**
+ * Gives `serve(t, env)`, which starts servers on one database, and closes that database after the last test.
+ * Make it the file's last top-level await: tape starts once it has something to do on finishing.
+ */
+export async function sharedDatabase(test, options) {
   const database = await testDatabase()
   test.onFinish(() => database.close())
   return async (t, env) => {
-    const server = await testServer({ database, env })
+    const server = await testServer({ ...options, database, env })
     t.teardown(() => server.close())
     return server
   }
