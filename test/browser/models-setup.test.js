@@ -73,8 +73,8 @@ test('Not now leaves AI off', async (t) => {
   t.deepEqual(await switchesOf(ada), { workspace: false, project: false })
 })
 
-test('LM Studio’s chat models are offered', async (t) => {
-  const data = ['text-embedding-small', 'first', 'second'].map((id) => ({ id }))
+test('only local chat models are offered, from LM Studio too', async (t) => {
+  const data = ['text-embedding-small', 'large:120b-cloud', 'first', 'second'].map((id) => ({ id }))
   const studio = await model(t, able, { routes: { '/v1/models': { data } } })
   const { ada, dialog } = await setUp(t, { studio: studio.url })
   await look(dialog)
@@ -84,6 +84,20 @@ test('LM Studio’s chat models are offered', async (t) => {
   await button(dialog, 'Start writing').waitFor()
   const { provider, model: name } = await choiceOf(ada)
   t.deepEqual([provider, name], ['compatible', 'second'])
+})
+
+test('an editor with no model is offered the same in the chat panel', async (t) => {
+  const ollama = await model(t, able)
+  const server = await serve(t, { AI_OLLAMA_URL: ollama.url, AI_LM_STUDIO_URL: await deadAddress(t) })
+  const [ada, ben] = [await writer(server), await server.person()]
+  await server.share(ada, ada.projectId, ben, 'editor')
+  const page = await enter(t, browser, server, { ...ben, projectId: ada.projectId })
+  await button(page, 'Look for Ollama or LM Studio').click()
+  await button(page, 'Use this model').waitFor()
+  await accessible(t, page, 'setup-panel', 'body')
+  await button(page, 'Use this model').click()
+  await button(page, 'Send').waitFor()
+  t.deepEqual([(await choiceOf(ben)).model, await choiceOf(ada)], ['scripted', null])
 })
 
 test('finding none gives the install steps and the other ways', async (t) => {

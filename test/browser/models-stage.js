@@ -47,13 +47,13 @@ export async function deadAddress(t) {
   return url
 }
 
-/** Asserts that axe finds nothing in the open dialog, in either theme. SCREENSHOTS names a folder for pictures. */
-export async function accessible(t, page, name) {
+/** Asserts that axe finds nothing in a part of the page, in either theme. SCREENSHOTS names a folder for pictures. */
+export async function accessible(t, page, name, within = '[role="dialog"]') {
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
     if (process.env.SCREENSHOTS)
       await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${colorScheme}.png` })
-    const { violations } = await new AxeBuilder({ page }).include('[role="dialog"]').analyze()
+    const { violations } = await new AxeBuilder({ page }).include(within).analyze()
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
     t.deepEqual(found, [], `${name} passes axe in the ${colorScheme} theme`)
   }

@@ -167,7 +167,7 @@ function originRefused(
     if (userAgent.includes('Mac OS'))
       return { remedy: restart, command: `launchctl setenv OLLAMA_ORIGINS "${origin}"` }
     const remedy =
-      'If Ollama runs as a service, set this variable with “systemctl edit ollama” and restart it. Otherwise stop it and run:'
+      'Stop Ollama and start it like this. For a service, set the variable with “systemctl edit ollama”.'
     return { remedy, command: `OLLAMA_ORIGINS="${origin}" ollama serve` }
   }
   const message = `The server at ${new URL(baseUrl).origin} is running, but refuses pages from ${origin}.`

@@ -46,6 +46,9 @@
     <div>
       <h3 tabindex="-1" {@attach takeFocus}>The agent is ready</h3>
       <p>It uses <ModelInUse choice={modelState.choice} />. Talk to it in the Chat tab.</p>
+      {#if modelState.choice.guided}<p class="hint">
+          Guided is on for this model. The settings say why.
+        </p>{/if}
     </div>
     <div class="row">
       {#if ondone}<Button variant="primary" onclick={() => ondone()}>Start writing</Button>{/if}

@@ -41,7 +41,7 @@
     <div>
       <p role="status">Downloading {pull.model}. Keep this open.</p>
       <Meter label="Download" share={pull.total && pull.completed / pull.total} />
-      <div class="row progress">
+      <div class="row progress" aria-live="off">
         <p class="hint">
           {pull.total ? `${gigabytes(pull.completed)} of ${gigabytes(pull.total)} GB` : 'Starting…'}
         </p>
@@ -54,7 +54,7 @@
     {#if models.length > 0}
       <Field label="Model in {server.name}">
         {#snippet children(control)}
-          <div class="row">
+          <div class="row pick">
             <select {...control} bind:value={chosen}>
               {#each models as name (name)}<option>{name}</option>{/each}
             </select>
@@ -94,6 +94,14 @@
     padding: var(--space-3) var(--space-4);
     border-radius: var(--radius);
     background: var(--panel);
+  }
+
+  .pick {
+    flex-wrap: wrap;
+  }
+
+  select {
+    flex: 1 1 12rem;
   }
 
   .progress {

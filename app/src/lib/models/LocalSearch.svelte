@@ -43,7 +43,10 @@
         <li>Open it.</li>
         <li>Look again, and choose a model to download.</li>
       </ol>
-      <p class="hint">If you use LM Studio, start its server and turn on CORS there.</p>
+      <p class="hint">
+        If you use LM Studio, start its server and turn on CORS there. If your browser asks to let this page
+        reach your computer, allow it.
+      </p>
     </div>
   {/if}
 </div>

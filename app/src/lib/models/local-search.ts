@@ -14,8 +14,8 @@ export async function lookFor(server: LocalServer, signal: AbortSignal): Promise
   if (problem) return problem.code === 'model_unreachable' ? server : { ...server, problem }
   try {
     const models = await listModels({ ...server, fetch: localFetch }, signal)
-    // LM Studio comes with an embedding model, which cannot chat.
-    return { ...server, models: models.map(({ id }) => id).filter((name) => !/embed/i.test(name)) }
+    // LM Studio comes with an embedding model, which cannot chat. Ollama's cloud models run on its servers.
+    return { ...server, models: models.map(({ id }) => id).filter((name) => !/embed|[:-]cloud$/i.test(name)) }
   } catch (error) {
     signal.throwIfAborted()
     return { ...server, problem: errorBody(error) }
