@@ -1,4 +1,6 @@
+import { isWebAddress } from '@inkwarden/protocol/document'
 import MarkdownIt from 'markdown-it'
+import cjkEmphasis from 'markdown-it-cjk-friendly'
 import footnotes from 'markdown-it-footnote'
 import highlights from 'markdown-it-mark'
 import type StateBlock from 'markdown-it/lib/rules_block/state_block.mjs'
@@ -12,8 +14,6 @@ export interface Environment {
   footnotes?: { list?: { content?: string }[] }
 }
 
-export const isWebAddress = (href: string): boolean => /^(?:https?:\/\/|mailto:)\S/i.test(href)
-
 /**
  * CommonMark for prose. Indented code, tables and link definitions are off, since each takes a paragraph's
  * words or shape away; what they would have matched is read as ordinary text.
@@ -21,6 +21,7 @@ export const isWebAddress = (href: string): boolean => /^(?:https?:\/\/|mailto:)
 export const syntax = new MarkdownIt({ html: false })
   .use(footnotes)
   .use(highlights)
+  .use(cjkEmphasis)
   .disable(['code', 'table', 'reference', 'footnote_tail'])
 
 syntax.validateLink = isWebAddress

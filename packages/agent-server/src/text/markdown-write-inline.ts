@@ -1,5 +1,5 @@
-import type { InlineJson, MarkJson } from '@inkwarden/protocol/document'
-import { isWebAddress, syntax } from './markdown-syntax.js'
+import { isWebAddress, type InlineJson, type MarkJson } from '@inkwarden/protocol/document'
+import { syntax } from './markdown-syntax.js'
 
 export interface WriteOptions {
   /** A link whose note has no title here is written as its words alone. */

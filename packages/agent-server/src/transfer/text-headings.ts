@@ -151,8 +151,9 @@ class Lines {
     while (index < next && isBlank(this.lines[index])) index++
     if (index >= next) return undefined
     const title = undecorated(this.lines[index]!)
-    const hasText = label.type === 'part' || this.lines.slice(index + 1, next).some((line) => !isBlank(line))
-    const runsOn = this.#wraps(index) || /^\p{Ll}/u.test(this.lines[index + 1] ?? '')
+    const following = this.lines.slice(index + 1, next).find((line) => !isBlank(line))
+    const hasText = label.type === 'part' || following !== undefined
+    const runsOn = this.#wraps(index) || /^\p{Ll}/u.test(following ?? '')
     if (!hasText || runsOn || title.length > 90 || !/^[\p{L}\p{N}]/u.test(title)) return undefined
     if (readLabel(title)?.titled === false) return undefined
     const isTitleCase = !/(?:^| )\p{Ll}{4}/u.test(title) && / \p{Lu}/u.test(title) && index === end

@@ -111,6 +111,13 @@ test('a single newline is a wrap, a line of verse or a paragraph, by the habit o
   t.end()
 })
 
+test('emphasis works in a script with no spaces', (t) => {
+  t.deepEqual(fromMarkdown('他说**「不」**然后走了'), [
+    block([text('他说'), text('「不」', 'bold'), text('然后走了')]),
+  ])
+  t.end()
+})
+
 test('a model reads the words unescaped, with footnotes in place', (t) => {
   const blocks = [
     block([text('1889. a_b * [c] '), text('so ', 'italic'), { type: 'footnote', attrs: { text: 'See.' } }]),
@@ -129,7 +136,7 @@ test('only web and mail addresses are written as links', (t) => {
 })
 
 const fragments = [
-  ...'*_`~=[]()<>\\&#!^|-+.:;"“”?1 a字😀',
+  ...'*_`~=[]()<>\\&#!^|-+.:;"“”?1 a字「。😀',
   ...[
     'word',
     ' ',

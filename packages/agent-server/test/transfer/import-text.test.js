@@ -56,6 +56,10 @@ test('a title on the next line joins its heading, but an opening line does not',
   )
 })
 
+test('the first half of a sentence is not a title', async (t) => {
+  await splits(t, 'Chapter 1\n\nThe ferry left\n\nat six.', ['chapter: Chapter 1'])
+})
+
 test('prose that begins like a heading is prose', async (t) => {
   for (const line of [
     'Chapter 3 was the one she could not bear to read.',
