@@ -61,7 +61,7 @@
           +{others.length - facesShown}
         </span>{/if}
     {/if}
-    <p class="saving hint" data-unsaved={replica.unsaved}>
+    <p class="saving hint truncate" data-unsaved={replica.unsaved}>
       <span class="trouble" role="status">{trouble}</span><span>{progress}</span>
     </p>
     {#if project.canUseAi}
@@ -99,9 +99,10 @@
   }
 
   .saving {
-    min-width: 3.5rem;
+    min-width: 3rem;
+    max-width: 36vw;
+    font-size: inherit;
     text-align: end;
-    white-space: nowrap;
   }
 
   .trouble {

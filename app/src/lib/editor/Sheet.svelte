@@ -43,8 +43,10 @@
     position: relative;
   }
 
-  .sheet :global(.prose) {
-    min-height: 40vh;
+  /* The room below the last line. Where no footnotes stand in it, a click there goes on writing. */
+  .sheet:has(:global(ol)),
+  .sheet:not(:has(:global(ol))) :global(.prose) {
+    padding-bottom: 40vh;
   }
 
   .prompt {

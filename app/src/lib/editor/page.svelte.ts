@@ -139,12 +139,14 @@ export class Page {
   }
 
   #update(transaction: Transaction): void {
+    // Such as the blur that comes while Svelte is removing the editor, when no state may be set.
+    if (!transaction.docChanged && !transaction.selectionSet) return
     const { doc, selection } = this.editor.state
     this.doc = doc
     if (transaction.getMeta(ySyncPluginKey)) this.#pointed &&= selection.head
     else if (transaction.docChanged) this.#pointed = undefined
-    else if (transaction.selectionSet) this.#pointed = selection.empty ? selection.head : undefined
-    if (transaction.docChanged || transaction.selectionSet) this.#project.selection = this.#selectedText()
+    else this.#pointed = selection.empty ? selection.head : undefined
+    this.#project.selection = this.#selectedText()
   }
 
   /** As the agent reads it: without words that are suggested for deletion. */

@@ -34,7 +34,7 @@ function describe(node: Node, { was, joins }: BlockSuggestion): string {
   if (node.isText) return node.text ?? ''
   if (was) return `[${styleNames[node.attrs.style]}] `
   if (node.type.name === 'footnote') return `[${node.attrs.text}]`
-  if (node.type.name === 'sceneBreak') return '* * *'
+  if (node.type.name === 'sceneBreak') return '* * *\n'
   if (node.type.name === 'hardBreak') return '↵'
   return joins || node.content.size === 0 ? '¶' : ''
 }

@@ -1,0 +1,146 @@
+import test from 'tape'
+import { openEditorStage, paragraphs, place, prose, saved, status, typeAfter } from '../support/editor.js'
+import { becomes, button, row } from '../support/room.js'
+import { checkScreen } from '../support/screen.js'
+
+const stage = await openEditorStage()
+test.onFinish(() => stage.close())
+
+const ferry = 'The ferry came in late.\n\nNobody was waiting.'
+
+test('two people type in one paragraph, see each other, and undo only their own words', async (t) => {
+  const note = await stage.note(ferry)
+  const { revision } = await note.api('GET /api/projects/:project')
+  const ada = await note.open(t)
+  const ben = await note.open(t, await note.guest('editor'))
+  await place(ada, 'The')
+  await place(ben, 'late')
+  await prose(ada).locator('.cursor[data-name="Ben"]').waitFor({ state: 'attached' })
+  t.equal(
+    (await note.api('GET /api/projects/:project')).revision,
+    revision,
+    'opening and pointing write nothing',
+  )
+  t.match(await ben.getByRole('list', { name: 'Also in this note' }).textContent(), /Ada/)
+
+  await Promise.all([ada.keyboard.type(' last, slow'), ben.keyboard.type(' and half empty')])
+  await Promise.all([saved(ada), saved(ben)])
+  const both = ['The last, slow ferry came in late and half empty.', 'Nobody was waiting.']
+  t.equal(await note.stored(), both.join('\n\n'), 'what is called saved is stored')
+  await becomes(t, () => paragraphs(ada), both)
+  await becomes(t, () => paragraphs(ben), both)
+  await place(ben, 'Nobody was', { select: true })
+  await prose(ada).locator('.their-selection').waitFor()
+  await checkScreen(t, ada, 'editor-together', 'main')
+
+  for (let key = 0; key < 12; key++) await ada.keyboard.press('ControlOrMeta+z')
+  await becomes(t, () => note.stored(), 'The ferry came in late and half empty.\n\nNobody was waiting.')
+})
+
+test('invariant 7: unsaved typing survives a reload and a change of note while offline', async (t) => {
+  const note = await stage.note(ferry)
+  const ada = await note.open(t, note.owner, { line: true })
+  await ada.line.cut()
+  await typeAfter(ada, 'late', ' again')
+  await status(ada).getByText('Offline · kept in this browser').waitFor()
+  await ada.reload()
+  await becomes(t, () => paragraphs(ada), ['The ferry came in late again.', 'Nobody was waiting.'])
+  await typeAfter(ada, 'Nobody', ' else')
+  t.equal(await note.stored(), ferry)
+  t.doesNotMatch(await status(ada).textContent(), /Saved/)
+
+  await row(ada, 'Harbour').click()
+  await ada.getByText('This note will open as soon as').waitFor()
+  await ada.reload()
+  await ada.getByText('This note will open as soon as').waitFor()
+  ada.line.mend()
+  const whole = 'The ferry came in late again.\n\nNobody else was waiting.'
+  await becomes(t, () => note.stored(), whole, 'it is sent without the note being opened again')
+})
+
+test('invariant 7: typing refused after a demotion becomes a recovered copy and is never synced', async (t) => {
+  const note = await stage.note(ferry)
+  const person = await note.guest('editor')
+  const setRole = (role) =>
+    note.api('PUT /api/projects/:project/people/:person', { params: { person: person.id }, body: { role } })
+  const ben = await note.open(t, person, { line: true })
+  await typeAfter(ben, 'late', ' again')
+  await saved(ben)
+  await ben.line.cut()
+  await typeAfter(ben, 'waiting', ' but a *wet* dog')
+  await setRole('viewer')
+  ben.line.mend()
+
+  await ben.getByText('A viewer cannot change this project.').waitFor()
+  const kept = ['The ferry came in late again.', 'Nobody was waiting.']
+  t.deepEqual(await paragraphs(ben), kept)
+  t.equal(await prose(ben).getAttribute('contenteditable'), 'false')
+  t.equal(await prose(ben).getAttribute('aria-readonly'), 'true')
+  await checkScreen(t, ben, 'editor-refused', 'main')
+
+  await setRole('editor')
+  await ben.reload()
+  await saved(ben)
+  await typeAfter(ben, 'Nobody', ' at all')
+  await saved(ben)
+  t.equal(await note.stored(), 'The ferry came in late again.\n\nNobody at all was waiting.')
+
+  await button(ben, 'View recovered copy').click()
+  const copy = ben.getByRole('dialog', { name: 'Recovered copy' })
+  t.equal((await copy.locator('.missing').allTextContents()).join('').trim(), 'but a wet dog')
+  t.equal(await copy.locator('em').textContent(), 'wet', 'the copy keeps its formatting')
+  await checkScreen(t, ben, 'editor-recovered', '[role=dialog]')
+  await button(ben, 'Discard copy').click()
+  await button(ben, 'View recovered copy').waitFor({ state: 'detached' })
+})
+
+test('a lock stops someone mid-sentence, and each letter is either stored or in their copy', async (t) => {
+  const note = await stage.note(ferry)
+  const ben = await note.open(t, await note.guest('editor'))
+  const lock = (locked) => note.send({ type: 'note.lock', note: note.ids.Arrival, locked })
+  await typeAfter(ben, 'late', ' 0')
+  await prose(ben).evaluate(({ editor }) =>
+    editor.on('update', () => (window.typed = editor.state.doc.textContent)),
+  )
+  let locked = false
+  const stopped = lock(true)
+    .then(() => status(ben).getByText('Read only').waitFor())
+    .then(() => (locked = true))
+  while (!locked) await ben.keyboard.type('1')
+  await stopped
+
+  const typed = await ben.evaluate(() => window.typed)
+  await becomes(t, async () => (await paragraphs(ben)).join('\n\n'), await note.stored())
+  if (typed && typed !== (await paragraphs(ben)).join('')) {
+    await button(ben, 'View recovered copy').click()
+    t.equal(await ben.getByRole('document', { name: 'Recovered text' }).textContent(), typed)
+    await button(ben, 'Close').click()
+  }
+  await lock(false)
+  await saved(ben)
+  t.equal(await prose(ben).getAttribute('contenteditable'), 'true', 'unlocking needs no reload')
+})
+
+test('invariant 7: a cache from another epoch is offered as a copy and never synced', async (t) => {
+  const note = await stage.note(ferry)
+  const ada = await note.open(t, note.owner, { line: true })
+  await ada.line.cut()
+  await typeAfter(ada, 'late', ' once more')
+  const { sql, bus } = stage.server.database
+  const { projectId } = note
+  await sql.updateTable('branches').set({ epoch: 'restored' }).where('projectId', '=', projectId).execute()
+  await sql
+    .updateTable('projects')
+    .set((row) => ({ revision: row('revision', '+', 1) }))
+    .where('id', '=', projectId)
+    .execute()
+  await bus.publish(sql, { type: 'access', projectId })
+  ada.line.mend()
+
+  await button(ada, 'View recovered copy').click()
+  t.equal((await ada.locator('.missing').allTextContents()).join('').trim(), 'once more')
+  await button(ada, 'Close').click()
+  await typeAfter(ada, 'Nobody', ' else')
+  await saved(ada)
+  t.equal(await note.stored(), 'The ferry came in late.\n\nNobody else was waiting.')
+})
