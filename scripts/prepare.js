@@ -17,7 +17,7 @@ const builds = {
     inputs: ['package-lock.json', 'tsconfig.base.json', ...packages],
     outputs: packages.map((path) => `${path}/dist`),
     // Types are `npm run check`'s job.
-    command: 'npm exec --no -- tsc --build --noCheck',
+    command: 'node node_modules/typescript/bin/tsc --build --noCheck',
   },
   app: {
     doing: 'Building the app',
@@ -34,7 +34,10 @@ export async function prepare(...names) {
   if (!existsSync(lockFile) && installed() && chosen.every(built)) return
   await takeLock()
   if (!installed())
-    run('Installing dependencies', 'npm ci --include=dev --no-audit --no-fund --loglevel error')
+    run(
+      'Installing dependencies',
+      'npm ci --include=dev --no-audit --no-fund --no-update-notifier --loglevel error',
+    )
   for (const build of chosen.filter((build) => !built(build))) {
     const stamp = fingerprint(build.inputs)
     run(build.doing, build.command)

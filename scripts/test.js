@@ -16,7 +16,13 @@ const { values, positionals: filters } = parseArgs({
   allowPositionals: true,
 })
 
-const files = ['test', ...readdirSync(join(root, 'packages')).map((name) => `packages/${name}/test`)]
+const files = [
+  'test',
+  'evals',
+  'examples',
+  'app/test',
+  ...readdirSync(join(root, 'packages')).map((name) => `packages/${name}/test`),
+]
   .filter((folder) => existsSync(join(root, folder)))
   .flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((path) => `${folder}/${path}`),

@@ -1,7 +1,7 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Command } from 'commander'
 import type { ProjectSeed } from '../story/seed.js'
-import { actingUser, type Operation } from './operation.js'
+import { actingUser, printable, type Operation } from './operation.js'
 import { perform } from './perform.js'
 
 interface ImportOptions {
@@ -35,14 +35,15 @@ export function importCommand(program: Command): void {
   program
     .command('import')
     .description('make a new project from a manuscript')
-    .argument('<path>', 'a text or Markdown file')
+    .argument('<path>', 'a text or Markdown file, or a folder of them')
     .requiredOption('--as <email>', 'whose workspace it goes into')
     .option('--own', 'vouch for the text: it is your own writing')
     .option('--ai', 'turn AI on for the workspace and the project')
     .option('--json', 'print {projectId, chapters, words}')
     .action(async (path: string, options: ImportOptions, command: Command) => {
       const { readManuscript } = await import('../transfer/index.js')
-      const { seed, chapters, words } = await readManuscript(path)
+      const { seed, chapters, words, skipped } = await readManuscript(path)
+      for (const name of skipped) console.error(printable(`Left out, as it is not text or Markdown: ${name}`))
       const projectId = await perform(command, importProject, { ...options, seed })
       const size = `${counted(chapters, 'chapter')}, ${counted(words, 'word')}`
       if (options.json) console.log(JSON.stringify({ projectId, chapters, words }))

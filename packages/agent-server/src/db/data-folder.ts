@@ -46,7 +46,10 @@ export async function holdFolder(directory: string, onWait: () => void): Promise
       `Another Inkwarden server is already using ${resolve(directory)}.`,
     )
   }
-  const folder = await awaitTurn(() => tryFolder(directory), onWait)
+  const folder = await awaitTurn(() => tryFolder(directory), onWait).catch((error: unknown) => {
+    releaseServer()
+    throw error
+  })
   return {
     ...folder,
     release() {

@@ -9,12 +9,16 @@ import { openDatabase } from '../../src/db/database.js'
  * The latter has a `url`, and closing it drops it.
  */
 export async function testDatabase() {
-  // scripts/test.js looks for this line, and runs the file again on PostgreSQL.
-  console.log('# on a test database')
+  repeatOnPostgres()
   if (!process.env.DATABASE_URL) return openDatabase({ memory: true, snapshot: await emptyCluster() })
   const { url, drop } = await emptyPostgres()
   const database = await openDatabase({ url })
   return { ...database, url, close: () => database.close().then(drop) }
+}
+
+/** scripts/test.js looks for this line, and runs the file again with DATABASE_URL set. */
+export function repeatOnPostgres() {
+  console.log('# on a test database')
 }
 
 /** A database with no tables on the DATABASE_URL server. */

@@ -45,6 +45,7 @@ export async function testServer({ env = {}, database, app = false, port = 0, ..
   return {
     url,
     services,
+    app: inkwarden.app,
     database: database ?? ownDatabase,
     /** Calls a route without signing in. */
     api: apiClient(url),
@@ -98,4 +99,18 @@ export function failure(promise) {
     () => undefined,
     (error) => error,
   )
+}
+
+/** The cookies that a response sets, as a browser would send them back. */
+export function cookiesFrom(response) {
+  return response.headers
+    .getSetCookie()
+    .map((cookie) => cookie.split(';')[0])
+    .join('; ')
+}
+
+/** Posts JSON and gives the response itself, for a test that looks at more than the reply. */
+export function post(url, body, headers = {}) {
+  const json = { 'content-type': 'application/json' }
+  return fetch(url, { method: 'POST', headers: { ...json, ...headers }, body: JSON.stringify(body) })
 }
