@@ -148,9 +148,14 @@ export function editText(
     }
     const error = refusal(reading, edit, matches, label)
     if (error) throw error
+    let end = 0
     for (const match of matches) {
-      const hunks = match.hunks()
+      // Two matches can both lay claim to the space between them.
+      const hunks = match
+        .hunks()
+        .map((hunk) => ({ ...hunk, from: Math.max(hunk.from, Math.min(end, hunk.to)) }))
       if (hunks.length === 0) continue
+      end = hunks.at(-1)!.to
       groups.push(hunks)
       taken.fill(1, match.from, match.to)
     }

@@ -1,4 +1,4 @@
-import { byKey, common, type Matcher } from './align.js'
+import { byKey, type Matcher, type Pair } from './align.js'
 import type { Passage, Step } from './change.js'
 import { blockSpans, isOpener, type Flow, type Span } from './flow.js'
 import { hasWord, tokenSpans, wholeCharacter } from './words.js'
@@ -158,21 +158,32 @@ const matchUnits: Matcher<Unit> = byKey(
 
 function align(stored: Labelled, present: Labelled, region: Span): Int32Array {
   const places = new Int32Array(stored.text.length).fill(-1)
-  const found = new Set<number>()
-  const record = (old: Unit, now: Unit): void => {
-    for (let step = 0; step < old.to - old.from; step++)
-      found.add((places[old.from + step] = now.from + step))
+  const record = ([old, now]: Pair<Unit>): void => {
+    for (let step = 0; step < old.to - old.from; step++) places[old.from + step] = now.from + step
   }
-  const [before, after] = [unitsOf(stored, { from: 0, to: stored.text.length }), unitsOf(present, region)]
-  for (const pair of matchUnits(before, after)) record(...pair)
+  const before = unitsOf(stored, { from: 0, to: stored.text.length })
+  const after = unitsOf(present, region)
+  const pairs = matchUnits(before, after)
+  pairs.forEach(record)
 
-  // A chance match in the context can shut out owned text. Its mark is proof enough.
-  const first = places.find((place) => place >= 0) ?? region.from
-  const last = places.findLast((place) => place >= 0) ?? region.to
-  const owned = (units: Unit[]): Unit[] => charactersOf(units.filter((unit) => unit.owner))
-  const lost = owned(before).filter((unit) => places[unit.from] === -1)
-  if (lost.length === 0) return places
-  const spare = owned(after).filter(({ from }) => from >= first && from <= last && !found.has(from))
-  for (const [left, right] of common(lost.map(keyOf), spare.map(keyOf))) record(lost[left]!, spare[right]!)
+  // A chance match can shut out owned text. People only ever take from it, so what is left of it is a subsequence.
+  const [first, last] = [pairs[0]?.[1].from ?? region.from, pairs.at(-1)?.[1].to ?? region.to]
+  const remaining = after.filter(({ owner, from }) => owner && from >= first && from < last)
+  const width = (units: Unit[]): number =>
+    units.reduce((sum, unit) => sum + (unit.owner ? unit.text.length : 0), 0)
+  if (width(remaining) === width(pairs.map(([, now]) => now))) return places
+  const owned = before.filter((unit) => unit.owner)
+  const again = subsequence(charactersOf(owned), charactersOf(remaining))
+  if (again) for (const { from, to } of owned) places.fill(-1, from, to)
+  again?.forEach(record)
   return places
+}
+
+function subsequence(whole: Unit[], part: Unit[]): Pair<Unit>[] | undefined {
+  const pairs: Pair<Unit>[] = []
+  for (const unit of whole) {
+    const next = part[pairs.length]
+    if (next && keyOf(next) === keyOf(unit)) pairs.push([unit, next])
+  }
+  return pairs.length === part.length ? pairs : undefined
 }

@@ -156,10 +156,9 @@ function strike(revision: Revision, note: Flow, span: Span, suggestion: Suggesti
   for (const { from, to, format } of stretchesOf(note, span.from, span.to)) {
     const { insertion, authored } = format.attrs
     if (insertion && authored && !insertion.was) revision.remove(from, to, true)
-    else {
-      const text = format.node ? {} : { text: note.text.slice(from, to) }
-      revision.reformat(from, to, { deletion: { ...suggestion, ...text, part: randomInt(1, 2 ** 31) } })
-    }
+    // Also on what goes: an opener after a scene break is spared while struck text follows it.
+    const text = format.node ? {} : { text: note.text.slice(from, to) }
+    revision.reformat(from, to, { deletion: { ...suggestion, ...text, part: randomInt(1, 2 ** 31) } })
   }
 }
 

@@ -17,10 +17,10 @@ import {
 import { hunksBetween, type Hunk } from './hunks.js'
 import { fromMarkdown, type ReadOptions } from './markdown.js'
 import { asListItems, literalFlow, withoutMarkers, type Quotation } from './quotation.js'
+import { removal } from './removal.js'
 import { lookBack, looseKey, typesetFlow, type Typography } from './typography.js'
-import { hasWord } from './words.js'
+import { hasWord, isSpace } from './words.js'
 
-const isSpace = (character = ''): boolean => /^[^\S\n\f\v]$/.test(character)
 const plain = (text: string): Run => ({ text, format: { attrs: {} } })
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0
 const stylesOf = (flow: Flow): unknown[] => runsOf(flow).flatMap(({ format }) => format.attrs.style ?? [])
@@ -198,32 +198,4 @@ function aroundFootnotes(note: Flow, hunk: Hunk): Hunk[] {
   }))
   if (spans.length === 0 && hunk.insert.length > 0) spans.push({ from: hunk.to, to: hunk.to })
   return spans.map((span, index) => ({ ...span, insert: index === 0 ? hunk.insert : [] }))
-}
-
-/** Takes out a match with the space that it would leave over, or with its blocks if nothing else is in them. */
-function removal(note: Flow, match: Span, tidy: boolean): Hunk[] {
-  const { text, formats } = note
-  const cut = (from: number, to: number): Hunk[] => (from < to ? [{ from, to, insert: [] }] : [])
-  let { from, to } = match
-  while (tidy && isSpace(text[from - 1])) from--
-  while (tidy && isSpace(text[to])) to++
-  const opener = [from, from - 1].find((at) => isOpener(formats[at]))
-  const endsBlock = atBlockEnd(note, to)
-  if (opener !== undefined) {
-    if (endsBlock) return cut(opener, to)
-    let last = to - 1
-    while (!isOpener(formats[last])) last--
-    return [...cut(opener, last), ...cut(last + 1, text[to] === '\v' ? to + 1 : to)]
-  }
-  if (text[from - 1] === '\v' && (endsBlock || text[to] === '\v')) return cut(from - 1, to)
-  const closes =
-    endsBlock || /^(?:[,.;:!?…)\]”»\v\ufffc]|["'’](?![\p{L}\p{N}]))/u.test(text.slice(to, to + 2))
-  const opens = /(?:[([“‘«„\v]|\s["'])$/.test(text.slice(Math.max(0, from - 2), from))
-  if (closes || opens) return cut(from, to)
-  // Deleting the end of one paragraph and the start of the next leaves two paragraphs.
-  const next = match.from + text.slice(match.from, to).lastIndexOf('\n')
-  if (next >= match.from && /[.!?…。！？"”]/.test(text[from - 1]!))
-    return [...cut(from, next), ...cut(next + 1, to)]
-  if (from < match.from && to > match.to) return cut(match.from, to)
-  return cut(/[—–]/.test(text[to]!) ? from : match.from, /[—–]/.test(text[from - 1]!) ? to : match.to)
 }

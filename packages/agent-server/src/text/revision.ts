@@ -51,7 +51,7 @@ export class Revision {
     }
   }
 
-  /** The changed flow. Whatever was asked, all of its text is inside paragraphs. */
+  /** The changed flow. Whatever was asked, it keeps a block and all of its text is inside paragraphs. */
   result(): Revised {
     const flags = this.#flags
     const formats = this.#formats
@@ -82,6 +82,8 @@ export class Revision {
         reprieved = flags[from]! & joins && inParagraph ? undefined : from
       }
     }
+
+    if (parts.length === 0 && length > 0) parts.push({ from: 0, to: 1 })
 
     const text = parts
       .map((part) => ('text' in part ? part.text : this.#flow.text.slice(part.from, part.to)))

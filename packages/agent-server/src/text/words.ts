@@ -31,6 +31,9 @@ const counted = new RegExp(
   'gu',
 )
 
+/** A space within a line. */
+export const isSpace = (character = ''): boolean => /^[^\S\n\f\v]$/.test(character)
+
 export const hasWord = (text: string): boolean => /[\p{L}\p{N}]/u.test(text)
 
 /** Whether a space beside this character is what separates two words. */

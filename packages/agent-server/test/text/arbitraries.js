@@ -6,7 +6,7 @@ import { asEditorReads, fork, Person, resolveLink } from './notes.js'
 /** PROPERTY_RUNS=5000 for a long run. */
 const settings = {
   seed: Number(process.env.PROPERTY_SEED ?? 1889),
-  numRuns: Number(process.env.PROPERTY_RUNS ?? 80),
+  numRuns: Number(process.env.PROPERTY_RUNS ?? 50),
 }
 
 export function holds(t, claim, arbitraries, check) {

@@ -73,8 +73,10 @@ test('invariant 4: typing that races any suggestion', (t) =>
     'is all there, and changes nothing else',
     [anyBlocks, anyAction, onlyTyping],
     (blocks, action, typing) => {
-      // Yjs cannot move text, so what a suggested split or line break carries off is a copy. See docs/text.md.
-      const doc = note(blocks)
+      // Text after a line break or footnote is an element of its own, which a split has to copy. See docs/text.md.
+      const doc = note(
+        blocks.map((block) => ({ ...block, content: block.content?.filter(({ text }) => text) })),
+      )
       const tab = fork(doc)
       act(doc, action, suggested())
       const [proposed, settled] = [textOf(doc), textOf(doc, 'settled')]
