@@ -9,7 +9,7 @@ import { createServer as createTlsServer } from 'node:tls'
 import test from 'tape'
 import { able, model, sharedDatabase, writer } from '../../packages/agent-server/test/models/support.js'
 import { button, field } from '../support/room.js'
-import { accessible, deadAddress, enter, launchConfined, listen, openSettings } from './models-stage.js'
+import { checkDialog, deadAddress, enter, launchConfined, listen, openSettings } from './models-stage.js'
 
 const browser = await launchConfined()
 const serve = await sharedDatabase(test, { app: true })
@@ -99,7 +99,7 @@ test('a server that is down is told from one that refuses the page', async (t) =
 
   const unwilling = await listen(t, (_request, response) => response.writeHead(403).end())
   t.match(await outcome(dialog, unwilling.url), /is running, but refuses pages from/)
-  await accessible(t, page, 'diagnosis')
+  await checkDialog(t, page, 'diagnosis')
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
   await button(dialog, 'Copy the command').click()
   await button(dialog, 'Copied').waitFor()

@@ -3,7 +3,7 @@ import test from 'tape'
 import { setPlan } from '../../packages/agent-server/src/models/standing.js'
 import { able, model, sharedDatabase, writer } from '../../packages/agent-server/test/models/support.js'
 import { becomes, button, field } from '../support/room.js'
-import { accessible, enter, launchConfined, openSettings } from './models-stage.js'
+import { checkDialog, enter, launchConfined, openSettings } from './models-stage.js'
 
 const browser = await launchConfined()
 const serve = await sharedDatabase(test, { app: true })
@@ -41,7 +41,7 @@ test('a local model is listed, tested and saved from the browser, and its key st
     'request',
     (request) => request.url().startsWith(endpoint.url) || toServer.push(request.url(), request.postData()),
   )
-  await accessible(t, page, 'settings-empty')
+  await checkDialog(t, page, 'settings-empty')
 
   await field(dialog, 'Provider').selectOption('compatible')
   await field(dialog, 'Address').fill(`${endpoint.url}/v1`)
@@ -60,7 +60,7 @@ test('a local model is listed, tested and saved from the browser, and its key st
     'Its context is 32,768 tokens.',
     'quick answers.',
   ])
-  await accessible(t, page, 'settings-tested')
+  await checkDialog(t, page, 'settings-tested')
   await save(dialog)
   const { calledBy, model: name, fastModel, keyEnding } = await choiceOf(ada)
   t.deepEqual([calledBy, name, fastModel, keyEnding], ['browser', 'scripted', 'quick', undefined])
@@ -129,7 +129,7 @@ test('mistakes are named in the form’s words, and nothing typed is lost', asyn
   t.equal(await field(dialog, 'API key').inputValue(), '', 'a key does not follow to another provider')
   t.equal(await field(dialog, 'Address').count(), 0)
   await dialog.getByText('kept encrypted on the server').waitFor()
-  await accessible(t, page, 'settings-hosted')
+  await checkDialog(t, page, 'settings-hosted')
 })
 
 test('Guided comes on with its reason, and a choice made by hand stands', async (t) => {
@@ -153,7 +153,7 @@ test('Guided comes on with its reason, and a choice made by hand stands', async 
   t.match((await results(dialog))[2], /4,096 tokens\. Under 8,192/)
   await dialog.getByText('did not make the tool call that Test asked for').waitFor()
   await dialog.getByText('Not saved yet.').waitFor()
-  await accessible(t, page, 'settings-warnings')
+  await checkDialog(t, page, 'settings-warnings')
   t.deepEqual(await saved(), [true, 'failed-call'])
 
   await guided(dialog, true).click()
@@ -204,13 +204,13 @@ test('the operator’s model is named, with the credits and the history, also on
     '4',
   ])
   await dialog.getByRole('row').nth(4).scrollIntoViewIfNeeded()
-  await accessible(t, page, 'usage')
+  await checkDialog(t, page, 'usage')
   await button(dialog, 'Show older').click()
   await becomes(t, () => dialog.getByRole('row').count(), 53)
 
   await page.setViewportSize({ width: 360, height: 740 })
   await field(dialog, 'Provider').scrollIntoViewIfNeeded()
-  await accessible(t, page, 'settings-phone')
+  await checkDialog(t, page, 'settings-phone')
   const overflowing = await dialog
     .locator('form, table')
     .evaluateAll(

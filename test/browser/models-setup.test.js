@@ -2,7 +2,8 @@ import { json } from 'node:stream/consumers'
 import test from 'tape'
 import { able, model, sharedDatabase, writer } from '../../packages/agent-server/test/models/support.js'
 import { becomes, button, field, focused } from '../support/room.js'
-import { accessible, deadAddress, enter, launchConfined, listen } from './models-stage.js'
+import { checkScreen } from '../support/screen.js'
+import { checkDialog, deadAddress, enter, launchConfined, listen } from './models-stage.js'
 
 const browser = await launchConfined()
 const serve = await sharedDatabase(test, { app: true })
@@ -45,20 +46,20 @@ test('set-up turns both switches on, looks only when asked, and saves the model 
   const ollama = await model(t, able)
   const { ada, page, dialog } = await setUp(t, { ollama: ollama.url })
   await dialog.getByText('are sent to that editor’s model provider').waitFor()
-  await accessible(t, page, 'setup-offer')
+  await checkDialog(t, page, 'setup-offer')
   t.deepEqual(await switchesOf(ada), { workspace: false, project: false })
   await button(dialog, 'Turn on AI').click()
   await becomes(t, () => focused(page), 'With a model on this computer')
   t.deepEqual(await switchesOf(ada), { workspace: true, project: true })
-  await accessible(t, page, 'setup-look')
+  await checkDialog(t, page, 'setup-look')
   t.deepEqual(ollama.seen, [])
 
   await button(dialog, 'Look for Ollama or LM Studio').click()
   await dialog.getByRole('heading', { name: 'Ollama is running' }).waitFor()
-  await accessible(t, page, 'setup-found')
+  await checkDialog(t, page, 'setup-found')
   await button(dialog, 'Use this model').click()
   await becomes(t, () => focused(page), 'The agent is ready')
-  await accessible(t, page, 'setup-ready')
+  await checkDialog(t, page, 'setup-ready')
   const { provider, baseUrl, model: name, calledBy } = await choiceOf(ada)
   t.deepEqual([provider, baseUrl, name, calledBy], ['ollama', ollama.url, 'scripted', 'browser'])
   await button(dialog, 'Start writing').click()
@@ -94,7 +95,7 @@ test('an editor with no model is offered the same in the chat panel', async (t) 
   const page = await enter(t, browser, server, { ...ben, projectId: ada.projectId })
   await button(page, 'Look for Ollama or LM Studio').click()
   await button(page, 'Use this model').waitFor()
-  await accessible(t, page, 'setup-panel', 'body')
+  await checkScreen(t, page, 'setup-panel')
   await button(page, 'Use this model').click()
   await button(page, 'Send').waitFor()
   t.deepEqual([(await choiceOf(ben)).model, await choiceOf(ada)], ['scripted', null])
@@ -110,7 +111,7 @@ test('finding none gives the install steps and the other ways', async (t) => {
   )
   await dialog.getByText('From an MCP client').click()
   await dialog.getByText(`npx inkwarden token create --as ${ada.email} --project ${ada.projectId}`).waitFor()
-  await accessible(t, page, 'setup-none')
+  await checkDialog(t, page, 'setup-none')
   await button(dialog, 'Open the settings').click()
   await field(page, 'Provider').waitFor()
   t.equal(await page.getByRole('dialog').count(), 1)
@@ -135,7 +136,7 @@ test('Ollama downloads a suggested model, with progress, through a stop and a fa
   }
   await look(dialog)
   await dialog.getByText('For 16 GB of memory').waitFor()
-  await accessible(t, page, 'setup-suggestions')
+  await checkDialog(t, page, 'setup-suggestions')
 
   const stopped = await download()
   t.deepEqual(stopped.body, { model: 'qwen3:8b' })
@@ -146,7 +147,7 @@ test('Ollama downloads a suggested model, with progress, through a stop and a fa
   )
   await dialog.getByText('2.0 of 5.0 GB').waitFor()
   t.equal(await dialog.getByRole('progressbar').getAttribute('aria-valuenow'), '40')
-  await accessible(t, page, 'setup-download')
+  await checkDialog(t, page, 'setup-download')
   await button(dialog, 'Stop').click()
   await becomes(t, () => stopped.response.destroyed, true)
 

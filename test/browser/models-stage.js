@@ -1,8 +1,8 @@
-import AxeBuilder from '@axe-core/playwright'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { launchBrowser, openPage } from '../support/browser.js'
 import { button, tab } from '../support/room.js'
+import { checkScreen } from '../support/screen.js'
 
 /** Chromium can find no name but these, and they are this machine, so a page can reach only the test's servers. */
 export function launchConfined(args = []) {
@@ -47,14 +47,4 @@ export async function deadAddress(t) {
   return url
 }
 
-/** Asserts that axe finds nothing in a part of the page, in either theme. SCREENSHOTS names a folder for pictures. */
-export async function accessible(t, page, name, within = '[role="dialog"]') {
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
-    if (process.env.SCREENSHOTS)
-      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${colorScheme}.png` })
-    const { violations } = await new AxeBuilder({ page }).include(within).analyze()
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
-    t.deepEqual(found, [], `${name} passes axe in the ${colorScheme} theme`)
-  }
-}
+export const checkDialog = (t, page, name) => checkScreen(t, page, name, '[role="dialog"]')
