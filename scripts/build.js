@@ -1,3 +1,5 @@
+// node scripts/build.js [packages] [app]: both, unless one is named.
 import { prepare } from './prepare.js'
 
-await prepare('packages', 'app')
+const named = process.argv.slice(2)
+await prepare(...(named.length > 0 ? named : ['packages', 'app']))
