@@ -143,3 +143,17 @@ test('a note link opens its note, and an address pasted over words links them', 
   await heading(ada, 'Harbour').waitFor()
   await becomes(t, () => paragraphs(ada), ['Tar and salt.'])
 })
+
+test('a scene break can be deleted by key, or by someone else while the cursor is at it', async (t) => {
+  const note = await stage.note('One\n\n* * *\n\nTwo\n\n* * *\n\nThree')
+  const ada = await note.open(t)
+  await place(ada, 'One')
+  await keys(ada, '{Delete}')
+  t.deepEqual(await outline(note, ada), ['body One', 'body Two', '***', 'body Three'])
+
+  await prose(ada).locator('hr').click()
+  await note.send({ type: 'text.write', note: note.ids.Arrival, where: 'replace', text: 'All new' })
+  await becomes(t, () => paragraphs(ada), ['All new'])
+  await typeAfter(ada, 'new', '!')
+  t.deepEqual(await outline(note, ada), ['body All new!'])
+})

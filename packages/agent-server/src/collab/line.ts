@@ -7,6 +7,7 @@ import type { Services } from '../services.js'
 
 /** A client this far behind is dropped. It loses nothing, since it syncs again when it reconnects. */
 const unsentBytes = 32 * 1024 * 1024
+const silentBeatsAllowed = 3
 
 export interface Caller {
   socket: WebSocket
@@ -34,15 +35,14 @@ export abstract class Line {
   protected ended = false
   #steps: Promise<void> = Promise.resolve()
   #reviewDue = false
-  #answered = true
+  #bytesHeard = 0
+  #silentBeats = 0
 
   constructor(protected readonly caller: Caller) {
     const { socket } = caller
     // ws closes the socket itself after an error, with the code that names the fault.
     socket.on('error', () => this.#finish())
     socket.on('close', () => this.#finish())
-    socket.on('pong', () => (this.#answered = true))
-    socket.on('message', () => (this.#answered = true))
   }
 
   /** Runs first, and again whenever the person's standing may have changed. Throws to end the line. */
@@ -78,12 +78,14 @@ export abstract class Line {
     this.review()
   }
 
-  /** Drops a client that has been silent since the last beat. */
+  /** Drops a silent client. Any byte counts, since on a slow link a pong can wait behind a long message. */
   beat(): void {
-    const { socket } = this.caller
-    if (!this.#answered && !socket.isPaused) return socket.terminate()
-    this.#answered = false
-    socket.ping()
+    const { socket, request } = this.caller
+    const heard = request.socket.bytesRead > this.#bytesHeard || socket.isPaused
+    this.#bytesHeard = request.socket.bytesRead
+    this.#silentBeats = heard ? 0 : this.#silentBeats + 1
+    if (this.#silentBeats === silentBeatsAllowed) socket.terminate()
+    else socket.ping()
   }
 
   /** Resolves once the line holds nothing open. */

@@ -3,6 +3,7 @@ import type { ErrorBody } from '@inkwarden/protocol/run'
 import type { Node } from '@tiptap/pm/model'
 import { yXmlFragmentToProseMirrorRootNode } from 'y-prosemirror'
 import * as Y from 'yjs'
+import { toast } from '../../ui'
 import { reportSaving } from '../saving'
 import {
   cacheName,
@@ -107,6 +108,9 @@ export class OpenNote {
       await keepCopy(this.#holding, copy).catch(() =>
         this.#unstored.push({ ...copy, id: -1 - this.#unstored.length }),
       )
+    }
+    if (replica.unsaved && this.#holders === 0) {
+      toast(`Typing in a note that you have left was not saved. ${message} Open that note to recover it.`)
     }
     try {
       await replica.forgetCache()
