@@ -92,6 +92,7 @@
   section {
     --gap: var(--space-2);
     padding: var(--space-3) var(--space-4);
+    border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--panel);
   }

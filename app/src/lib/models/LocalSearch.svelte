@@ -69,6 +69,7 @@
 
   .install {
     padding: var(--space-3) var(--space-4);
+    border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--panel);
   }

@@ -40,8 +40,8 @@
   }
 
   .way {
+    flex-wrap: wrap;
     justify-content: space-between;
-    gap: var(--space-4);
   }
 
   summary {
