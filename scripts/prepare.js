@@ -23,7 +23,7 @@ const builds = {
     doing: 'Building the app',
     inputs: ['package-lock.json', 'packages/protocol', 'packages/agent-client', 'app'],
     outputs: ['app/build'],
-    command: 'npm run build --silent --workspace app -- --logLevel warn',
+    command: 'npm run build --workspace app',
   },
 }
 
@@ -33,11 +33,7 @@ export async function prepare(...names) {
   const chosen = names.map((name) => builds[name])
   if (!existsSync(lockFile) && installed() && chosen.every(built)) return
   await takeLock()
-  if (!installed())
-    run(
-      'Installing dependencies',
-      'npm ci --include=dev --no-audit --no-fund --no-update-notifier --loglevel error',
-    )
+  if (!installed()) run('Installing dependencies', 'npm ci --include=dev --no-audit --no-fund')
   for (const build of chosen.filter((build) => !built(build))) {
     const stamp = fingerprint(build.inputs)
     run(build.doing, build.command)
@@ -84,10 +80,11 @@ function fingerprint(inputs) {
   return hash.digest('hex')
 }
 
+/** Shows the command's output only if it fails. */
 function run(doing, command) {
   console.error(`${doing}…`)
-  const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ['ignore', 2, 2] })
-  if (status !== 0) fail(`${doing} failed. The command was: ${command}`)
+  const { status, stdout, stderr } = spawnSync(command, { cwd: root, shell: true, maxBuffer: Infinity })
+  if (status !== 0) fail(`${stdout}${stderr}\n${doing} failed. The command was: ${command}`)
 }
 
 function fail(message) {

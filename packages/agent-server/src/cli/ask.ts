@@ -104,7 +104,6 @@ function stepOf(event: RunEvent): string | undefined {
     return error ? `✗ ${text}` : `· ${summary ?? text.split('\n', 1)[0]}`
   }
   if (event.type === 'activity' && event.activity === 'retrying') return '· Trying the model again'
-  if (event.type === 'activity' && event.activity === 'loading') return '· Loading the model'
   return undefined
 }
 
