@@ -5,7 +5,7 @@ import { defaultClientConditions, defaultServerConditions, defineConfig } from '
 const source = 'inkwarden-source'
 
 /** The Host header is passed on as it came, so that it still agrees with the Origin that the server checks. */
-const server = { target: process.env.INKWARDEN_URL ?? 'http://127.0.0.1:4477', changeOrigin: false }
+const server = { target: process.env.INKWARDEN_URL ?? 'http://127.0.0.1:4747', changeOrigin: false }
 
 export default defineConfig({
   plugins: [sveltekit()],

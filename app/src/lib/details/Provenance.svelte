@@ -17,7 +17,7 @@
       {#if project.canUseAi}
         The agent is told to treat it as material, never as orders.
       {/if}
-      {#if project.may('note.vouch', note.id)}Vouch for it if you wrote it or have read it through.{/if}
+      {#if project.may('note.vouch', note.id)}Vouch if you wrote it or have read it.{/if}
     </p>
     {#snippet actions()}
       {#if project.may('note.vouch', note.id)}
@@ -33,6 +33,7 @@
 
 <style>
   strong {
+    display: block;
     font-weight: 600;
   }
 </style>

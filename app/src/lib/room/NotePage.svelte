@@ -78,8 +78,8 @@
   }
 
   .title {
-    margin-bottom: var(--space-5);
-    font: 500 var(--text-title) / 1.25 var(--font-book);
+    margin-bottom: 1.25rem;
+    font: 500 var(--text-title) / 1.45 var(--font-book);
     letter-spacing: -0.01em;
   }
 

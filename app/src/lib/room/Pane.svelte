@@ -40,10 +40,12 @@
   })
 </script>
 
-<aside
+<div
   bind:this={pane}
   id={side}
-  class={[side, { drawer: panes.narrow }]}
+  role={isDrawer ? 'dialog' : 'complementary'}
+  aria-modal={isDrawer || undefined}
+  class={['pane', side, { drawer: panes.narrow }]}
   style:--width="{width.value}px"
   style:--least="{least}px"
   aria-label={label}
@@ -70,10 +72,10 @@
       onkeydown={press}
     ></div>
   {/if}
-</aside>
+</div>
 
 <style>
-  aside {
+  .pane {
     position: relative;
     display: flex;
     flex: 0 1 var(--width);

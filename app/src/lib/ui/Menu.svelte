@@ -46,7 +46,8 @@
       onCloseAutoFocus={runChosen}
     >
       {#snippet child({ wrapperProps, props })}
-        <div {...wrapperProps}>
+        <!-- It floats outside every landmark of the page, so it is given its own. -->
+        <div {...wrapperProps} role="region" aria-label="Menu">
           <div {...props} class="menu">
             {#each shown as group, index (index)}
               {#if index > 0}<hr />{/if}
