@@ -235,3 +235,14 @@ test('the context size comes from whichever route the server has', async (t) => 
   }
   t.deepEqual(loads, [{ model: 'scripted', context_length: 16_384 }])
 })
+
+test('behind /v1, Ollama’s size is the one it reloads with, not the one that another client set', async (t) => {
+  let size = 16_384
+  const routes = {
+    '/v1/models': undefined,
+    '/api/ps': () => ({ models: [{ name: 'scripted', context_length: size }] }),
+    '/api/generate': () => ({ size: (size = 4_096) }),
+  }
+  const { model } = await serve(t, [], { routes })
+  t.equal((await model('compatible').describe()).contextTokens, 4_096)
+})

@@ -93,15 +93,20 @@ async function askLlama(endpoint: Endpoint, signal?: AbortSignal): Promise<Model
   return contextTokens ? { contextTokens } : undefined
 }
 
-/** Behind /v1, Ollama takes no context size and truncates in silence, so an unknown size is taken to be its smallest. */
+/**
+ * Behind /v1, Ollama takes no context size and truncates in silence. It also reloads a model that another client
+ * gave a size, so the size is read only after a load with its defaults. Unknown, it is taken to be the smallest.
+ */
 async function askOllama(
   endpoint: Endpoint,
   model: string,
   signal?: AbortSignal,
 ): Promise<ModelFacts | undefined> {
-  const { models } = (await endpoint.probe<OllamaModels>(`${endpoint.root}/api/ps`, undefined, signal)) ?? {}
-  if (!Array.isArray(models)) return undefined
-  const contextTokens = models.find(({ name }) => isNamed(name, model))?.context_length
+  const running = async (): Promise<OllamaModels['models']> =>
+    (await endpoint.probe<OllamaModels>(`${endpoint.root}/api/ps`, undefined, signal))?.models
+  if (!(await running())) return undefined
+  await endpoint.probe(`${endpoint.root}/api/generate`, { model }, signal, 600)
+  const contextTokens = (await running())?.find(({ name }) => isNamed(name, model))?.context_length
   return contextTokens ? { contextTokens } : assumed('ollama')
 }
 
