@@ -16,9 +16,9 @@ const layers = [
   ['story', 'db'],
 ]
 
-const forbid = (files, regex, message) => ({
+const forbid = (files, regex, message, allowTypeImports = false) => ({
   files,
-  rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+  rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message, allowTypeImports }] }] },
 })
 
 const serverLayers = layers.flatMap((row, depth) =>
@@ -64,6 +64,13 @@ export default defineConfig(
     '^(node:|@inkwarden/(?!protocol/run$))',
     'The loop runs in a tab and knows nothing of stories.',
   ),
+  forbid(
+    ['packages/agent-client/src/api/**', 'packages/agent-client/src/svelte/server-*'],
+    '^(node:|@inkwarden/(?!protocol/run$))',
+    'The API client takes only types from the protocol, which keeps zod out of a page.',
+    true,
+  ),
+  forbid(['examples/**'], '/(packages|app|dist)/', 'Examples use only the public entries.'),
   forbid(['app/src/**'], '^@inkwarden/agent-server', 'The app reaches the server only over HTTP.'),
   serverLayers,
 )

@@ -1,7 +1,5 @@
 <script lang="ts">
   import type { Card } from '@inkwarden/protocol'
-  import { api } from '../api'
-  import { whenSaved } from '../editor/saving'
   import { Button, ErrorNotice, Task } from '../ui'
   import { count } from '../wording'
   import LinePreview from './LinePreview.svelte'
@@ -10,11 +8,11 @@
   interface Props {
     /** One that is waiting. */
     card: Card
-    /** Given the card as the answer left it. */
-    onanswered: (card: Card) => Promise<void>
+    /** Given an answer for each line. */
+    onanswer: (card: Card, allow: boolean[]) => Promise<void>
   }
 
-  let { card, onanswered }: Props = $props()
+  let { card, onanswer }: Props = $props()
   const id = $props.id()
   const task = new Task()
 
@@ -35,15 +33,10 @@
     submit()
   }
 
-  /** The app's only call of the approval route. Nothing but these buttons leads here. */
+  /** The app's only way to the approval route. Nothing but these buttons leads here. */
   function submit(): void {
-    const params = { card: card.id }
     const allow = verdicts.map((verdict) => verdict === 'allowed')
-    const done = onanswered
-    void task.run(async () => {
-      await whenSaved()
-      await done(await api('POST /api/cards/:card/answer', { params, body: { allow } }))
-    })
+    void task.run(() => onanswer(card, allow))
   }
 </script>
 

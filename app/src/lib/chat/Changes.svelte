@@ -1,16 +1,13 @@
 <script lang="ts">
-  import type { UndoReport } from '@inkwarden/protocol'
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import Redo from '@lucide/svelte/icons/redo-2'
   import Undo from '@lucide/svelte/icons/undo-2'
-  import { api } from '../api'
-  import { whenSaved } from '../editor/saving'
   import { Button, ErrorNotice, IconButton, Notice, Task } from '../ui'
   import { count } from '../wording'
-  import type { RunTurn } from './conversation.svelte'
+  import type { Conversation, RunTurn } from './conversation.svelte'
   import LinePreview from './LinePreview.svelte'
 
-  let { turn }: { turn: RunTurn } = $props()
+  let { conversation, turn }: { conversation: Conversation; turn: RunTurn } = $props()
   const task = new Task()
   /** What the last undo or redo could not reverse. */
   let left: string[] = $state.raw([])
@@ -24,26 +21,12 @@
   })
   const stopped = $derived(turn.state !== 'running')
 
-  function reverse(request: () => Promise<UndoReport>): void {
+  /** Without a card, the whole run. */
+  function reverse(redo: boolean, card?: string): void {
     if (task.busy) return
-    const reversing = turn
     void task.run(async () => {
-      await whenSaved()
-      left = (await request()).left
-      await reversing.refresh()
+      left = (await (redo ? conversation.redo(turn, card) : conversation.undo(turn, card))).left
     })
-  }
-
-  function reverseRun(): void {
-    const route = undone ? 'POST /api/runs/:run/redo' : 'POST /api/runs/:run/undo'
-    const params = { run: turn.id }
-    reverse(() => api(route, { params }))
-  }
-
-  function reverseCard(card: string, redo: boolean): void {
-    reverse(() =>
-      api(redo ? 'POST /api/cards/:card/redo' : 'POST /api/cards/:card/undo', { params: { card } }),
-    )
   }
 </script>
 
@@ -52,7 +35,13 @@
     <div class="row head">
       <p role="status">{heading}</p>
       {#if stopped}
-        <Button size="sm" variant="ghost" icon={undone ? Redo : Undo} busy={task.busy} onclick={reverseRun}>
+        <Button
+          size="sm"
+          variant="ghost"
+          icon={undone ? Redo : Undo}
+          busy={task.busy}
+          onclick={() => reverse(undone)}
+        >
           {undone ? 'Redo' : 'Undo run'}
         </Button>
       {/if}
@@ -83,7 +72,7 @@
             <IconButton
               icon={redo ? Redo : Undo}
               label="{redo ? 'Redo' : 'Undo'}: {lines.map((line) => line.summary).join('; ')}"
-              onclick={() => reverseCard(card.id, redo)}
+              onclick={() => reverse(redo, card.id)}
             />
           {/if}
         </li>

@@ -36,14 +36,9 @@
     )
   })
 
-  /** A server's run goes on by itself. A stale card waits for Update and continue. */
-  async function onanswered({ state }: Card): Promise<void> {
-    const [chat, answered] = [conversation, turn]
-    await answered.refresh()
+  async function onanswer(card: Card, allow: boolean[]): Promise<void> {
+    await conversation.answer(card, allow)
     onleave()
-    const settled = state === 'applied' || state === 'declined'
-    if (settled && answered.state === 'answered' && answered.run.place === 'browser')
-      await chat.resume(answered)
   }
 </script>
 
@@ -73,10 +68,10 @@
   {#if running}
     <ActivityLine activity={turn.transcript.activity} />
   {:else}
-    {#each waiting as card (card.id)}<Approval {card} {onanswered} />{/each}
+    {#each waiting as card (card.id)}<Approval {card} {onanswer} />{/each}
     <Ending {conversation} {turn} {onleave} />
   {/if}
-  <Changes {turn} />
+  <Changes {conversation} {turn} />
 
   {#if !running}
     {#if notes.length > 0}

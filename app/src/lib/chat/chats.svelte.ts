@@ -7,8 +7,6 @@ import { Conversation } from './conversation.svelte'
 
 /** The shortest time between two fetches of the list, since a streaming run signals many times a second. */
 const listMilliseconds = 1_000
-/** A run whose loop has died sends no signal, so runs that go on elsewhere are also asked after. */
-const pollMilliseconds = 15_000
 
 /** By person and project. They outlive the panel, so a run goes on wherever in the app its person goes. */
 const everyones: Record<string, Chats> = {}
@@ -65,7 +63,7 @@ export class Chats {
   /** Keeps the chats current until the returned function is called. */
   follow(): () => void {
     const stop = this.#project.onSignal((signal) => this.#hear(signal))
-    const poll = setInterval(() => this.#catchUpOnRunning(), pollMilliseconds)
+    const poll = setInterval(() => this.#catchUpOnRunning(), Conversation.pollMilliseconds)
     this.loadList().catch(() => {})
     return () => {
       stop()
@@ -81,9 +79,7 @@ export class Chats {
   }
 
   #catchUpOnRunning(): void {
-    for (const conversation of Object.values(this.#opened)) {
-      for (const turn of conversation.turns) if (turn.state === 'running') conversation.catchUp(turn.id)
-    }
+    for (const conversation of Object.values(this.#opened)) conversation.catchUp()
   }
 
   #loadListSoon(): void {

@@ -1,13 +1,14 @@
-import { Chat, type Turn } from '@inkwarden/agent-client/svelte'
+import { ServerChat, type MessageOptions, type Turn } from '@inkwarden/agent-client/svelte'
 import type { Run } from '@inkwarden/protocol'
 import type { ErrorBody } from '@inkwarden/protocol/run'
-import { api, errorBody } from '../api'
-import { ServerBackend, type RunOptions } from './server-backend'
+import { errorBody } from '../api'
+import { whenSaved } from '../editor/saving'
+import { tabModel } from './tab-model'
 
 export type RunTurn = Turn<Run>
 
 /** One chat, with what its person has typed and not yet sent. */
-export class Conversation extends Chat<Run, RunOptions> {
+export class Conversation extends ServerChat {
   draft = $state('')
   /** The notes chosen from the `@` list, which settles which is meant when two share a title. */
   picked: string[] = []
@@ -17,20 +18,19 @@ export class Conversation extends Chat<Run, RunOptions> {
   problem = $state.raw<ErrorBody>()
 
   #refusal = $state.raw<ErrorBody>()
-  readonly #storedId: string | undefined
   readonly #onBegun: (conversation: Conversation) => void
 
   /** `onBegun` is called each time the server accepts a message. */
   constructor(projectId: string, id: string | undefined, onBegun: (conversation: Conversation) => void) {
-    super(new ServerBackend(projectId, id))
-    this.#storedId = id
+    super({
+      url: '',
+      projectId,
+      chatId: id,
+      whenSaved,
+      model: ({ tour }, signal) => tabModel(projectId, tour, signal),
+    })
     this.#onBegun = onBegun
     this.loaded = id === undefined
-  }
-
-  /** Undefined until its first message is accepted. */
-  get id(): string | undefined {
-    return this.#storedId ?? this.turns[0]?.run.chatId
   }
 
   /** Whether `error` is about the message in the box. */
@@ -38,17 +38,14 @@ export class Conversation extends Chat<Run, RunOptions> {
     return this.error !== undefined && this.error === this.#refusal
   }
 
-  override async send(message: string, options: RunOptions): Promise<RunTurn | undefined> {
+  override async send(message: string, options: MessageOptions): Promise<RunTurn | undefined> {
     const turn = await super.send(message, options)
-    if (!turn) return undefined
-    this.#onBegun(this)
-    // A new message is a no to any card that was waiting.
-    for (const earlier of this.turns) if (earlier.state === 'waiting') this.catchUp(earlier.id)
+    if (turn) this.#onBegun(this)
     return turn
   }
 
   /** Sends what is in the box. If no run begins, it goes back there, ahead of anything typed since. */
-  async sendDraft(options: RunOptions): Promise<void> {
+  async sendDraft(options: MessageOptions): Promise<void> {
     const { draft } = this
     this.draft = ''
     if (await this.send(draft.trim(), options)) return
@@ -62,10 +59,9 @@ export class Conversation extends Chat<Run, RunOptions> {
   }
 
   /** Fetches the whole chat. Never rejects. */
-  async reload(): Promise<void> {
-    if (this.id === undefined) return
+  override async reload(): Promise<void> {
     try {
-      this.load((await api('GET /api/chats/:chat', { params: { chat: this.id } })).runs)
+      await super.reload()
       this.loaded = true
       this.problem = undefined
     } catch (cause) {
@@ -73,9 +69,8 @@ export class Conversation extends Chat<Run, RunOptions> {
     }
   }
 
-  /** Fetches one run's news. A failure needs no notice: the chat is reloaded when the connection is back. */
-  catchUp(runId: string): void {
-    if (this.loaded) this.refresh(runId).catch(() => {})
-    else void this.reload()
+  override catchUp(runId?: string): void {
+    if (this.loaded) super.catchUp(runId)
+    else if (runId) void this.reload()
   }
 }

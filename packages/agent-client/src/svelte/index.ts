@@ -2,6 +2,8 @@ import { Chat } from './chat.svelte.js'
 import { LocalBackend, type AgentOptions } from './local-backend.js'
 
 export type { ChatBackend, Loop, RunRecord, Started, TurnState } from './backend.js'
+export type { MessageOptions, ServerChatOptions } from './server-backend.js'
+export { ServerChat } from './server-chat.js'
 export type { Part, Prose, Step, Transcript } from './transcript.svelte.js'
 export type { Turn } from './turn.svelte.js'
 export { Chat, type AgentOptions }
