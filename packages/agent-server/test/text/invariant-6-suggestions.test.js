@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import test from 'tape'
-import { readBlocks, resolveSuggestions } from '../../src/text/index.ts'
+import { readBlocks, resolveSuggestions, writeText } from '../../src/text/index.ts'
 import {
   act,
   addingOnly,
@@ -15,6 +15,7 @@ import {
 } from './arbitraries.js'
 import {
   asEditorReads,
+  blocks as parse,
   byHand,
   direct,
   fork,
@@ -103,3 +104,19 @@ test('invariant 6: typing that races a decision', (t) =>
       assert.equal(lettersOf(textOf(resolved(doc, second))), expected)
     },
   ))
+
+test('invariant 6: taking back a suggested paragraph start next to a scene break', (t) => {
+  const sequences = [
+    ['One two three', 'One\n\n* * *\n\ntwo three', 'One\n\n* * *\n\nFour\n\n* * *'],
+    ['One two three', '* * *\n\nOne', '* * *'],
+    ['One two three\n\n* * *', 'One two three\n\nfour five', 'One two three four five'],
+  ]
+  for (const [source, ...rewrites] of sequences) {
+    const doc = note(source)
+    const original = blocksOf(doc)
+    for (const text of rewrites) writeText(doc, parse(text), 'replace', suggested())
+    t.deepEqual(withoutIds(blocksOf(resolved(doc, 'accept'))), withoutIds(blocksOf(note(rewrites.at(-1)))))
+    t.deepEqual(blocksOf(resolved(doc, 'reject')), original)
+  }
+  t.end()
+})
