@@ -2,6 +2,8 @@ import adapter from '@sveltejs/adapter-static'
 
 /** @type {import('@sveltejs/kit').Config} */
 export default {
+  // Kit's generated code uses syntax that Svelte has deprecated, which nobody here can act on.
+  compilerOptions: { warningFilter: ({ filename }) => !filename?.includes('.svelte-kit') },
   kit: {
     adapter: adapter({ fallback: 'index.html' }),
     csp: {

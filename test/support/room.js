@@ -55,13 +55,11 @@ export async function openStage(options) {
       }
     },
 
-    /** Opens `path`. When the test ends, the page is closed and must have thrown nothing. */
+    /** Opens `path`. An uncaught error in the page fails the test, and the page closes when the test ends. */
     async visit(t, person, path, options) {
       const page = await openPage(browser, server, person, { locale: 'en-GB', ...options })
-      t.teardown(async () => {
-        await page.context().close()
-        if (page.errors.length > 0) throw page.errors[0]
-      })
+      page.on('pageerror', (error) => t.error(error))
+      t.teardown(() => page.context().close())
       await page.goto(path)
       return page
     },

@@ -91,7 +91,7 @@
 
   ul {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(9.5rem, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(9.25rem, 1fr));
     gap: var(--space-5);
     margin-top: var(--space-6);
   }

@@ -116,7 +116,7 @@
     align-items: center;
     gap: 0.375rem;
     height: calc(var(--control-sm) + 2px);
-    padding-left: calc(var(--level) * 0.75rem);
+    padding-left: calc(var(--level) * 0.875rem);
     border-radius: var(--radius);
     outline-offset: -2px;
     color: var(--ink-faint);

@@ -24,6 +24,10 @@
     color: var(--danger);
   }
 
+  .removed + :global(.added) {
+    margin-left: 0.15em;
+  }
+
   .added {
     background: var(--success-soft);
     color: var(--success);

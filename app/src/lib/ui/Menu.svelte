@@ -126,6 +126,12 @@
     font: var(--text-xs) var(--font-ui);
   }
 
+  @media (hover: none) {
+    kbd {
+      display: none;
+    }
+  }
+
   hr {
     margin: var(--space-1);
     border: 0;

@@ -54,7 +54,7 @@
     width: 1.125rem;
     height: 1.125rem;
     border-radius: 50%;
-    background: var(--raised);
+    background: var(--ink-faint);
     content: '';
     transition: translate 0.12s;
   }
@@ -64,6 +64,7 @@
   }
 
   button[aria-checked='true']::before {
+    background: var(--on-accent);
     translate: 1rem;
   }
 
