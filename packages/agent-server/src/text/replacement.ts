@@ -196,6 +196,12 @@ function aroundFootnotes(note: Flow, hunk: Hunk): Hunk[] {
     from: hunk.from + index,
     to: hunk.from + index + part.length,
   }))
-  if (spans.length === 0 && hunk.insert.length > 0) spans.push({ from: hunk.to, to: hunk.to })
-  return spans.map((span, index) => ({ ...span, insert: index === 0 ? hunk.insert : [] }))
+  const cut = hunk.insert.findIndex((run) => isOpener(run.format))
+  const [words, blocks] = cut < 0 ? [hunk.insert, []] : [hunk.insert.slice(0, cut), hunk.insert.slice(cut)]
+  const hunks: Hunk[] = spans.map((span, index) => ({ ...span, insert: index === 0 ? words : [] }))
+  // New blocks start after the footnote, which belongs to the text before it.
+  const rest = hunks.length > 0 ? blocks : hunk.insert
+  if (hunks.at(-1)?.to === hunk.to) hunks.at(-1)!.insert = [...hunks.at(-1)!.insert, ...rest]
+  else if (rest.length > 0) hunks.push({ from: hunk.to, to: hunk.to, insert: rest })
+  return hunks
 }

@@ -88,6 +88,7 @@ cases('footnotes and scene breaks stay unless they are quoted', [
   ['A lamp^[Oil.] burned.', 'lamp^[Oil.]', 'lamp', 'A lamp burned.'],
   ['A lamp^[Whale oil.] burned.', 'Whale', 'Colza', 'A lamp^[Colza oil.] burned.'],
   ['A lamp^[Oil.] burned.', '^[Oil.]', '', 'A lamp burned.'],
+  ['A lamp^[Oil.]\n\nDawn.', 'A lamp\n\nDawn', 'A fire\n\n* * *\n\nDawn', 'A fire^[Oil.]\n\n* * *\n\nDawn.'],
   ['One.\n\n* * *\n\nTwo.', '* * *', '', 'One.\n\nTwo.'],
   ['One.\n\n* * *\n\nTwo.', '* * *\n\nTwo.', '* * *\n\nThree.', 'One.\n\n* * *\n\nThree.'],
   ['One.\n\n* * *\n\nTwo.', 'One.\n\n* * *', 'Zero.\n\n* * *', 'Zero.\n\n* * *\n\nTwo.'],
