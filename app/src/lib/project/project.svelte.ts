@@ -1,3 +1,4 @@
+import { followSignals } from '@inkwarden/agent-client/api'
 import { goto } from '$app/navigation'
 import { page } from '$app/state'
 import {
@@ -16,7 +17,6 @@ import { createContext } from 'svelte'
 import { SvelteMap } from 'svelte/reactivity'
 import { api, errorBody } from '../api'
 import { Outline } from './outline'
-import { followSignals } from './signals'
 
 export type SettingsSection = 'project' | 'ai' | 'people'
 
@@ -127,7 +127,7 @@ export class Project {
   /** Keeps the project current until the returned function is called. */
   follow(): () => void {
     this.#following = true
-    const stop = followSignals(this.id, {
+    const stop = followSignals('', this.id, {
       onSignal: (signal) => {
         this.online = true
         if (signal.type === 'access') void this.refresh()
