@@ -174,7 +174,9 @@ class Reversal {
     const wholeBlocks =
       isOpener(removed[0]!.format) && (end === cells.length || cells[end]!.block !== undefined)
     if (wholeBlocks) at = this.#blockEnd(at)
-    if (!isClosed && text.trim())
+    // If the block that followed has been joined on, its text now comes first.
+    const isOvertaken = wholeBlocks && places[end] === -1
+    if ((!isClosed || isOvertaken) && text.trim())
       this.#remarks.add(`${quote(text)} was put back among later edits. Check its place.`)
 
     // Text keeps its first mark for good, so that older changes still know it after any number of undos and redos.
