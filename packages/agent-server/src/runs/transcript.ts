@@ -46,6 +46,7 @@ export class Transcripts {
         place,
         model,
         request: run.request === before.request ? undefined : JSON.stringify(run.request),
+        progress: run.progress === before.progress ? undefined : JSON.stringify(run.progress),
         steps,
         inputTokens,
         outputTokens,
@@ -129,6 +130,12 @@ function take(run: StoredRun, event: RunEvent): void {
     run.steps++
     run.inputTokens += event.usage.input
     run.outputTokens += event.usage.output
+  } else if (event.type === 'compaction') {
+    // The model may no longer hold the pages that it was given.
+    const reads = Object.entries(run.progress.reads).map(
+      ([id, read]) => [id, { ...read, through: 0 }] as const,
+    )
+    run.progress = { ...run.progress, reads: Object.fromEntries(reads) }
   } else if (event.type === 'finish' && run.state === 'running') {
     run.state = event.outcome === 'waiting' ? 'done' : event.outcome
     run.error = event.error ?? null
