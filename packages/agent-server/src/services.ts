@@ -47,7 +47,7 @@ export async function createServices({ database, settings, log, tools }: Service
   const authority = new Authority(database, log)
   const toolbox = new Toolbox(authority, tools)
   const { catalogue } = toolbox
-  const calls = new Calls({ sql: database.sql, accounts, rates, tokens, toolbox })
+  const calls = new Calls({ sql: database.sql, accounts, rates, tokens, toolbox, log })
   const transcripts = new Transcripts(database, models)
   const loops = new ServerLoops(database.bus, calls, transcripts, log)
   const runs = new Runs({ database, authority, models, rates, catalogue, tokens, transcripts, loops })

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { mainBranch, type Command } from '@inkwarden/protocol'
 import { gate, type Actor } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
@@ -6,8 +5,11 @@ import type { ProjectAccess } from '../accounts/access.js'
 import type { Operation } from '../ledger/cards.js'
 import type { Draft } from '../ledger/draft.js'
 import { newEntryId, type Entry } from '../ledger/entries.js'
-import { countDocWords } from '../text/index.js'
+import type { Story } from '../story/story.js'
+import { countWords, plainText, readBlocks } from '../text/index.js'
+import { digest, signatureOf } from './digest.js'
 import type { Handler } from './handler.js'
+import { needs } from './needs.js'
 import { noteCommands } from './note-commands.js'
 import { enforce } from './permission.js'
 import type { RunRecord } from './run-record.js'
@@ -16,21 +18,10 @@ import { textCommands } from './text-commands.js'
 const handlers = { ...noteCommands, ...textCommands }
 const handlerOf = (command: Command): Handler<Command> => handlers[command.type]
 
-const digest = (value: unknown): string =>
-  createHash('sha256')
-    .update(JSON.stringify(value ?? null))
-    .digest('base64url')
-    .slice(0, 22)
-
 export const agentName = (access: ProjectAccess): string => `AI, for ${access.personName}`
 
-/** The same for the same request made again, although a new note gets a new id each time. */
-export function signatureOf(command: Command): string {
-  return digest(command.type === 'note.create' ? { ...command, note: undefined } : command)
-}
-
 export async function fingerprintOf(draft: Draft, command: Command): Promise<string> {
-  return digest(await handlerOf(command).basis?.(draft, command))
+  return digest(await handlerOf(command).basis?.(draft, command, draft.story))
 }
 
 /** A card being tried out on a draft, one command at a time. The caller keeps the draft or discards it. */
@@ -42,6 +33,8 @@ export class Attempt {
   readonly entries: Entry[] = []
   /** The notes that the run will have changed. */
   readonly notes: string[]
+  /** The story that each operation met. */
+  readonly #stories = new Map<Operation, Story>()
 
   constructor(draft: Draft, access: ProjectAccess, run?: RunRecord) {
     this.draft = draft
@@ -56,17 +49,18 @@ export class Attempt {
   }
 
   /** Puts a command through the gate and drafts it. `approved` is the operation as a person saw and allowed it. */
-  async add(command: Command, call: number, approved?: Operation): Promise<void> {
+  async add(command: Command, call: number, approved?: Operation): Promise<Operation> {
     const { draft, access, run } = this
+    const { story } = draft
     const handler = handlerOf(command)
-    const target = { ...handler.target(draft.story, command), onBranch: draft.base.branch.id !== mainBranch }
+    const target = { ...handler.target(story, command), onBranch: draft.base.branch.id !== mainBranch }
     const actor: Actor = {
       ...access,
       run: run && { mode: run.mode, notes: this.notes, manyNotesAllowed: run.progress.manyNotesAllowed },
     }
     const verdict = gate(actor, command.type, target)
     enforce(verdict)
-    if (run && !approved) this.#checkAgainstRun(run, command, target.title)
+    if (run && !approved) await this.#checkAgainstRun(run, command, target.title)
 
     const suggested = approved?.line.suggested ?? verdict.verdict === 'suggest'
     const stamp = {
@@ -74,7 +68,7 @@ export class Attempt {
       ai: run !== undefined,
       suggestBy: suggested ? agentName(access) : undefined,
     }
-    const { preview, done } = await handler.execute({ draft, stamp, storage: access }, command)
+    const { preview, done, blocks } = await handler.execute({ draft, stamp, storage: access }, command)
     const effects = done.flatMap((each) => each.effects)
     for (const [index, each] of done.filter((each) => each.effects.length > 0).entries()) {
       this.entries.push({
@@ -87,7 +81,7 @@ export class Attempt {
     if (effects.length > 0 && !this.notes.includes(target.id)) this.notes.push(target.id)
 
     const ask = verdict.verdict === 'ask' ? verdict : undefined
-    this.operations.push({
+    const operation: Operation = {
       command,
       call,
       line: {
@@ -102,31 +96,28 @@ export class Attempt {
       fingerprint: '',
       liftsLimit: ask?.rule === 'many-notes',
       idle: effects.length === 0,
-      words: effects.some(({ kind }) => kind === 'text')
-        ? countDocWords(await draft.text(target.id))
-        : undefined,
-    })
+      words: blocks && countWords(plainText(blocks)),
+    }
+    this.operations.push(operation)
+    this.#stories.set(operation, story)
+    return operation
   }
 
   /** Records what each operation was built from and which earlier ones it needs, so that the card can wait. */
   async seal(): Promise<void> {
-    for (const [index, operation] of this.operations.entries()) {
+    const earlier: Command[] = []
+    for (const [operation, story] of this.#stories) {
       const { command } = operation
-      const basis = await handlerOf(command).basis?.(this.draft, command)
-      operation.fingerprint = digest(basis)
+      const basis = await handlerOf(command).basis?.(this.draft, command, story)
       const quotesNewText = command.type === 'text.edit' && (basis as string[]).includes('')
-      const uses = [command.note, ...('parent' in command ? [command.parent, command.before] : [])]
-      operation.line.needs = this.operations.slice(0, index).flatMap(({ command: earlier }, at) => {
-        const makesIt = earlier.type === 'note.create' && uses.includes(earlier.note)
-        const placesIt =
-          earlier.type === 'note.move' && 'parent' in command && earlier.note === command.before
-        const writesIt = quotesNewText && earlier.type.startsWith('text.') && earlier.note === command.note
-        return makesIt || placesIt || writesIt ? [at] : []
-      })
+      const built = { command, base: this.draft.base.story, story, quotesNewText }
+      operation.fingerprint = digest(basis)
+      operation.line.needs = earlier.flatMap((each, at) => (needs(built, each) ? at : []))
+      earlier.push(command)
     }
   }
 
-  #checkAgainstRun({ progress }: RunRecord, command: Command, title: string): void {
+  async #checkAgainstRun({ progress }: RunRecord, command: Command, title: string): Promise<void> {
     if (progress.declined.includes(signatureOf(command))) {
       throw new InkwardenError(
         'declined',
@@ -136,7 +127,9 @@ export class Attempt {
     if (command.type !== 'text.write' || command.where !== 'replace') return
     const head = this.draft.base.heads.get(command.note)
     const read = progress.reads[command.note]
-    if (head && head.words > 0 && (read?.revision !== head.revision || read.through < read.length)) {
+    if (!head || (read?.revision === head.revision && read.through >= read.length)) return
+    const { doc } = await this.draft.committed(command.note)
+    if (head.words > 0 || plainText(readBlocks(doc, 'proposed')).trim() !== '') {
       const message = `Read every page of “${title}” as it now stands before replacing all of it, or use edit_text for a part.`
       throw new InkwardenError('unread', message)
     }

@@ -15,13 +15,20 @@ import type { Draft } from '../ledger/draft.js'
 import type { Address, Ledger } from '../ledger/ledger.js'
 import { checkId, notFound, parse } from '../story/parse.js'
 import type { Story } from '../story/story.js'
-import { Attempt, fingerprintOf, signatureOf } from './attempt.js'
+import { Attempt, fingerprintOf } from './attempt.js'
+import { digest, signatureOf } from './digest.js'
 import { mayUseAi } from './permission.js'
 import { announce, lockRun, runOver, saveProgress, type RunRecord, type RunRef } from './run-record.js'
 import { settle } from './settle.js'
 
 /** Turns one call into commands, given the story as the calls before it have left it. */
 export type Plan = (story: Story) => Command[]
+
+/** Makes a request safe to send again: the same key with the same content gets the first card back. */
+export interface Idempotency {
+  key: string
+  content: unknown
+}
 
 /** One call was refused, and with it the whole card. */
 export class CallRefused extends InkwardenError {
@@ -51,23 +58,19 @@ export class Cards {
   async send(userId: string, address: Address, commands: readonly Command[], key?: string): Promise<Card> {
     const card = await this.#ledger.commit(address, async (draft) => {
       const attempt = new Attempt(draft, await accessOf(draft.sql, userId, address.projectId))
-      return this.#submit(attempt, userId, [() => [...commands]], key && `${userId} ${key}`)
+      const once = key === undefined ? undefined : { key, content: commands }
+      return this.#submit(attempt, userId, [() => [...commands]], once)
     })
     return presentCard(card)
   }
 
   /** A run's calls, as one card, which is either applied or left waiting. */
-  propose(ref: RunRef, plans: readonly Plan[], key?: string): Promise<StoredCard> {
+  propose(ref: RunRef, plans: readonly Plan[], once?: Idempotency): Promise<StoredCard> {
     return this.#ledger.commit(ref, async (draft) => {
       const access = mayUseAi(await accessOf(draft.sql, ref.userId, ref.projectId))
       const run = await lockRun(draft.sql, ref.id)
       if (run.attempt !== ref.attempt) throw runOver()
-      return this.#submit(
-        new Attempt(draft, access, run),
-        ref.userId,
-        plans,
-        key && `${run.connectionId ?? run.id} ${key}`,
-      )
+      return this.#submit(new Attempt(draft, access, run), ref.userId, plans, once)
     })
   }
 
@@ -118,12 +121,20 @@ export class Cards {
     attempt: Attempt,
     userId: string,
     plans: readonly Plan[],
-    key: string | undefined,
+    once: Idempotency | undefined,
   ): Promise<StoredCard> {
     const { draft, run, operations } = attempt
+    const key = once ? `${run?.connectionId ?? run?.id ?? userId} ${once.key}` : null
+    const request = once && digest(once.content)
     const [sentBefore] = key
       ? await findCards(draft.sql, { projectId: draft.base.branch.projectId, key })
       : []
+    if (sentBefore?.operations.some((operation) => operation.request !== request)) {
+      throw new InkwardenError(
+        'bad_request',
+        'That idempotency key was used for another change. Use a new one.',
+      )
+    }
     if (sentBefore) return sentBefore
     if (run && run.state !== 'running') throw runOver(run)
 
@@ -136,7 +147,8 @@ export class Cards {
               `One card holds ${limits.operationsPerCard} operations at most.`,
             )
           }
-          await attempt.add(parse(Command, command), call)
+          const operation = await attempt.add(parse(Command, command), call)
+          operation.request = request
         }
       } catch (error) {
         throw error instanceof InkwardenError ? new CallRefused(call, error) : error
@@ -145,6 +157,8 @@ export class Cards {
     if (attempt.asks) {
       await attempt.seal()
       draft.discard()
+      const asked = run && !once && (await alreadyAsked(draft.sql, run, operations))
+      if (asked) return asked
       if (run && run.place !== 'outside') run.state = 'waiting'
     }
     const state = attempt.asks ? 'waiting' : 'applied'
@@ -152,7 +166,7 @@ export class Cards {
       userId,
       state,
       operations,
-      key: key || null,
+      key,
       runId: run?.id ?? null,
       step: run?.steps ?? null,
     })
@@ -181,6 +195,19 @@ export class Cards {
   }
 }
 
+/** An outside client goes on while its card waits, and may well make the same call again. */
+async function alreadyAsked(
+  sql: Sql,
+  run: RunRecord,
+  operations: readonly Operation[],
+): Promise<StoredCard | undefined> {
+  const question = (lines: readonly Operation[]): string =>
+    lines.map(({ command, fingerprint }) => signatureOf(command) + fingerprint).join()
+  const asking = question(operations)
+  const waiting = await findCards(sql, { runId: run.id, state: 'waiting' })
+  return waiting.find((card) => stateOf(card) === 'waiting' && question(card.operations) === asking)
+}
+
 function withAnswers(operations: readonly Operation[], allow: readonly boolean[]): Operation[] {
   const answered: Operation[] = []
   for (const [index, operation] of operations.entries()) {
@@ -198,8 +225,8 @@ async function tryApproved(attempt: Attempt, operation: Operation): Promise<stri
       const { title } = attempt.draft.story.note(command.note)
       return `“${title}” has changed since this was proposed.`
     }
-    await attempt.add(command, call, operation)
-    operation.words = attempt.operations.at(-1)?.words
+    const { words, idle } = await attempt.add(command, call, operation)
+    Object.assign(operation, { words, idle })
     return undefined
   } catch (error) {
     if (error instanceof InkwardenError) return `${line.summary}: ${error.message}`

@@ -1,4 +1,5 @@
 import type { Command, Preview } from '@inkwarden/protocol'
+import type { BlockJson } from '@inkwarden/protocol/document'
 import type { Target } from '@inkwarden/protocol/rules'
 import type { Storage } from '../ledger/versions.js'
 import type { Draft } from '../ledger/draft.js'
@@ -17,13 +18,18 @@ export interface Executed {
   preview: Preview
   /** What it did: one group of effects, or one for each operation whose suggestions it resolved. */
   done: Pick<Entry, 'effects' | 'origin'>[]
+  /** The note's text afterwards, with its suggestions accepted, if it wrote any. */
+  blocks?: BlockJson[]
 }
 
 /** What one command means. It holds no permission logic: the gate has ruled on `target` before `execute` runs. */
 export interface Handler<Of extends Command> {
   target(story: Story, command: Of): Target
-  /** What the command was built from, read from committed state. If this differs later, a waiting card is stale. */
-  basis?(draft: Draft, command: Of): unknown
+  /**
+   * What the command was built from, read from committed state. If this differs later, a waiting card is stale.
+   * `story` is as the card's earlier lines leave it.
+   */
+  basis?(draft: Draft, command: Of, story: Story): unknown
   execute(execution: Execution, command: Of): Executed | Promise<Executed>
 }
 

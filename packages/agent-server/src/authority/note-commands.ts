@@ -12,7 +12,7 @@ import type { Draft } from '../ledger/draft.js'
 import { putRecords, type Effect } from '../ledger/effects.js'
 import { newNote, placeIn } from '../story/binder.js'
 import { counted } from '../story/counted.js'
-import { withFollowers } from '../story/integrity.js'
+import { goingWith, withFollowers } from '../story/integrity.js'
 import { linkResolver } from '../story/naming.js'
 import type { Story } from '../story/story.js'
 import { previewDiff, writeText } from '../text/index.js'
@@ -52,8 +52,7 @@ function showFields(before: Partial<NoteFields>, after: Partial<NoteFields>): Pr
 }
 
 function showPlace(story: Story, note: Note): string {
-  const siblings = story.children(note.parent)
-  const previous = siblings[siblings.findIndex(({ id }) => id === note.id) - 1]
+  const previous = story.sibling(note, -1)
   const parent = note.parent === null ? 'at the top level' : `in “${story.note(note.parent).title}”`
   return previous ? `${parent}, after “${previous.title}”` : `first ${parent}`
 }
@@ -81,7 +80,7 @@ export const noteCommands: Handlers<Extract<Command['type'], `note.${string}`>> 
       if (draft.story.records.has(command.note) || draft.base.heads.has(command.note)) {
         throw new InkwardenError('conflict', 'That id is taken by another note.')
       }
-      const place = placeIn(draft.story, command.parent, command.before)
+      const place = placeIn(draft.story, command.note, command.parent, command.before)
       const note = newNote(command.note, command.fields, place, {
         origin: stamp.ai ? 'agent' : 'person',
         trusted: true,
@@ -97,6 +96,7 @@ export const noteCommands: Handlers<Extract<Command['type'], `note.${string}`>> 
         const change = writeText(await draft.text(note.id), blocks, 'end', stamp)
         if (change) effects.push({ kind: 'text', id: note.id, change })
         preview.diff = previewDiff([], blocks)
+        return { ...executed(preview, effects), blocks }
       }
       return executed(preview, effects)
     },
@@ -124,7 +124,11 @@ export const noteCommands: Handlers<Extract<Command['type'], `note.${string}`>> 
     execute({ draft }, command) {
       const note = draft.story.note(command.note)
       const before = showPlace(draft.story, note)
-      const moved = { ...note, ...placeIn(draft.story, command.parent, command.before) }
+      const inPlace =
+        command.parent === note.parent && [note.id, draft.story.sibling(note, 1)?.id].includes(command.before)
+      const moved = inPlace
+        ? note
+        : { ...note, ...placeIn(draft.story, note.id, command.parent, command.before) }
       const effects = put(draft, [moved])
       const fields = [{ name: 'place', before, after: showPlace(draft.story, moved) }]
       return executed({ summary: `Move “${note.title}”`, fields }, effects)
@@ -136,15 +140,16 @@ export const noteCommands: Handlers<Extract<Command['type'], `note.${string}`>> 
       ...noteTarget(story.note(note)),
       lockedInside: story.below(note).find((row) => row.note.locked)?.note.title,
     }),
-    basis({ base: { story, heads } }, { note }) {
-      const root = story.findNote(note)
-      const going = root ? withFollowers(story, root).sort((a, b) => (a.id < b.id ? -1 : 1)) : []
-      return going.map((record) => [
-        record,
-        heads.get(record.id)?.revision,
-        story.dependants(record.id).length,
-      ])
-    },
+    basis: ({ base }, { note }, story) =>
+      goingWith(story, note)
+        .map(({ id }) => id)
+        .filter((id) => base.story.records.has(id))
+        .sort()
+        .map((id) => [
+          base.story.records.get(id),
+          base.heads.get(id)?.revision,
+          base.story.dependants(id).length,
+        ]),
     execute({ draft }, command) {
       const note = draft.story.note(command.note)
       const going = withFollowers(draft.story, note)
@@ -169,7 +174,7 @@ export const noteCommands: Handlers<Extract<Command['type'], `note.${string}`>> 
       const orphaned = note.parent !== null && !story.findNote(note.parent)
       const back = withFollowers(story, note).map((record) => ({
         ...record,
-        ...(record === note && orphaned ? placeIn(story, null) : {}),
+        ...(record === note && orphaned ? placeIn(story, note.id, null) : {}),
         trashedWith: null,
       }))
       return executed({ summary: `Restore “${note.title}”` }, put(draft, back))

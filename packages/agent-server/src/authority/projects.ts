@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { Label, mainBranch, Note, type ProjectState, type StoryChanges } from '@inkwarden/protocol'
-import { canManage } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { generateNKeysBetween } from 'fractional-indexing'
-import { accessOf } from '../accounts/access.js'
+import { accessOf, requireManager } from '../accounts/access.js'
 import type { Ledger } from '../ledger/ledger.js'
 import { inBatches, readRecords, writeRecords } from '../ledger/record-log.js'
 import { newNote } from '../story/binder.js'
@@ -71,8 +70,7 @@ export class Projects {
         .select(['role', 'aiEnabled'])
         .where((row) => row.and({ userId, workspaceId: checkId(workspaceId, 'workspace') }))
         .executeTakeFirstOrThrow(() => notFound('workspace'))
-      if (creation.ai && !canManage(role))
-        throw new InkwardenError('forbidden', 'Only an owner or admin can turn AI on.')
+      if (creation.ai) requireManager(role, 'turn AI on')
       if (creation.ai && !aiEnabled) {
         await sql.updateTable('workspaces').set({ aiEnabled: true }).where('id', '=', workspaceId).execute()
         await database.bus.publish(sql, { type: 'access', workspaceId })

@@ -7,12 +7,15 @@ import type { View } from '../ledger/views.js'
 import { nameOf } from '../story/naming.js'
 import { search, searchable, type Searchable } from '../story/search.js'
 import type { Story } from '../story/story.js'
-import { plainText, readBlocks } from '../text/index.js'
+import { countWords, plainText, readBlocks } from '../text/index.js'
 import type { TextHead } from '../text/log.js'
 import { toMarkdown } from '../text/markdown.js'
 
+type Markdowns = { settled?: string; proposed?: string }
+
 /** Each is good for as long as the note's head is, and for as long as the story or note it was made from. */
-const markdowns = new WeakMap<TextHead, { story: Story; as: string; markdown: string }>()
+const markdowns = new WeakMap<Story, WeakMap<TextHead, Markdowns>>()
+const proposedWords = new WeakMap<TextHead, number>()
 const searchables = new WeakMap<TextHead | Note, { note: Note; searchable: Searchable }>()
 
 /** A project as one person may read it, at one revision. Text reads as if its suggestions were accepted. */
@@ -31,8 +34,17 @@ export class Reading {
     return this.view.story
   }
 
+  /** As the binder shows it, without pending suggestions. */
   words(noteId: string): number {
     return this.view.heads.get(noteId)?.words ?? 0
+  }
+
+  async proposedWords(noteId: string): Promise<number> {
+    const head = this.view.heads.get(noteId)
+    if (!head) return 0
+    const words = proposedWords.get(head) ?? countWords(plainText(await this.blocks(noteId, 'proposed')))
+    proposedWords.set(head, words)
+    return words
   }
 
   revisionOf(noteId: string): number {
@@ -48,15 +60,14 @@ export class Reading {
     const { story } = this
     const head = this.view.heads.get(noteId)
     if (!head) return ''
-    const known = markdowns.get(head)
-    if (known?.story === story && known.as === as) return known.markdown
+    const ofStory = markdowns.get(story) ?? new WeakMap<TextHead, Markdowns>()
+    const known = ofStory.get(head) ?? {}
+    markdowns.set(story, ofStory.set(head, known))
     const titleOf = (id: string): string | undefined => {
       const note = story.findNote(id)
       return note && nameOf(story, note)
     }
-    const markdown = toMarkdown(await this.blocks(noteId, as), { titleOf, forModel: true }).trim()
-    markdowns.set(head, { story, as, markdown })
-    return markdown
+    return (known[as] ??= toMarkdown(await this.blocks(noteId, as), { titleOf, forModel: true }).trim())
   }
 
   async search(query: string, options: Parameters<typeof search>[2]): Promise<ReturnType<typeof search>> {

@@ -1,6 +1,5 @@
-import { limits, type Command } from '@inkwarden/protocol'
+import type { Command } from '@inkwarden/protocol'
 import type { Target } from '@inkwarden/protocol/rules'
-import { InkwardenError } from '@inkwarden/protocol/run'
 import type * as Y from 'yjs'
 import type { Draft } from '../ledger/draft.js'
 import { saveVersion } from '../ledger/versions.js'
@@ -31,12 +30,14 @@ async function changeText(
   const doc = await draft.text(id)
   const before = readBlocks(doc, 'proposed')
   const change = apply(doc)
+  const blocks = readBlocks(doc, 'proposed')
   return {
     preview: {
       summary: `${verb} “${draft.story.note(id).title}”`,
-      diff: previewDiff(before, readBlocks(doc, 'proposed')),
+      diff: previewDiff(before, blocks),
     },
     done: [{ effects: change ? [{ kind: 'text', id, change }] : [] }],
+    blocks,
   }
 }
 
@@ -45,12 +46,6 @@ export const textCommands: Handlers<Extract<Command['type'], `text.${string}`>> 
     target,
     basis: async (draft, { note, edits }) => matchedSpans((await draft.committed(note)).doc, edits),
     execute({ draft, stamp }, { note, edits }) {
-      if (edits.reduce((sum, { replace }) => sum + replace.length, 0) > limits.writeCharacters) {
-        throw new InkwardenError(
-          'too_large',
-          `One call can write ${limits.writeCharacters} characters at most.`,
-        )
-      }
       return changeText(draft, note, 'Edit', (doc) =>
         editText(doc, edits, stamp, { resolveLink: linkResolver(draft.story) }),
       )

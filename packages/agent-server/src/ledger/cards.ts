@@ -12,11 +12,13 @@ export interface Operation {
   call: number
   /** A hash of what it was built from. */
   fingerprint: string
+  /** A hash of the request that it came in, if that had an idempotency key. */
+  request?: string
   /** Allowing it also lets the run go past the five-note limit. */
   liftsLimit: boolean
   /** It found nothing to change. */
   idle: boolean
-  /** The note's word count afterwards, if it wrote text. */
+  /** The note's word count afterwards, with its suggestions accepted, if it wrote text. */
   words?: number
 }
 
@@ -84,4 +86,15 @@ export function presentCard(card: StoredCard): Card {
     problem: problem ?? undefined,
     createdAt: createdAt.toISOString(),
   }
+}
+
+/** A run's cards, less the operations that found nothing to change: those are not changes, and have no undo. */
+export function presentChanges(cards: readonly StoredCard[]): Card[] {
+  return cards.flatMap((card) => {
+    if (card.state !== 'applied' && card.state !== 'undone') return presentCard(card)
+    const operations = card.operations
+      .filter(({ idle, line }) => !idle || line.declined)
+      .map((operation) => ({ ...operation, line: { ...operation.line, needs: [] } }))
+    return operations.every(({ line }) => line.declined) ? [] : presentCard({ ...card, operations })
+  })
 }

@@ -2,6 +2,7 @@ import { newId, type UndoReport } from '@inkwarden/protocol'
 import type { Action } from '@inkwarden/protocol/rules'
 import type { Draft } from './draft.js'
 import { reverse, type Effect } from './effects.js'
+import { inBatches } from './record-log.js'
 
 /** What one operation did. Its id is the one that marks its text. */
 export interface Entry {
@@ -33,7 +34,7 @@ export async function storeEntries(draft: Draft, cardId: string, entries: readon
     summary: JSON.stringify(summary),
     effects: JSON.stringify(effects),
   }))
-  if (rows.length > 0) await draft.sql.insertInto('entries').values(rows).execute()
+  for (const batch of inBatches(rows)) await draft.sql.insertInto('entries').values(batch).execute()
 }
 
 /** Why the person may not now repeat or reverse this action on this record, if they may not. */

@@ -1,5 +1,4 @@
 import { modes } from '@inkwarden/protocol/rules'
-import { InkwardenError } from '@inkwarden/protocol/run'
 import { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import {
@@ -13,13 +12,13 @@ import express, { Router, type ErrorRequestHandler } from 'express'
 import type { Caller } from '../runs/calls.js'
 import { instructions } from '../runs/instructions.js'
 import type { Services } from '../services.js'
-import { failure, type CallResult } from '../tools/results.js'
+import type { CallResult } from '../tools/results.js'
 import { toolList } from './tool-list.js'
 
 const info = { name: 'inkwarden', version: '0.1.0' }
 
 /** `POST /mcp`: Streamable HTTP, stateless, with a personal token or a run token. */
-export function mcpRoutes({ calls, catalogue, settings, log }: Services): Router {
+export function mcpRoutes({ calls, catalogue, settings }: Services): Router {
   // A server is made for each request, so all that is costly to make is made here.
   const jsonSchemaValidator = new AjvJsonSchemaValidator()
   const lists = new Map(modes.map((mode) => [mode, { tools: toolList(catalogue, mode) }]))
@@ -31,16 +30,9 @@ export function mcpRoutes({ calls, catalogue, settings, log }: Services): Router
       jsonSchemaValidator,
     })
     server.setRequestHandler(ListToolsRequestSchema, () => lists.get(caller.mode) ?? { tools: [] })
-    server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-      try {
-        return toolResult(caller, await calls.call(caller, params.name, params.arguments ?? {}, origin))
-      } catch (err) {
-        log.error({ err }, 'A tool call failed')
-        return toolResult(caller, [
-          failure(new InkwardenError('internal', 'The server failed while handling this.')),
-        ])
-      }
-    })
+    server.setRequestHandler(CallToolRequestSchema, async ({ params }) =>
+      toolResult(caller, await calls.call(caller, params.name, params.arguments ?? {}, origin)),
+    )
     return server
   }
 

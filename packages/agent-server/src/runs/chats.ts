@@ -67,7 +67,7 @@ export class Chats {
   async get(userId: string, id: string): Promise<Chat & { runs: Run[] }> {
     const chat = await ownChat(this.#sql, userId, id)
     mayUseAi(await accessOf(this.#sql, userId, chat.projectId))
-    const runs = await latestRuns(this.#sql, id, runsPerChat)
+    const runs = await latestRuns(this.#sql, { chatId: id }, runsPerChat)
     return { ...chat, runs: await Promise.all(runs.map((run) => presentRun(this.#sql, run))) }
   }
 

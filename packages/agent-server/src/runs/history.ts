@@ -14,12 +14,12 @@ export async function chatHistory(sql: Sql, chatId: string, coming: number): Pro
     .selectFrom('runs')
     .select((row) => row.fn.countAll<number>().as('stored'))
     .where('chatId', '=', chatId)
+    .where('place', '!=', 'outside')
     .executeTakeFirstOrThrow()
   const half = runsPerChat / 2
   const dropped = Math.max(0, Math.ceil((stored + coming - runsPerChat) / half)) * half
   let messages: Message[] = []
-  for (const run of await latestRuns(sql, chatId, stored - dropped)) {
-    if (run.place === 'outside') continue
+  for (const run of await latestRuns(sql, { chatId, loopsOnly: true }, stored - dropped)) {
     messages = historyOf([...messages, { role: 'user', text: run.request.sent }], await eventsOf(sql, run))
   }
   return messages

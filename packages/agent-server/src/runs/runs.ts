@@ -34,6 +34,7 @@ import {
   ownRun,
   presentRun,
   stateOfRun,
+  storeRun,
   type StoredRequest,
   type StoredRun,
 } from './stored-run.js'
@@ -98,36 +99,24 @@ export class Runs {
     }
     const run = await authority.ledger.commit({ projectId, branchId: mainBranch }, async (draft) => {
       const chatId = request.chatId ?? randomUUID()
-      await draft.sql
-        .insertInto('chats')
-        .values({ id: chatId, projectId, userId, title: JSON.stringify(chatTitle(message)) })
-        .onConflict((conflict) => conflict.column('id').doUpdateSet({ updatedAt: new Date() }))
-        .execute()
       const progress: Progress = {
         ...noProgress,
         reads: withGiven({}, reading, given),
         declined: await this.#endPrevious(draft, chatId),
       }
-      const run = await draft.sql
-        .insertInto('runs')
-        .values({
-          id: randomUUID(),
-          projectId,
-          branchId: mainBranch,
-          chatId,
-          userId,
-          mode,
-          model: engine.name,
-          place: engine.place,
-          state: 'running',
-          request: JSON.stringify(stored),
-          progress: JSON.stringify(progress),
-          activeAt: new Date(),
-        })
-        .returningAll()
-        .executeTakeFirstOrThrow()
+      const run = await storeRun(draft.sql, chatTitle(message), {
+        projectId,
+        chatId,
+        userId,
+        connectionId: null,
+        mode,
+        model: engine.name,
+        place: engine.place,
+        request: stored,
+        progress,
+      })
       await announce(database.bus, draft.sql, run)
-      return run as StoredRun
+      return run
     })
     return this.#launch(run, engine)
   }
@@ -144,8 +133,8 @@ export class Runs {
     const run = await database.sql.transaction().execute((sql) =>
       transcripts.change(sql, runId, async (run) => {
         const state = stateOfRun(run)
-        const lapsed =
-          state === 'waiting' && (await findCards(sql, { runId })).some((card) => stateOf(card) === 'expired')
+        const card = state === 'waiting' ? (await findCards(sql, { runId })).at(-1) : undefined
+        const lapsed = card !== undefined && stateOf(card) === 'expired'
         if (state === 'running') throw new InkwardenError('run_active', 'This run is already going.')
         if (state !== 'answered' && state !== 'interrupted' && !lapsed) throw runOver(run)
         Object.assign(run, {
@@ -256,8 +245,8 @@ export class Runs {
   /** A new message ends the run before it, and counts as no to its card. Returns what was refused that way. */
   async #endPrevious(draft: Draft, chatId: string): Promise<string[]> {
     const { authority, transcripts, catalogue } = this.#parts
-    const [previous] = await latestRuns(draft.sql, chatId, 1)
-    if (!previous || previous.place === 'outside') return []
+    const [previous] = await latestRuns(draft.sql, { chatId, loopsOnly: true }, 1)
+    if (!previous) return []
     let declined: string[] = []
     await transcripts.change(draft.sql, previous.id, async (run) => {
       if (isLive(run))

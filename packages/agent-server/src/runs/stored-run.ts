@@ -1,8 +1,9 @@
-import { limits, type ModelChoice, type Run, type RunRequest } from '@inkwarden/protocol'
+import { randomUUID } from 'node:crypto'
+import { limits, mainBranch, type ModelChoice, type Run, type RunRequest } from '@inkwarden/protocol'
 import type { RunEvent } from '@inkwarden/protocol/run'
 import { isLive, type RunRecord } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
-import { findCards, presentCard } from '../ledger/cards.js'
+import { findCards, presentChanges } from '../ledger/cards.js'
 import { checkId, notFound } from '../story/parse.js'
 import type { RequestGuide } from './guide/guide.js'
 
@@ -36,12 +37,46 @@ export async function ownRun(sql: Sql, userId: string, id: string): Promise<Stor
   return row as StoredRun
 }
 
-/** A chat's latest runs, oldest first. */
-export async function latestRuns(sql: Sql, chatId: string, count: number): Promise<StoredRun[]> {
+type NewRun = Pick<
+  StoredRun,
+  'projectId' | 'userId' | 'connectionId' | 'mode' | 'model' | 'place' | 'request' | 'progress'
+> & { chatId: string }
+
+/** Starts a run on main. Its chat is made, with this title, if it is not there yet. */
+export async function storeRun(sql: Sql, title: string, run: NewRun): Promise<StoredRun> {
+  const { chatId, projectId, userId } = run
+  await sql
+    .insertInto('chats')
+    .values({ id: chatId, projectId, userId, title: JSON.stringify(title) })
+    .onConflict((conflict) => conflict.column('id').doUpdateSet({ updatedAt: new Date() }))
+    .execute()
+  const row = await sql
+    .insertInto('runs')
+    .values({
+      ...run,
+      id: randomUUID(),
+      branchId: mainBranch,
+      state: 'running',
+      request: JSON.stringify(run.request),
+      progress: JSON.stringify(run.progress),
+      activeAt: new Date(),
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow()
+  return row as StoredRun
+}
+
+/** The latest runs of a chat or a connection, oldest first. `loopsOnly` leaves out those of outside clients. */
+export async function latestRuns(
+  sql: Sql,
+  { loopsOnly = false, ...owner }: ({ chatId: string } | { connectionId: string }) & { loopsOnly?: boolean },
+  count: number,
+): Promise<StoredRun[]> {
   const rows = await sql
     .selectFrom('runs')
     .selectAll()
-    .where('chatId', '=', chatId)
+    .where((run) => run.and(owner))
+    .$if(loopsOnly, (query) => query.where('place', '!=', 'outside'))
     .orderBy('position', 'desc')
     .limit(count)
     .execute()
@@ -82,7 +117,7 @@ export async function presentRun(sql: Sql, run: StoredRun, after = 0): Promise<R
     usage: { input: run.inputTokens, output: run.outputTokens },
     noteIds: [...new Set([...Object.keys(run.progress.reads), ...run.progress.notes])],
     shortened,
-    cards: (await findCards(sql, { runId: run.id })).map(presentCard),
+    cards: presentChanges(await findCards(sql, { runId: run.id })),
     events: await eventsOf(sql, run, after),
     length: run.eventCount,
     createdAt: run.createdAt.toISOString(),

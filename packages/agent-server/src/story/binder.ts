@@ -5,15 +5,21 @@ import type { Story } from './story.js'
 
 export type Place = Pick<Note, 'parent' | 'order'>
 
-/** The place under `parent`, in front of `before` or last. */
-export function placeIn(story: Story, parent: string | null, before?: string): Place {
+/** The place for the note `id` under `parent`, in front of `before` or last. */
+export function placeIn(story: Story, id: string, parent: string | null, before?: string): Place {
   if (parent !== null) story.note(parent)
   const next = before === undefined ? undefined : story.note(before)
   if (next && next.parent !== parent) {
     throw new InkwardenError('invalid_change', `“${next.title}” is in another part of the binder.`)
   }
   const previous = story.children(parent).findLast((sibling) => !next || sibling.order < next.order)
-  return { parent, order: generateKeyBetween(previous?.order, next?.order) }
+  // The id keeps it apart from a note that comes back to this spot from the trash, an undo or a branch: nothing
+  // can go between two equal keys. A key may not end in 0.
+  const own = `${id}1`
+  let key = next?.order
+  do key = generateKeyBetween(previous?.order, key)
+  while (next && key + own >= next.order)
+  return { parent, order: key + own }
 }
 
 export function newNote(

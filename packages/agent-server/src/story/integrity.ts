@@ -12,6 +12,12 @@ export function withFollowers(story: Story, root: StoryRecord): StoryRecord[] {
   return [...found]
 }
 
+/** What trashing a note would take. Nothing, if it is not in the binder. */
+export function goingWith(story: Story, id: string): StoryRecord[] {
+  const root = story.findNote(id)
+  return root ? withFollowers(story, root) : []
+}
+
 /** What is wrong with a story in which these records have just changed: a dangling reference, a cycle, too much depth. */
 export function brokenBy(story: Story, changed: Iterable<string>): string | undefined {
   const suspects = new Set(changed)

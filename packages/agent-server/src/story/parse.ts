@@ -8,8 +8,12 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown):
   })
   if (result.success) return result.data
   const { issues } = result.error
-  const problems = issues.slice(0, 5).map(({ path, message }) => {
-    const field = path.join('.') || 'the request'
+  const problems = issues.slice(0, 5).map((issue) => {
+    const wrongKey = issue.code === 'invalid_key' ? issue.issues[0] : undefined
+    const { message } = wrongKey ?? issue
+    const field = wrongKey
+      ? `${issue.path.slice(0, -1).join('.')}: a name`
+      : issue.path.join('.') || 'the request'
     return /^[a-z]/.test(message) ? `${field} ${message}` : `${field}: ${message}`
   })
   const code = issues.every((issue) => issue.code === 'too_big') ? 'too_large' : 'bad_request'

@@ -64,6 +64,12 @@ export class Story {
     return this.#children.get(parent) ?? []
   }
 
+  /** The sibling this many places after a note, or before it if negative. */
+  sibling(note: Pick<Note, 'id' | 'parent'>, offset: number): Note | undefined {
+    const siblings = this.children(note.parent)
+    return siblings[siblings.findIndex(({ id }) => id === note.id) + offset]
+  }
+
   /** Every note outside the trash, in reading order. */
   get binder(): readonly BinderRow[] {
     return (this.#binder ??= this.below(null))

@@ -1,4 +1,4 @@
-import type { TextEdit } from '@inkwarden/protocol'
+import { limits, type TextEdit } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type * as Y from 'yjs'
 import { applyStep, changeOf, type Stamp, type Step, type TextChange } from './change.js'
@@ -120,6 +120,7 @@ export function editText(
   let taken = new Uint8Array(reading.view.text.length)
   let groups: Hunk[][] = []
   let suggestions = 0
+  let written = 0
 
   const apply = (): Revised => {
     const { note, view } = reading
@@ -148,6 +149,14 @@ export function editText(
     }
     const error = refusal(reading, edit, matches, label)
     if (error) throw error
+    written += matches.length * edit.replace.length
+    if (written > limits.writeCharacters) {
+      const most = limits.writeCharacters.toLocaleString('en')
+      throw new InkwardenError(
+        'too_large',
+        `One call can write ${most} characters at most, counting every match.`,
+      )
+    }
     let end = 0
     for (const match of matches) {
       // Two matches can both lay claim to the space between them.

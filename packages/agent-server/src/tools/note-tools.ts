@@ -1,4 +1,4 @@
-import { isBrief, limits, newId, NoteFields, NoteKind } from '@inkwarden/protocol'
+import { isBrief, Label, limits, newId, NoteFields, NoteKind, type Note } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { z } from 'zod'
 import { noteNamed, notesNamed } from '../story/naming.js'
@@ -20,12 +20,8 @@ interface Place {
   before?: string
 }
 
-function behind(story: Story, sibling: { id: string; parent: string | null }): Place {
-  const siblings = story.children(sibling.parent)
-  return {
-    parent: sibling.parent,
-    before: siblings[siblings.findIndex(({ id }) => id === sibling.id) + 1]?.id,
-  }
+function behind(story: Story, note: Note): Place {
+  return { parent: note.parent, before: story.sibling(note, 1)?.id }
 }
 
 function parentNamed(story: Story, name: string): string | null {
@@ -89,7 +85,7 @@ export const updateNote = defineTool({
     tags: tags.optional(),
     aliases: aliases.optional(),
     properties: z
-      .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+      .record(Label, z.union([z.string(), z.number(), z.boolean()], 'must be text, or "" to remove it'))
       .describe('Name: value; "" removes one')
       .optional(),
   }),
@@ -118,7 +114,11 @@ export const moveNote = defineTool({
   input: z.object({ note: NoteName, ...placeArguments }),
   write({ note, ...where }, story) {
     const place = placeNamed(story, where)
-    if (!place) throw new InkwardenError('bad_request', 'Say where it goes: give parent, after or before.')
+    if (!place)
+      throw new InkwardenError(
+        'bad_request',
+        'Say where it goes: give after, before or parent ("top" for the top level).',
+      )
     return [{ type: 'note.move', note: noteNamed(story, note).id, ...place }]
   },
 })

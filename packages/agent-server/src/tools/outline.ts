@@ -1,9 +1,9 @@
 import { estimateTokens } from '@inkwarden/agent-client'
 import { limits } from '@inkwarden/protocol'
 import { z } from 'zod'
-import { counted } from '../story/counted.js'
 import { nameOf, noteNamed } from '../story/naming.js'
 import { cutAt, pageFooter, pageOf } from './pages.js'
+import { factsOf } from './read.js'
 import { defineTool, NoteName, PageNumber } from './tool.js'
 
 function shortSynopsis(synopsis: string): string {
@@ -24,10 +24,7 @@ export const outline = defineTool({
     for (const { note, depth } of root
       ? [{ note: root, depth: 0 }, ...story.below(root.id, 1)]
       : story.binder) {
-      const words = reading.words(note.id)
-      const facts = [note.kind, words > 0 && counted(words, 'word'), note.locked && 'locked']
-        .filter(Boolean)
-        .join(', ')
+      const facts = factsOf(note, reading.words(note.id) || undefined)
       const line = `${'  '.repeat(depth)}- ${nameOf(story, note)} (${facts})${shortSynopsis(note.synopsis)}`
       if (pages.at(-1)?.length === limits.outlineLines || tokens > pageTokens) {
         pages.push([])

@@ -7,6 +7,13 @@ import { defineTool, NoteName, PageNumber, type ReadContext, type ReadResult } f
 
 const mostChildren = 40
 
+/** Such as `scene, 1,200 words, locked`. */
+export function factsOf(note: Note, words?: number): string {
+  return [note.kind, words !== undefined && counted(words, 'word'), note.locked && 'locked']
+    .filter(Boolean)
+    .join(', ')
+}
+
 function recordLines({ reading: { story } }: ReadContext, note: Note): string[] {
   const children = story.children(note.id).map((child) => nameOf(story, child))
   const more = children.length > mostChildren ? `, and ${children.length - mostChildren} more` : ''
@@ -22,23 +29,20 @@ function recordLines({ reading: { story } }: ReadContext, note: Note): string[] 
     .map(([name, value]) => `${name}: ${value}`)
 }
 
-/** One page of a note, as `read` gives it and as a mentioned note arrives with a message. */
+/** One page of a note's details and text, as `read` gives it and as a mentioned note arrives with a message. */
 export async function readPage(context: ReadContext, note: Note, number: number): Promise<ReadResult> {
   const { reading, pageTokens } = context
   const markdown = await reading.markdown(note.id)
-  const pages = paginate(markdown, pageTokens)
+  const details = [...recordLines(context, note), '', ''].join('\n')
+  const whole = details + (markdown || '[No text yet.]')
+  const pages = paginate(whole, pageTokens)
   const { start, end } = pageOf(pages, number, `“${note.title}”`)
-  const facts = [note.kind, counted(reading.words(note.id), 'word'), note.locked && 'locked']
-    .filter(Boolean)
-    .join(', ')
-  const head = [
-    `[[${nameOf(reading.story, note)}]] (${facts})`,
-    ...(number === 1 ? recordLines(context, note) : []),
-  ]
+  const inText = (at: number): number => Math.min(Math.max(0, at - details.length), markdown.length)
+  const heading = `[[${nameOf(reading.story, note)}]] (${factsOf(note, await reading.proposedWords(note.id))})`
   return {
-    text: `${head.join('\n')}\n\n${markdown.slice(start, end).trim() || '[No text yet.]'}${pageFooter(number, pages.length)}`,
+    text: `${heading}\n${number > 1 ? '\n' : ''}${whole.slice(start, end).trimEnd()}${pageFooter(number, pages.length)}`,
     summary: `Read “${note.title}”${pages.length > 1 ? `, page ${number} of ${pages.length}` : ''}`,
-    given: [{ noteId: note.id, start, end, length: markdown.length }],
+    given: [{ noteId: note.id, start: inText(start), end: inText(end), length: markdown.length }],
   }
 }
 

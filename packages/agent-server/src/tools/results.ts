@@ -5,7 +5,8 @@ import { counted } from '../story/counted.js'
 export type CallResult = Omit<ToolResult, 'callId'>
 
 export function failure(error: InkwardenError): CallResult {
-  return { text: error.message, error: error.code }
+  const wait = error.retryAfter === undefined ? '' : ` ${error.remedy}`
+  return { text: error.message + wait, error: error.code }
 }
 
 /** What each call on a card came to, in words for the model. It follows the card, so a re-sent call gets the same answer. */
@@ -16,6 +17,9 @@ export function resultsOf(card: StoredCard, calls: number): CallResult[] {
     const state = stateOf(card)
     if (state === 'waiting')
       return { summary, text: `Waiting for the writer’s approval: ${summary}.`, waitingOn: card.id }
+    if (operations.length > 0 && operations.every(({ line }) => line.declined)) {
+      return { summary, text: `The writer said no to: ${summary}. Do not try it again.`, error: 'declined' }
+    }
     if (state === 'stale' || state === 'expired') {
       const cause = card.problem ?? 'The proposal expired.'
       return {
@@ -23,9 +27,6 @@ export function resultsOf(card: StoredCard, calls: number): CallResult[] {
         text: `Not done. ${cause} Read it again, then propose the change again if it still applies.`,
         error: 'not_applied',
       }
-    }
-    if (operations.length > 0 && operations.every(({ line }) => line.declined)) {
-      return { summary, text: `The writer said no to: ${summary}. Do not try it again.`, error: 'declined' }
     }
     if (state === 'undone')
       return { summary, text: `This was done earlier, and the writer has since undone it: ${summary}.` }

@@ -1,5 +1,6 @@
 import { limits } from '@inkwarden/protocol'
 import { z } from 'zod'
+import { counted } from '../story/counted.js'
 import { nameOf } from '../story/naming.js'
 import { pageFooter } from './pages.js'
 import { defineTool, PageNumber } from './tool.js'
@@ -22,7 +23,7 @@ export const search = defineTool({
     })
     const summary = `Searched for “${query.slice(0, 80)}”`
     if (total === 0) return { text: 'Nothing found. Try fewer or other words.', summary }
-    if (hits.length === 0) return { text: `There are only ${total} results.`, summary }
+    if (hits.length === 0) return { text: `The search has only ${counted(total, 'result')}.`, summary }
     const lines = hits.map(({ noteId, passage }) => `[[${nameOf(story, story.note(noteId))}]] ${passage}`)
     if (partial) lines.unshift('No note has all of those words. The closest:')
     return { text: lines.join('\n\n') + pageFooter(page, Math.ceil(total / limit)), summary }

@@ -33,7 +33,7 @@ function argumentsFor(tool: Pick<Tool, 'name' | 'input'>, given: JsonObject): z.
   const present = Object.entries(given).filter(([, value]) => value !== null)
   const names = Object.keys(tool.input.shape)
   const usage = `${tool.name} takes: ${names.join(', ')}.`
-  const unknown = present.find(([name]) => !names.includes(name) && !(name in Keyed.shape))
+  const unknown = present.find(([name]) => !names.includes(name) && !Object.hasOwn(Keyed.shape, name))
   if (unknown && !('read' in tool))
     throw new InkwardenError('bad_request', `There is no argument “${unknown[0].slice(0, 60)}”. ${usage}`)
   try {
@@ -45,7 +45,7 @@ function argumentsFor(tool: Pick<Tool, 'name' | 'input'>, given: JsonObject): z.
   }
 }
 
-/** Runs tool calls for a run. A refusal is a result, for the model to read. */
+/** Runs tool calls for a run. */
 export class Toolbox {
   readonly catalogue: Catalogue
   readonly #authority: Authority
@@ -55,24 +55,17 @@ export class Toolbox {
     this.catalogue = new Catalogue(extra)
   }
 
-  /** One result, or for a well-formed `batch` one for each call in it. */
+  /** One result, or for a well-formed `batch` one for each call in it. Throws a refusal of the whole request. */
   async call(run: RunRecord, pageTokens: number, name: string, given: JsonObject): Promise<CallResult[]> {
-    try {
-      if (name === batch.name && run.mode !== 'ask') {
-        const { calls, idempotency_key } = argumentsFor(batch, given) as z.output<typeof batch.input>
-        return await this.#write(run, calls, idempotency_key)
-      }
-      const tool = this.catalogue.find(run.mode, name)
-      if ('read' in tool) return [await this.#read(run, pageTokens, tool, given)]
-      return await this.#write(
-        run,
-        [{ tool: name, arguments: given }],
-        parse(Keyed, { idempotency_key: given.idempotency_key ?? undefined }).idempotency_key,
-      )
-    } catch (error) {
-      if (error instanceof InkwardenError) return [failure(error)]
-      throw error
+    if (name === batch.name && run.mode !== 'ask') {
+      const { calls, idempotency_key } = argumentsFor(batch, given) as z.output<typeof batch.input>
+      return this.#write(run, calls, idempotency_key)
     }
+    const tool = this.catalogue.find(run.mode, name)
+    if ('read' in tool) return [await this.#read(run, pageTokens, tool, given)]
+    const { idempotency_key, ...rest } = given
+    const keyed = parse(Keyed, { idempotency_key: idempotency_key ?? undefined })
+    return this.#write(run, [{ tool: name, arguments: rest }], keyed.idempotency_key)
   }
 
   async #read(run: RunRecord, pageTokens: number, tool: ReadTool, given: JsonObject): Promise<CallResult> {
@@ -103,12 +96,11 @@ export class Toolbox {
       const card = await this.#authority.cards.propose(
         run,
         calls.map((call) => this.#plan(run.mode, call.tool, call.arguments)),
-        key,
+        key === undefined ? undefined : { key, content: calls },
       )
       return resultsOf(card, calls.length)
     } catch (error) {
-      if (!(error instanceof InkwardenError)) throw error
-      if (!(error instanceof CallRefused)) return calls.map(() => failure(error))
+      if (!(error instanceof CallRefused)) throw error
       const text = `Not done, because call ${error.call + 1} of the same turn failed. Correct that one and send them all again.`
       return calls.map((_, call) => (call === error.call ? failure(error) : { text, error: 'not_applied' }))
     }

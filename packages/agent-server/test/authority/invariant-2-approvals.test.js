@@ -116,6 +116,7 @@ test('after 24 hours a card has expired, and the run can propose again', async (
   const resumed = await run.resume()
   t.match(resumed.grant.setup.messages.at(-1).text, /expired/)
   t.ok((await resumed.call('trash_note', { note: 'Part One' })).waitingOn)
+  t.equal((await failure(run.resume()))?.code, 'run_over', 'the new card must be answered first')
 })
 
 test('a lock set while the card waited still binds', async (t) => {

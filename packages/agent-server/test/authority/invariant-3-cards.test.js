@@ -58,7 +58,7 @@ test('a card applies once, however often and however fast it is re-sent', async 
     commands: [{ type: 'text.write', note: b.ids.Tom, text: 'Once.', where: 'end' }],
     key: 'key-1',
   }
-  for (const _ of [1, 2]) await b.api('POST /api/projects/:project/commands', { body })
+  for (let sent = 0; sent < 2; sent++) await b.api('POST /api/projects/:project/commands', { body })
   t.equal(await b.text('Tom'), 'He mends nets.\n\nOnce.', 'and a person’s')
 })
 
@@ -164,4 +164,96 @@ test('a ninth call is refused', async (t) => {
   const run = await (await book(server)).run('auto')
   t.equal((await run.batch(Array(9).fill(writes[1])))[0].error, 'too_large')
   t.equal((await failure(run.finish()))?.code, undefined)
+})
+
+const inPart = (b) => b.read().then(({ story }) => story.children(b.ids['Part One']).length)
+
+for (const [name, calls, untouched] of [
+  [
+    'a property',
+    [
+      ['update_note', { note: 'Tom', properties: { guilty: 'yes' } }],
+      ['update_note', { note: 'Tom', properties: { age: '40' } }],
+    ],
+    async (b) => !(await b.snapshot())[b.ids.Tom].properties.guilty,
+  ],
+  [
+    'a move out of a folder that is then trashed',
+    [
+      ['move_note', { note: 'Arrival', parent: 'top' }],
+      ['trash_note', { note: 'Part One' }],
+    ],
+    async (b) => (await inPart(b)) === 2,
+  ],
+  [
+    'a trash inside a folder that is then trashed',
+    [
+      ['trash_note', { note: 'Arrival' }],
+      ['trash_note', { note: 'Part One' }],
+    ],
+    async (b) => (await inPart(b)) === 2,
+  ],
+]) {
+  test(`refusing ${name} is not got round by the next line`, async (t) => {
+    const b = await book(server)
+    const [{ waitingOn }] = await (await b.run('suggest')).batch(calls)
+    await b.answer(waitingOn, false, true)
+    t.ok(await untouched(b))
+  })
+}
+
+test('a trash is stale if a note that the card moves into it has changed', async (t) => {
+  const b = await book(server)
+  const calls = [['move_note', { note: 'Scraps', parent: 'Part One' }], trashPart]
+  const propose = async () => (await (await b.run('suggest')).batch(calls))[0].waitingOn
+  const card = await propose()
+  await b.type('Scraps', ' A new one.')
+  t.equal((await b.answer(card, true, true)).state, 'stale')
+  t.equal((await b.answer(await propose(), true, true)).state, 'applied')
+})
+
+test('a refused line stays refused when the rest of its card is stale', async (t) => {
+  const b = await book(server)
+  const client = await b.client('suggest')
+  const calls = [
+    { tool: 'trash_note', arguments: { note: 'Scraps' } },
+    { tool: 'trash_note', arguments: { note: 'Tom' } },
+  ]
+  const send = async () => (await client.call('batch', { calls, idempotency_key: 'k' })).text
+  const [, card] = /card (\S+) at/.exec(await send())
+  await b.type('Tom', '!')
+  await b.answer(card, false, true)
+  t.match(await send(), /^1\. The writer said no.*\n2\. Not done/)
+})
+
+test('a key that is used again for something else is refused, not reported as done', async (t) => {
+  const b = await book(server)
+  const client = await b.client('auto')
+  const first = await client.call('write_text', { note: 'Tom', text: 'One.', idempotency_key: 'k' })
+  t.deepEqual(await client.call('write_text', { idempotency_key: 'k', text: 'One.', note: 'Tom' }), first)
+  const other = await client.call('write_text', { note: 'Tom', text: 'Two.', idempotency_key: 'k' })
+  t.ok(other.isError)
+  t.match(other.text, /key was used for another/)
+  t.equal(await b.text('Tom'), 'He mends nets.\n\nOne.')
+})
+
+test('a call that changes nothing asks nothing, and is not among the run’s changes', async (t) => {
+  const b = await book(server)
+  const run = await b.run('suggest')
+  const same = ['update_note', { note: 'Tom', title: 'Tom' }]
+  for (const call of [
+    same,
+    ['move_note', { note: 'Harbour', after: 'Cast' }],
+    ['move_note', { note: 'Harbour', before: 'Scraps' }],
+    ['move_note', { note: 'Tom', parent: 'Cast' }],
+  ]) {
+    t.match((await run.call(...call)).text, /Nothing changed/)
+  }
+  await run.batch([same, writes[0]])
+  await run.finish()
+  await run.api('POST /api/runs/:run/undo')
+  t.deepEqual(
+    (await run.get()).cards.map(({ state, lines }) => [state, lines.map(({ summary }) => summary)]),
+    [['undone', ['Edit “Arrival”']]],
+  )
 })

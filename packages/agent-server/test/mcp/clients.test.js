@@ -101,6 +101,9 @@ test('a malformed request gets a clear error and changes nothing', async (t) => 
     ['create_note', { title: 'A\u0000B', kind: 'note' }, /title must be one line/],
     ['create_note', { title: 'A', kind: 'poem' }, /kind.*"scene"/],
     ['update_note', { note: 'Tom' }, /Give a title/],
+    ['update_note', { note: 'Tom', properties: { ' ': 'x' } }, /name cannot be empty/],
+    ['update_note', { note: 'Tom', properties: { age: null } }, /properties\.age must be text/],
+    ['update_note', { note: 'Tom', title: 'Tam', constructor: 'x' }, /no argument “constructor”/],
     ['move_note', { note: 'Tom' }, /Say where/],
     ['read', { note: 'Tom', page: 2 }, /only one page/],
     ['batch', { calls: 'all' }, /calls/],
@@ -129,4 +132,32 @@ test('a token is refused once AI is off or its person is removed', async (t) => 
   await b.api('PATCH /api/projects/:project', { body: { aiEnabled: false } })
   t.match((await mine.call('outline')).text, /turned off for this project/)
   t.equal((await failure(b.api('GET /api/projects/:project/chats'))).code, 'ai_off')
+})
+
+test('asking again while a card waits gives the same card', async (t) => {
+  const b = await book(server)
+  const client = await b.client('suggest')
+  const create = (title) => client.call('create_note', { title, kind: 'lore' })
+  t.deepEqual(await create('Fog'), await create('Fog'))
+  await create('Rain')
+  t.equal((await runsOf(b))[0].cards.length, 2)
+})
+
+test('a client’s run does not hide the person’s own last run in that chat', async (t) => {
+  const b = await book(server)
+  const client = await b.client('auto')
+  await client.call('outline')
+  const [{ id, chatId }] = await runsOf(b)
+  await b.run('auto', { chatId })
+  await b.api('POST /api/runs/:run/stop', { params: { run: id } })
+  await client.call('outline')
+  t.equal((await failure(b.run('auto', { chatId })))?.code, 'run_active')
+})
+
+test('a call past the rate limit is told how long to wait', async (t) => {
+  const strict = await testServer({ env: { RATE_LIMIT_FACTOR: '0.005' } })
+  t.teardown(() => strict.close())
+  const client = await (await book(strict)).client('ask')
+  for (let sent = 0; sent < 2; sent++) await client.call('outline')
+  t.match((await client.call('outline')).text, /Too many tool calls.* Try again in \d+ (second|minute)/)
 })

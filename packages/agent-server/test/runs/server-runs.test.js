@@ -1,4 +1,5 @@
 import test from 'tape'
+import { z } from 'zod'
 import { modelServer } from '../../../../test/support/model-server.js'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
@@ -203,4 +204,16 @@ test('chats are private, even from the owner; deleting one erases its words and 
   )
   t.notOk(JSON.stringify(rows).includes('secret'))
   t.equal(await b.text('Tom'), 'He mends sails.')
+})
+
+test('a tool that throws fails the run without showing its error', async (t) => {
+  const read = () => Promise.reject(new Error('connect to db.internal failed'))
+  const tools = [{ name: 'weather', description: 'Weather.', input: z.object({}), read }]
+  const on = await testServer({ env, tools })
+  t.teardown(() => on.close())
+  const { state, error } = await (await scripted(t, [{ calls: [call('weather', {})] }], { on })).ask()
+  t.deepEqual(
+    [state, error.code, error.message],
+    ['failed', 'internal', 'The server failed while handling this.'],
+  )
 })

@@ -131,3 +131,60 @@ test('several edits and every match, in one call; properties merge', async (t) =
   await client.call('update_note', { note: 'Mara', properties: { eyes: '', hair: 'red' } })
   t.deepEqual((await b.snapshot())[b.ids['Mara Quill']].properties, { age: '41', hair: 'red' })
 })
+
+test('text that is only suggested counts for the model, and must be read before it is replaced', async (t) => {
+  const b = await book(server, { seed })
+  const [suggester, other] = [await b.client('suggest'), await b.client('auto')]
+  t.match((await suggester.call('write_text', { note: 'Cast', text: 'One two three.' })).text, /has 3 words/)
+  const replace = () => other.call('write_text', { note: 'Cast', text: 'Four.', where: 'replace' })
+  t.match((await replace()).text, /Read every page/)
+  t.match((await other.call('read', { note: 'Cast' })).text, /\(folder, 3 words\)/)
+  t.notOk((await replace()).isError)
+})
+
+test('a note’s details are paged along with its text', async (t) => {
+  const b = await book(server, { seed })
+  const client = await b.client('auto')
+  const properties = { past: 'tide '.repeat(1_900), future: 'reef '.repeat(1_900) }
+  await client.call('update_note', { note: 'Mara', properties })
+  const replace = () => client.call('write_text', { note: 'Mara', text: 'Gone.', where: 'replace' })
+  const pages = []
+  while (!pages.at(-1)?.includes('the last.]') && pages.length < 6) {
+    t.ok((await replace()).isError)
+    pages.push((await client.call('read', { note: 'Mara', page: pages.length + 1 })).text)
+  }
+  t.ok(pages.every((page) => page.length < 6_200))
+  t.equal(pages.join(' ').match(/tide|reef|She keeps the light/g).length, 3_801)
+  t.notOk((await replace()).isError)
+})
+
+test('a note goes exactly where it is put, also beside one that came back from the trash', async (t) => {
+  for (const before of ['Tom', 'Mara Quill']) {
+    const b = await book(server, { seed })
+    const client = await b.client('auto')
+    await b.send({ type: 'note.trash', note: b.ids['Mara Quill'] })
+    await client.call('create_note', { title: 'Tom', kind: 'character', parent: 'Cast' })
+    await b.send({ type: 'note.restore', note: b.ids['Mara Quill'] })
+    const [first, second] = (await b.titles()).slice(-2)
+    await client.call('move_note', { note: 'The Reef', before })
+    const reef = 'Chapter 10: The Reef'
+    t.deepEqual(
+      (await b.titles()).slice(-3),
+      before === first ? [reef, first, second] : [first, reef, second],
+    )
+  }
+})
+
+test('one call writes 60,000 characters at most, counting every match', async (t) => {
+  const b = await book(server, { seed })
+  const client = await b.client('auto')
+  const before = await b.snapshot()
+  const doubling = { find: 'light', replace: 'light light' }
+  for (const given of [
+    { note: 'Chapter 1', find: 'watch', replace: 'long '.repeat(100) },
+    { note: 'Mara', ...doubling, more: Array(15).fill(doubling) },
+  ]) {
+    t.match((await client.call('edit_text', { ...given, all: true })).text, /60,?000 characters/)
+  }
+  t.deepEqual(await b.snapshot(), before)
+})
