@@ -118,17 +118,16 @@ export class Projects {
   /** Without the trash and without pending suggestions. */
   async contents(userId: string, projectId: string): Promise<ProjectSeed> {
     const reading = await this.read(userId, projectId)
-    const gather = async (parent: string | null): Promise<NoteSeed[]> => {
-      const seeds: NoteSeed[] = []
-      for (const { id, kind, title, synopsis, status, tags, aliases, properties } of reading.story.children(
-        parent,
-      )) {
-        const fields = { kind, title, synopsis, status, tags, aliases, properties }
-        seeds.push({ id, fields, blocks: await reading.blocks(id, 'settled'), children: await gather(id) })
-      }
-      return seeds
+    const top: NoteSeed[] = []
+    const childrenOf = new Map<string | null, NoteSeed[]>([[null, top]])
+    const notes = reading.story.binder.map(({ note }) => note)
+    for await (const { note, blocks } of reading.blocksOf(notes, 'settled')) {
+      const { id, parent, kind, title, synopsis, status, tags, aliases, properties } = note
+      const children: NoteSeed[] = []
+      const fields = { kind, title, synopsis, status, tags, aliases, properties }
+      childrenOf.set(id, children).get(parent)?.push({ id, fields, blocks, children })
     }
-    return { title: reading.access.title, notes: await gather(null) }
+    return { title: reading.access.title, notes: top }
   }
 }
 

@@ -3,6 +3,7 @@ import type { BlockJson } from '@inkwarden/protocol/document'
 import type * as Y from 'yjs'
 import type { ProjectAccess } from '../accounts/access.js'
 import type { Ledger } from '../ledger/ledger.js'
+import { inBatches } from '../ledger/record-log.js'
 import type { View } from '../ledger/views.js'
 import { nameOf } from '../story/naming.js'
 import { search, searchable, type Searchable } from '../story/search.js'
@@ -16,7 +17,7 @@ type Markdowns = { settled?: string; proposed?: string }
 /** Each is good for as long as the note's head is, and for as long as the story or note it was made from. */
 const markdowns = new WeakMap<Story, WeakMap<TextHead, Markdowns>>()
 const proposedWords = new WeakMap<TextHead, number>()
-const searchables = new WeakMap<TextHead | Note, { note: Note; searchable: Searchable }>()
+const searchables = new WeakMap<Note, { head?: TextHead; searchable: Searchable }>()
 
 /** A project as one person may read it, at one revision. Text reads as if its suggestions were accepted. */
 export class Reading {
@@ -70,21 +71,42 @@ export class Reading {
     return (known[as] ??= toMarkdown(await this.blocks(noteId, as), { titleOf, forModel: true }).trim())
   }
 
-  async search(query: string, options: Parameters<typeof search>[2]): Promise<ReturnType<typeof search>> {
-    const notes: Searchable[] = []
-    for (const { note } of this.story.binder) {
-      const key = this.view.heads.get(note.id) ?? note
-      let known = searchables.get(key)
-      if (known?.note !== note) {
-        known = {
-          note,
-          searchable: searchable({ ...note, text: plainText(await this.blocks(note.id, 'proposed')) }),
-        }
-        searchables.set(key, known)
-      }
-      notes.push(known.searchable)
+  /** The text of many notes, fetched a hundred at a time. */
+  async *blocksOf(
+    notes: readonly Note[],
+    as: 'settled' | 'proposed',
+  ): AsyncGenerator<{ note: Note; blocks: BlockJson[] }> {
+    const { texts, database } = this.#ledger
+    for (const batch of inBatches(notes, 100)) {
+      await texts.load(
+        database.sql,
+        this.view.branch,
+        batch.map(({ id }) => id),
+      )
+      for (const note of batch) yield { note, blocks: await this.blocks(note.id, as) }
     }
-    return search(notes, query, options)
+  }
+
+  async search(query: string, options: Parameters<typeof search>[2]): Promise<ReturnType<typeof search>> {
+    const notes = this.story.binder.map(({ note }) => note)
+    const cached = (note: Note): Searchable | undefined => {
+      const known = searchables.get(note)
+      return known?.head === this.view.heads.get(note.id) ? known?.searchable : undefined
+    }
+    const found = new Map(notes.map((note) => [note, cached(note)]))
+    for await (const { note, blocks } of this.blocksOf(
+      notes.filter((note) => !found.get(note)),
+      'proposed',
+    )) {
+      const made = searchable({ ...note, text: plainText(blocks) })
+      searchables.set(note, { head: this.view.heads.get(note.id), searchable: made })
+      found.set(note, made)
+    }
+    return search(
+      [...found.values()].filter((each) => each !== undefined),
+      query,
+      options,
+    )
   }
 
   async #doc(noteId: string): Promise<Y.Doc> {

@@ -95,7 +95,7 @@ export async function merge(
       conflicts.push({ recordId: id, field: 'existence' })
       continue
     }
-    const updates = await readUpdates(sql, branch, id, 0)
+    const updates = await readUpdates(sql, branch, [id], 0)
     const atFork = applyUpdates(
       new Y.Doc(),
       updates.filter(({ revision }) => revision <= forkRevision),

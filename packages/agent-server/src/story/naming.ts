@@ -27,23 +27,27 @@ export function namesOf(note: Note): string[] {
   return namings.flatMap((naming) => naming(note))
 }
 
-const indexes = new WeakMap<Story, Map<string, Note[]>[]>()
+type Index = Map<string, Note[]>
 
-function indexesOf(story: Story): Map<string, Note[]>[] {
-  let built = indexes.get(story)
-  if (!built) {
-    built = namings.map((naming) => {
-      const index = new Map<string, Note[]>()
-      for (const { note } of story.binder) {
-        for (const name of new Set(naming(note).map(key))) {
-          if (!index.get(name)?.push(note)) index.set(name, [note])
-        }
-      }
-      return index
-    })
-    indexes.set(story, built)
+function indexBy(story: Story, names: (note: Note) => string[]): Index {
+  const index: Index = new Map()
+  for (const { note } of story.binder) {
+    for (const name of new Set(names(note))) {
+      if (!index.get(name)?.push(note)) index.set(name, [note])
+    }
   }
-  return built
+  return index
+}
+
+const indexes = new WeakMap<Story, { exact: Index; folded?: Index[] }>()
+
+/** A title as it is written comes before any folded name, and spares building their indexes. */
+function lookUp(story: Story, name: string): Note[] | undefined {
+  const built = indexes.get(story) ?? { exact: indexBy(story, (note) => [note.title]) }
+  indexes.set(story, built)
+  if (built.exact.has(name)) return built.exact.get(name)
+  built.folded ??= namings.map((naming) => indexBy(story, (note) => naming(note).map(key)))
+  return built.folded.map((index) => index.get(key(name))).find(Boolean)
 }
 
 /** The notes that a name could mean: a handle, a title, an alias, or `Parent/Title`. */
@@ -51,12 +55,8 @@ export function notesNamed(story: Story, name: string): Note[] {
   const handle = /(?:^|#)([a-z0-9]{8})\)?$/.exec(name.trim())?.[1]
   const byHandle = handle === undefined ? undefined : story.findNote(handle)
   if (byHandle) return [byHandle]
-  for (const index of indexesOf(story)) {
-    const notes = index.get(key(name))
-    if (!notes) continue
-    const exact = notes.filter((note) => note.title === name)
-    return exact.length > 0 ? exact : notes
-  }
+  const named = lookUp(story, name)
+  if (named) return named
   const slash = name.lastIndexOf('/')
   if (slash < 1) return []
   const parents = new Set(notesNamed(story, name.slice(0, slash)).map((note) => note.id))

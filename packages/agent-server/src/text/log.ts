@@ -23,17 +23,23 @@ function seenFrom(row: ExpressionBuilder<Tables, 'textUpdates'>, branch: Branch)
   return row('projectId', '=', branch.projectId).and(branch.forkRevision === null ? own : own.or(inherited))
 }
 
+export interface UpdateRow {
+  noteId: string
+  revision: number
+  data: Uint8Array
+}
+
 export function readUpdates(
   sql: Sql,
   branch: Branch,
-  noteId: string,
+  noteIds: readonly string[],
   after: number,
-): Promise<{ revision: number; data: Uint8Array }[]> {
+): Promise<UpdateRow[]> {
   return sql
     .selectFrom('textUpdates')
-    .select(['revision', 'data'])
+    .select(['noteId', 'revision', 'data'])
     .where((row) => seenFrom(row, branch))
-    .where('noteId', '=', noteId)
+    .where('noteId', 'in', noteIds)
     .where('revision', '>', after)
     .orderBy('revision')
     .execute()
@@ -73,7 +79,7 @@ export async function compact(
   revision: number,
   pinned: number,
 ): Promise<void> {
-  const atFork = await readUpdates(sql, { projectId, id: '', forkRevision: pinned, epoch: '' }, noteId, 0)
+  const atFork = await readUpdates(sql, { projectId, id: '', forkRevision: pinned, epoch: '' }, [noteId], 0)
   const data = Y.encodeStateAsUpdate(doc, Y.encodeStateVector(applyUpdates(new Y.Doc(), atFork)))
   const note = { projectId, branchId: mainBranch, noteId }
   await sql

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import * as Y from 'yjs'
 import type { Sql } from '../db/tables.js'
-import { applyUpdates, readUpdates, type Branch } from './log.js'
+import { applyUpdates, readUpdates, type Branch, type UpdateRow } from './log.js'
 
 /**
  * One note's text in memory. `doc` only ever holds what is committed, so it can be shown to anyone. A commit
@@ -23,11 +23,13 @@ export class LiveText {
     this.#noteId = noteId
   }
 
-  /** Overlapping calls are harmless, since applying an update twice changes nothing. */
   async catchUp(sql: Sql): Promise<void> {
-    const updates = (await readUpdates(sql, this.#branch, this.#noteId, this.revision)).filter(
-      ({ revision }) => revision > this.revision,
-    )
+    this.take(await readUpdates(sql, this.#branch, [this.#noteId], this.revision))
+  }
+
+  /** Applies those of a stretch of the log that are new, so overlapping reads of it are harmless. */
+  take(rows: readonly UpdateRow[]): void {
+    const updates = rows.filter(({ revision }) => revision > this.revision)
     const last = updates.at(-1)
     if (!last) return
     this.revision = last.revision
@@ -62,6 +64,15 @@ export class TextStore {
     const text = this.#find(branch, noteId)
     if (text.revision < revision) await text.catchUp(sql)
     return text
+  }
+
+  /** Brings those of these notes that are not in memory there, in one query. Give well under 400 at a time. */
+  async load(sql: Sql, branch: Branch, noteIds: readonly string[]): Promise<void> {
+    const absent = noteIds.filter((noteId) => this.#find(branch, noteId).revision === 0)
+    if (absent.length === 0) return
+    const rows = new Map(absent.map((noteId) => [noteId, [] as UpdateRow[]]))
+    for (const row of await readUpdates(sql, branch, absent, 0)) rows.get(row.noteId)?.push(row)
+    for (const [noteId, updates] of rows) this.#find(branch, noteId).take(updates)
   }
 
   /** Keeps a text in memory until it is released. */

@@ -15,14 +15,15 @@ export function factsOf(note: Note, words?: number): string {
 }
 
 function recordLines({ reading: { story } }: ReadContext, note: Note): string[] {
-  const children = story.children(note.id).map((child) => nameOf(story, child))
+  const children = story.children(note.id)
+  const named = children.slice(0, mostChildren).map((child) => nameOf(story, child))
   const more = children.length > mostChildren ? `, and ${children.length - mostChildren} more` : ''
   const fields = {
     Synopsis: note.synopsis,
     Status: note.status === 'draft' ? '' : note.status,
     Aliases: note.aliases.join(', '),
     Tags: note.tags.join(', '),
-    Contains: children.slice(0, mostChildren).join('; ') + more,
+    Contains: named.join('; ') + more,
   }
   return [...Object.entries(fields), ...Object.entries(note.properties)]
     .filter(([, value]) => value)
