@@ -1,4 +1,4 @@
-import { InkwardenError, type ErrorBody } from '@inkwarden/protocol/run'
+import type { ErrorBody } from '@inkwarden/protocol/run'
 import { Endpoint, type Provider } from './providers/endpoint.js'
 
 /** Why a page cannot reach a model server. */
@@ -103,10 +103,11 @@ export function diagnosisOf(endpoint: LocalEndpoint, evidence: ConnectionEvidenc
   const target = new URL(endpoint.baseUrl)
   if (listening) return originRefused(endpoint, evidence)
   if (evidence.forbidden) {
-    return new InkwardenError(
-      'model_blocked_by_csp',
-      `This page’s security policy forbids calls to ${target.origin}.`,
-    ).toJSON()
+    return {
+      code: 'model_blocked_by_csp',
+      message: `This page’s security policy forbids calls to ${target.origin}.`,
+      remedy: 'Add the model’s address to the page’s connect-src policy.',
+    }
   }
   if (permission === 'denied') {
     return {

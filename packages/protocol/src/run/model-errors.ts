@@ -2,6 +2,8 @@ import type { ErrorEntry } from './errors.js'
 
 const mistake = (remedy: string): ErrorEntry => ({ status: 422, fault: 'call', remedy })
 const failure = (remedy: string, status = 502): ErrorEntry => ({ status, fault: 'run', remedy })
+/** Only a diagnosis finds these, and it gives the fix for that browser and that server. */
+const blocked = failure('Allow this site to reach the model server.')
 
 /**
  * Failures of a model or of the way to it. None travels as a 401 or 403: a provider that refuses a key
@@ -9,10 +11,10 @@ const failure = (remedy: string, status = 502): ErrorEntry => ({ status, fault: 
  */
 export const modelErrors = {
   model_unreachable: failure('Start the model server, or check its address.'),
-  model_origin_refused: failure('Allow this site’s origin in the model server’s CORS settings.'),
-  model_permission_denied: failure('Allow local network access in the browser’s settings for this site.'),
-  model_mixed_content: failure('Serve the model over https, or open the app from localhost.'),
-  model_blocked_by_csp: failure('Add the model’s address to the page’s connect-src policy.'),
+  model_origin_refused: blocked,
+  model_permission_denied: blocked,
+  model_mixed_content: blocked,
+  model_blocked_by_csp: blocked,
   model_bad_address: failure('Check the provider and its base URL.', 400),
   model_key_refused: failure('Check the API key.'),
   model_not_found: failure('Choose a model from the server’s list, or install this one.'),
