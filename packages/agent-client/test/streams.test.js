@@ -6,6 +6,7 @@ import {
   delta,
   ended,
   eventStream,
+  ofType,
   oslo,
   runOnWire,
   shown,
@@ -173,4 +174,16 @@ test('a reply that a filter stopped is a failure, and its calls do not run', asy
     { frames: [callDelta({}, 'wx', '{}'), delta({}, 'content_filter')] },
   ])
   t.deepEqual([error.code, ran], ['model_declined', []])
+})
+
+test('a call that the server ended early does not run, whatever it calls that and whatever follows', async (t) => {
+  const call = callDelta({ index: 0, id: 'a' }, 'wx', '{"city":"Os"}')
+  for (const reason of ['length', 'model_length', 'MAX_TOKENS']) {
+    const { ran, events } = await runOnWire([ended(call, delta({}, reason)), answer])
+    t.deepEqual([ran, ofType(events, 'result')[0].result.error], [[], 'cut_off'], reason)
+  }
+  for (const reason of ['error', 'abort', 'insufficient_system_resource']) {
+    const { ran, error } = await runOnWire([ended(call, delta({}, reason)), answer])
+    t.deepEqual([ran, error?.code], [[], 'model_failed'], reason)
+  }
 })

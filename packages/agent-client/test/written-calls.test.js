@@ -85,3 +85,14 @@ test('a marked call that cannot be read, or names no tool, goes back to the mode
     t.match(requests[1].messages.at(-1).content, /The tools are: wx/)
   }
 })
+
+test('when one of a reply’s written calls cannot be read, none is run', async (t) => {
+  for (const broken of [
+    '<tool_call>{"name":"wx","arguments":{"city":"Ro',
+    '<function=wx><parameter=city>Ro',
+  ]) {
+    const { requests, ran } = await runOnWire([saying(`<tool_call>${call}</tool_call>\n${broken}`), answer])
+    t.deepEqual(ran, [])
+    t.match(requests[1].messages.at(-1).content, /no readable tool call/)
+  }
+})

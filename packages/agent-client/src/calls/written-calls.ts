@@ -154,5 +154,7 @@ export function writtenCalls(
     marked < 0
       ? isValid(reading)
       : before.trim() === '' || (reading.end === text.length && reading.calls.length > 0)
-  return counts ? { text: before.trim(), calls: reading.calls } : undefined
+  // A turn's calls belong together, so those before an unreadable one do not run without it.
+  const calls = matchAt(/[\w<.-]*[{[=]/y, text, reading.end) ? [] : reading.calls
+  return counts ? { text: before.trim(), calls } : undefined
 }

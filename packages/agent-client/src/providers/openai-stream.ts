@@ -82,10 +82,13 @@ export function chatReader(
       draft.usage = { input: usage.prompt_tokens, output: usage.completion_tokens ?? 0 }
     const choice = choices?.[0]
     if (!choice) return
-    const reason = choice.finish_reason
-    if (choice.error || reason === 'error') throw failure({ error: choice.error ?? 'it gave no reason' })
-    if (reason)
-      draft.finish = reason === 'length' ? 'length' : reason === 'content_filter' ? 'declined' : 'stop'
+    // Servers add reasons of their own, and a later chunk may call a reply that was cut short a normal stop.
+    const reason = choice.finish_reason ?? ''
+    if (choice.error || /error|abort|insufficient/i.test(reason))
+      throw failure({ error: choice.error ?? reason })
+    if (/length|max_tokens/i.test(reason)) draft.finish = 'length'
+    else if (reason === 'content_filter') draft.finish = 'declined'
+    else if (reason) draft.finish ??= 'stop'
     const delta = choice.delta ?? choice.message
     if (!delta) return
     const content = delta.content || delta.refusal
