@@ -10,6 +10,11 @@ const patient = { model: { retries: undefined } }
 test('each refusal has its code', async (t) => {
   for (const [turn, code] of [
     [refusing(401, { message: 'No' }), 'model_key_refused'],
+    [
+      refusing(403, { code: 403, message: 'm requires moderation. Your input was flagged' }),
+      'model_declined',
+    ],
+    [refusing(429, { code: 'rate_limit_exceeded', message: 'Request too large for m' }), 'context_overflow'],
     [refusing(402, { message: 'No' }), 'model_quota'],
     [refusing(404, "model 'nope' not found"), 'model_not_found'],
     [refusing(404, { type: 'not_found_error', message: 'model: nope' }), 'model_not_found'],
@@ -20,7 +25,7 @@ test('each refusal has its code', async (t) => {
     [refusing(429, 'Rate limit: context tokens a minute exceeded'), 'model_busy'],
     [{ frames: [{ type: 'error', error: { type: 'overloaded_error', message: 'Wait' } }] }, 'model_busy'],
   ]) {
-    t.equal((await runOnWire([turn])).error.code, code)
+    t.equal((await runOnWire(() => turn)).error.code, code)
   }
 })
 

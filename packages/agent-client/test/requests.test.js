@@ -191,6 +191,25 @@ test('a base URL is forgiven its version, its route and its slashes', async (t) 
   )
 })
 
+test('a whole route is taken as it is, for a server that has no version in its address', async (t) => {
+  const { url, model, seen } = await serve(t, [])
+  await model('compatible', { baseUrl: `${url}/inference/chat/completions` })
+    .reply({ messages })
+    .catch(() => {})
+  t.deepEqual(seen, ['POST /inference/chat/completions'])
+})
+
+test('a server that has only its chat route works, however it refuses the others', async (t) => {
+  for (const provider of ['ollama', 'compatible']) {
+    for (const status of [200, 400, 403, 404, 500, 501]) {
+      const onlyChat = async (url, init) =>
+        url.includes('/chat') ? fetch(url, init) : new Response('No such route', { status })
+      const { text } = await runOnWire([answer], { provider, model: { fetch: onlyChat } })
+      t.equal(text, 'Cold.', `${provider}, ${status}`)
+    }
+  }
+})
+
 test('model lists come from the server, also when empty', async (t) => {
   const { url } = await serve(t, [])
   const [native] = await listModels({ provider: 'ollama', baseUrl: url })

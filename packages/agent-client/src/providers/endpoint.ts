@@ -14,7 +14,7 @@ export type Provider = keyof typeof defaultBaseUrls
 
 export interface EndpointOptions {
   provider: Provider
-  /** With or without `/v1` or a trailing slash. */
+  /** With or without `/v1` or a trailing slash. The whole address of the chat route is taken as it is. */
   baseUrl?: string
   apiKey?: string
   fetch?: (url: string, init: RequestInit) => Promise<Response>
@@ -70,12 +70,13 @@ export class Endpoint {
     const url = addressOf(options)
     const { provider } = options
     const route = provider === 'ollama' ? /\/api(\/chat)?$/ : /\/(chat\/completions|messages)$/
-    const path = url.pathname.replace(/\/+$/, '').replace(route, '')
+    const given = url.pathname.replace(/\/+$/, '')
+    const path = given.replace(route, '')
     this.provider = provider
     this.host = url.host
     this.local = provider === 'ollama' || provider === 'compatible'
     this.root = url.origin + path.replace(/\/v1$/, '')
-    this.base = url.origin + (/\/v\d/.test(path) ? path : `${path}/v1`)
+    this.base = url.origin + (path !== given || /\/v\d/.test(path) ? path : `${path}/v1`)
     this.#query = url.search
     this.#fetch = options.fetch
 

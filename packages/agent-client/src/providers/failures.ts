@@ -4,6 +4,9 @@ import { isObject } from '../json.js'
 /** Servers disagree on statuses, and an error inside a stream has none, so the wording is asked first. */
 const byWording: [RegExp, ErrorCode][] = [
   [/insufficient_quota|credit balance|insufficient (credits|balance)/i, 'model_quota'],
+  // OpenAI calls it a rate limit when one request is over a minute's allowance, but no wait helps.
+  [/request too large/i, 'context_overflow'],
+  [/requires moderation/i, 'model_declined'],
   [/overloaded|rate.?limit|too many requests|loading model|server busy/i, 'model_busy'],
   [
     /exceed.{0,40}context|context.{0,40}(exceed|overflow|too (long|small))|maximum context|greater than the context|(prompt|input) is too long|no user query found/i,
@@ -80,6 +83,13 @@ export function networkFailure(error: unknown, code: ErrorCode, message: string)
   return new InkwardenError(timedOut ? 'model_silent' : code, `${message}${reason ? ` (${reason})` : ''}.`, {
     cause: error,
   })
+}
+
+/** The server is there but refused a look-up. It may still chat: a proxy or a key may allow nothing else. */
+export function lacksRoute(error: unknown): error is InkwardenError {
+  return (
+    error instanceof InkwardenError && error.code.startsWith('model_') && error.code !== 'model_unreachable'
+  )
 }
 
 /** The seconds that a `Retry-After` header asks for, as a number or as a date. */

@@ -1,4 +1,4 @@
-import { InkwardenError, type JsonObject, type Message } from '@inkwarden/protocol/run'
+import type { JsonObject, Message } from '@inkwarden/protocol/run'
 import { memo } from '../memo.js'
 import type { ModelRequest } from '../model.js'
 import {
@@ -12,6 +12,7 @@ import {
   type ModelOptions,
 } from './dialect.js'
 import type { Endpoint } from './endpoint.js'
+import { lacksRoute } from './failures.js'
 import { functionTools } from './function-tools.js'
 import { plainSchema } from './plain-schema.js'
 
@@ -146,8 +147,7 @@ export function ollama(endpoint: Endpoint, options: ModelOptions): Dialect<Frame
       const shown = await endpoint
         .json<Shown>(`${endpoint.root}/api/show`, { model }, signal)
         .catch((error: unknown) => {
-          // A proxy may pass on nothing but the chat route.
-          if (error instanceof InkwardenError && error.code === 'model_bad_address') return {} as Shown
+          if (lacksRoute(error) && error.code !== 'model_not_found') return {} as Shown
           throw error
         })
       const info = shown.model_info ?? {}

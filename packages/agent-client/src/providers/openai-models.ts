@@ -1,7 +1,7 @@
-import { InkwardenError } from '@inkwarden/protocol/run'
 import type { ModelFacts } from '../model.js'
 import type { ListedModel, ModelOptions } from './dialect.js'
 import type { Endpoint, Provider } from './endpoint.js'
+import { lacksRoute } from './failures.js'
 import { isNamed, localContext, type OllamaModels } from './ollama.js'
 
 /** Each server has its own name for the context size. */
@@ -117,13 +117,7 @@ export async function describeVersioned(
 ): Promise<ModelFacts> {
   if (contextTokens) return { contextTokens }
   const all = await entries(endpoint, signal).catch((error: unknown) => {
-    // A server that has no list, or a key that may not read it, can still chat.
-    if (
-      error instanceof InkwardenError &&
-      error.code.startsWith('model_') &&
-      error.code !== 'model_unreachable'
-    )
-      return []
+    if (lacksRoute(error)) return []
     throw error
   })
   // llama.cpp with one model answers to any name.
