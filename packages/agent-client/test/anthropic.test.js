@@ -96,9 +96,10 @@ test('Anthropic from a page needs its own header, which no other server is sent'
   t.equal(other.authorization, 'Bearer k')
 })
 
-test('Anthropic: an older model gets a thinking budget', async (t) => {
+test('Anthropic: an older model gets a thinking budget, which must be under the cap', async (t) => {
   const script = [refusing(400, { message: 'adaptive thinking is not supported on this model' }), cold]
-  const { requests } = await runOnWire(script, { provider, model: { thinking: true } })
+  const { requests } = await runOnWire(script, { provider, model: { thinking: true }, maxTokens: 256 })
+  t.equal(requests[1].max_tokens, requests[1].thinking.budget_tokens + 256)
   t.deepEqual(
     requests.map(({ thinking }) => thinking.type),
     ['adaptive', 'enabled'],

@@ -16,6 +16,8 @@ import { describeVersioned } from './openai-models.js'
 
 /** The API demands a cap, and every current model accepts this one. */
 const defaultCap = 8_192
+/** The API refuses a thinking budget that is not under the cap, so it comes on top. */
+const thinkingBudget = 2_048
 const cacheHere = { cache_control: { type: 'ephemeral' } }
 
 interface Block {
@@ -155,7 +157,7 @@ export function anthropic(endpoint: Endpoint, options: ModelOptions): Dialect<Fr
       const fields = {
         model: options.model,
         stream: true,
-        max_tokens: maxTokens ?? defaultCap,
+        max_tokens: (maxTokens ?? defaultCap) + (thinking?.budget_tokens ? thinkingBudget : 0),
         temperature: takesTemperature ? temperature : undefined,
         thinking,
         output_config: schema && { format: { type: 'json_schema', schema: plainSchema(schema, true) } },
@@ -169,7 +171,7 @@ export function anthropic(endpoint: Endpoint, options: ModelOptions): Dialect<Fr
 
     adapt(refusal) {
       if (thinking?.type === 'adaptive' && /adaptive/.test(refusal))
-        thinking = { type: 'enabled', budget_tokens: 2_048 }
+        thinking = { type: 'enabled', budget_tokens: thinkingBudget }
       else if (takesTemperature && /temperature/.test(refusal)) takesTemperature = false
       else return false
       return true
