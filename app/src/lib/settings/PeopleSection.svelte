@@ -36,9 +36,6 @@
   })
 </script>
 
-<!-- Someone else's joining sends this person no signal, so the list is read again on coming back to the window. -->
-<svelte:window onfocus={() => task.run(load)} />
-
 <Invite />
 
 <section class="stack">

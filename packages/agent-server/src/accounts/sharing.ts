@@ -168,7 +168,8 @@ export class Sharing {
         .where('projectId', 'in', projects)
         .execute()
     }
-    await this.#database.bus.publish(tx, { type: 'access', workspaceId, userId })
+    // It concerns everyone in the workspace, since each can see who has access.
+    await this.#database.bus.publish(tx, { type: 'access', workspaceId })
   }
 }
 

@@ -129,8 +129,8 @@ test('both switches start off, and every change of access is published', async (
     await setRole(owner, project, editor, 'viewer')
     await remove(owner, project, editor)
   })
-  const [ofProject, ofPerson] = [{ projectId: project }, { userId: editor.id }]
-  const expected = [ofProject, {}, ofProject, ofPerson, ofPerson]
+  const ofProject = { projectId: project }
+  const expected = [ofProject, {}, ofProject, {}, {}]
   t.deepEqual(
     messages,
     expected.map((ids) => ({ type: 'access', workspaceId, ...ids })),

@@ -148,3 +148,12 @@ test('the project socket tells everyone of revisions, and only its person of a r
   t.ok(all(ben, 'revision').length < 200, 'a rush is coalesced, and ends on the latest')
   t.deepEqual(all(ben, 'run'), [])
 })
+
+test('the project socket tells the owner when someone joins', async (t) => {
+  const story = await book(server)
+  const socket = bareSocket(t, server.url, `/ws/projects/${story.projectId}`, story.owner)
+  const signals = () => socket.messages.filter(({ type }) => type === 'access').length
+  await socket.until(() => signals() === 1)
+  await guest(story, 'viewer')
+  t.ok(await socket.until(() => signals() > 1))
+})
