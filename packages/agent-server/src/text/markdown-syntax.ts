@@ -51,6 +51,13 @@ function ruledSentences(state: StateCore): void {
   })
 }
 
+/** Google Docs and Pandoc end a heading with `{#anchor}`, which is none of its words. */
+function dropAnchors({ tokens }: StateCore): void {
+  tokens.forEach((token, index) => {
+    if (tokens[index - 1]?.type === 'heading_open') token.content = token.content.replace(/ \{#[^{}]*\}$/, '')
+  })
+}
+
 function unwrapLines(state: StateCore): void {
   const inlines = state.tokens.filter((token) => token.type === 'inline' && token.content.includes('\n'))
   const runs = inlines.map((token) => token.content.split('\n'))
@@ -106,6 +113,7 @@ function pairUnderlines(state: StateCore): void {
 
 syntax.block.ruler.before('table', 'prose', prose)
 syntax.core.ruler.before('inline', 'ruled_sentences', ruledSentences)
+syntax.core.ruler.before('inline', 'drop_anchors', dropAnchors)
 syntax.core.ruler.before('inline', 'unwrap_lines', unwrapLines)
 syntax.core.ruler.after('inline', 'pair_underlines', pairUnderlines)
 syntax.inline.ruler.before('link', 'note_link', noteLink)

@@ -93,7 +93,9 @@ class Page {
     else if (style === 'bullet' || style === 'number') this.#addItem(lines, style, depth)
     else {
       const words = lines.filter(Boolean).join(' ')
-      this.add(`${'#'.repeat(level ?? Number(style.at(-1)))} ${words.replace(/(?<=\s)#+$/, '\\$&')}`)
+      this.add(
+        `${'#'.repeat(level ?? Number(style.at(-1)))} ${words.replace(/(?<=\s)(?:#+|\{#[^{}]*\})$/, '\\$&')}`,
+      )
     }
   }
 

@@ -1,6 +1,7 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import iconv from 'iconv-lite'
 import { chardet } from 'jschardet'
+import { isUtf8 } from 'node:buffer'
 import { readFileSync, statSync, type Stats } from 'node:fs'
 import { basename } from 'node:path'
 
@@ -41,6 +42,14 @@ export function readText(path: string): string {
     throw new InkwardenError('bad_file', `${basename(path)} is not text in an encoding that can be read.`, {
       cause,
     })
+  }
+  // One foreign byte makes the detector give up on UTF-8, and every curly quote and dash would then read like this.
+  if (/â[\x80€]/.test(text) && !isUtf8(bytes)) {
+    const line = bytes.toString().split('\ufffd', 1)[0]!.split('\n').length
+    throw new InkwardenError(
+      'bad_file',
+      `${basename(path)} is UTF-8, but line ${line} is in another encoding.`,
+    )
   }
   text = text
     .replace(/\r\n?|[\v\x85\u2028]/g, '\n')

@@ -1,5 +1,6 @@
 import { NoteFields } from '@inkwarden/protocol'
 import test from 'tape'
+import { exportMarkdown } from '../../src/transfer/index.js'
 import {
   everyNote,
   importFile,
@@ -147,4 +148,14 @@ test('what cannot be imported is refused, with the reason', async (t) => {
     t.equal(error.code, code, path)
     t.match(error.message, message)
   }
+})
+
+test('the anchor that Google Docs or Pandoc puts after a heading is no part of its title', async (t) => {
+  const text = '# **Rain** {#chapter-1:-rain}\n\nOne.\n\n# Sun {#sun .unnumbered}\n\nTwo {#2}'
+  const { seed } = await importFile('book.md', text)
+  t.deepEqual(outlineOf(seed.notes), ['chapter: Rain', 'chapter: Sun'])
+  t.deepEqual(paragraphsOf(noteTitled(seed, 'Sun')), ['Two {#2}'])
+  const named = await importFile('book.md', '# Rain \\{#1}\n\nOne.\n\n# Sun\n\nTwo.')
+  const again = await importFile('book.md', exportMarkdown(named.seed))
+  t.equal(again.seed.notes[0].fields.title, 'Rain {#1}', 'a title’s own braces survive an export')
 })

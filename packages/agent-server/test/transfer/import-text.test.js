@@ -252,6 +252,15 @@ test('text is read in whatever encoding it was saved in', async (t) => {
   }
 })
 
+test('a UTF-8 file with a line pasted in another encoding is refused, not garbled', async (t) => {
+  for (const text of ['“Wait,” she said.', 'It’s late — go.']) {
+    const start = Buffer.from(`${prose} ${text}\n`.repeat(40))
+    const mixed = Buffer.concat([start, iconv.encode('It’s gone.', 'windows-1252')])
+    const { code, message } = await importFile('book.txt', mixed).catch((error) => error)
+    t.deepEqual([code, message], ['bad_file', 'book.txt is UTF-8, but line 41 is in another encoding.'])
+  }
+})
+
 test('whatever the lines, every word is kept in order', async (t) => {
   const line = fc.constantFrom(
     ...['', '', '', prose, prose.slice(0, 50), '  indented _text_', 'A Title', 'THE QUAY', '* * *', '====='],
