@@ -44,6 +44,7 @@ export async function holdFolder(directory: string, onWait: () => void): Promise
     throw new InkwardenError(
       'data_in_use',
       `Another Inkwarden server is already using ${resolve(directory)}.`,
+      { remedy: 'Stop the other server, or choose another folder with --data.' },
     )
   }
   const folder = await awaitTurn(() => tryFolder(directory), onWait).catch((error: unknown) => {

@@ -25,15 +25,16 @@ export function originRefusal(
   const published = publicUrl ? new URL(publicUrl) : undefined
   const target = addressedTo(request)
   const name = target?.hostname ?? ''
+  const remedy = 'Open Inkwarden at its own address, or set PUBLIC_URL to this one.'
   if (name !== published?.hostname && !isLoopback(name) && !ipaddr.isValid(unbracketed(name))) {
-    return new InkwardenError('bad_origin', `This server does not answer to the name “${name}”.`)
+    return new InkwardenError('bad_origin', `This server does not answer to the name “${name}”.`, { remedy })
   }
   const { origin } = request.headers
   if (origin === undefined || origin === published?.origin) return undefined
   const sender = URL.parse(origin)
   const downgraded = published?.protocol === 'https:' && name === published.hostname
   if (sender?.host === target?.host && !downgraded) return undefined
-  return new InkwardenError('bad_origin', `A page at ${origin} may not use this server.`)
+  return new InkwardenError('bad_origin', `A page at ${origin} may not use this server.`, { remedy })
 }
 
 /** Whether the sender is on this machine. Behind a proxy everyone would seem to be, so any sign of one says no. */

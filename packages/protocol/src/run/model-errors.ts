@@ -32,7 +32,7 @@ export const modelErrors = {
   model_repeating: failure('Reword the request, or choose a larger model.'),
   context_overflow: failure('Send less, or give the model a larger context.', 413),
   cut_off: mistake('Continue, or ask for it in parts.'),
-  malformed_call: mistake('Correct the call and send it again.'),
+  malformed_call: mistake('Correct the call and make it again.'),
   tool_failed: mistake('Make the call again if it is still needed.'),
   not_run: mistake('Make the call again if it is still needed.'),
   call_interrupted: mistake('Check whether it took effect before making it again.'),

@@ -3,7 +3,10 @@ import type { ErrorEntry } from './errors.js'
 const call = (status: number, remedy: string): ErrorEntry => ({ status, fault: 'call', remedy })
 const run = (status: number, remedy: string): ErrorEntry => ({ status, fault: 'run', remedy })
 
-/** Refusals and failures of the Inkwarden server. */
+/**
+ * Refusals and failures of the Inkwarden server. Every loop's bundle carries these, so a remedy here is short, and
+ * one that names a setting or an option is given where the error is thrown.
+ */
 export const serverErrors = {
   bad_request: call(400, 'Correct the request and send it again.'),
   too_large: call(413, 'Send it in smaller parts.'),
@@ -20,7 +23,7 @@ export const serverErrors = {
   wrong_password: run(401, 'Check the email address and the password.'),
   not_found: run(404, 'Check the link, or ask the owner for access.'),
   forbidden: run(403, 'Ask an owner or admin of the workspace.'),
-  bad_origin: run(403, 'Open Inkwarden at its own address, or set PUBLIC_URL to this one.'),
+  bad_origin: run(403, 'Open Inkwarden at its own address.'),
   conflict: run(409, 'Reload and try again.'),
   ai_off: run(403, 'Turn AI on for the workspace and for the project.'),
   wrong_mode: run(403, 'Switch to Suggest or Auto.'),
@@ -34,10 +37,10 @@ export const serverErrors = {
   rate_limited: run(429, 'Wait, then try again.'),
   no_model: run(409, 'Choose a model in the AI settings.'),
   no_credits: run(402, 'Use your own model until the credits return.'),
-  address_refused: run(400, 'Use a public address, or let the browser call this one.'),
+  address_refused: run(400, 'Use a public address.'),
   bad_file: run(400, 'Save it as UTF-8 text or Markdown and try again.'),
   bad_setting: run(500, 'Correct the setting and start again.'),
-  data_in_use: run(409, 'Stop the other server, or choose another folder with --data.'),
+  data_in_use: run(409, 'Stop the other server.'),
   server_unreachable: run(503, 'Check that Inkwarden is running and that you are online.'),
   internal: run(500, 'Try again. If it keeps happening, see the server log.'),
 } satisfies Record<string, ErrorEntry>
