@@ -33,9 +33,17 @@ test('the first visit creates the owner and opens the sample; signing in returns
   )
   t.deepEqual(elsewhere, [], 'nothing is loaded from another address')
 
+  const caches = () =>
+    page.evaluate(
+      async (id) => (await indexedDB.databases()).filter(({ name }) => name.includes(id)).length,
+      open.id,
+    )
+  await page.locator('#page-status').getByText('Saved').waitFor()
+  t.equal(await caches(), 1)
   await button(page, state.title).click()
   await page.getByRole('menuitem', { name: 'Sign out' }).click()
   await button(page, 'Sign in').waitFor()
+  t.equal(await caches(), 0, 'signing out leaves no saved text in the browser')
   await page.goto(address.href)
   await field(page, 'Email').fill('ada@example.com')
   await field(page, 'Password').fill('not the password')

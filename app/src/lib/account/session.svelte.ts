@@ -2,6 +2,7 @@ import { goto } from '$app/navigation'
 import { resolve } from '$app/paths'
 import type { Session } from '@inkwarden/protocol'
 import { api } from '../api'
+import { forgetBrowserKey } from '../models/browser-key'
 
 export type SignedIn = Extract<Session, { state: 'signed-in' }>
 
@@ -24,9 +25,16 @@ class SessionState {
     this.current = await api('POST /api/session', { body: { email, password } })
   }
 
-  /** Loads the page afresh, so that nothing of this person stays in memory for the next. */
+  /** Loads the page afresh, so that nothing of this person stays in memory, or in storage, for the next. */
   async signOut(destination: string): Promise<void> {
+    const person = this.current?.state === 'signed-in' ? this.current.person : undefined
     await api('DELETE /api/session')
+    if (person) {
+      forgetBrowserKey(person.id)
+      const { forgetSavedNotes } = await import('../editor/sync/cache')
+      // A browser that allows no storage has nothing to forget.
+      await forgetSavedNotes(person.id).catch(() => undefined)
+    }
     location.assign(destination)
   }
 }

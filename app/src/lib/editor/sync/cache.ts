@@ -86,6 +86,15 @@ export async function retireOtherEpochs(holding: Holding): Promise<void> {
   }
 }
 
+/** Erases a person's caches, apart from those that may hold typing which the server lacks. */
+export async function forgetSavedNotes(personId: string): Promise<void> {
+  for (const { name = '' } of await indexedDB.databases()) {
+    const key = name.slice(0, name.lastIndexOf('/') + 1)
+    if (name.startsWith(`inkwarden/${personId}/`) && !withFlags((flags) => flags.getItem(key)))
+      await idb.deleteDB(name)
+  }
+}
+
 /** Notes that may hold unsaved typing, which can then be sent after a reload without each being opened. */
 export const typedIn = {
   has: (holding: Holding): boolean => Boolean(withFlags((flags) => flags.getItem(noteKey(holding)))),
