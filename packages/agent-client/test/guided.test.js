@@ -12,6 +12,7 @@ const edit = {
   passages: [passage('It’s a brass key.'), passage('Brass shone on the brassard.')],
 }
 const guide = {
+  request: 'Go on: It rained. Tin, not brass.',
   instructions: 'Help.',
   examples: [
     { role: 'user', text: 'Q' },
@@ -79,17 +80,14 @@ test('a change is one call, and the run ends on the tool’s word for it', async
   )
 })
 
-test('words that are not in a passage are never sent: the model picks a passage instead', async (t) => {
+test('words that are not in a passage are never sent: the model says the likeliest one again', async (t) => {
   const rewritten = { find: 'It’s a brass key.', replace: 'It’s a tin key.' }
   const { calls, requests } = await play([
     change('edit'),
     { find: 'golden key', replace: 'tin key' },
     rewritten,
   ])
-  t.deepEqual(
-    requests[2].schema.properties.find.enum,
-    edit.passages.map(({ text }) => text),
-  )
+  t.deepEqual(requests[2].schema.properties.find.enum, [rewritten.find])
   t.deepEqual(calls, [{ note: 'A', ...rewritten }])
 })
 
@@ -104,6 +102,52 @@ test('a refusal gets one more try, and a change with no form gets its reason', a
   t.deepEqual([text, calls.length], ['Nothing was changed. Refused.', 2])
   t.match(requests[3].messages.at(-1).text, /Refused/)
   t.equal((await play([change('other')])).text, 'Cannot.')
+})
+
+test('sentences copied from what the model was shown never reach the text', async (t) => {
+  const add = {
+    tool: 'edit',
+    prompt: 'The note ends: She left. Go on: It rained.',
+    schema: { properties: { text: {} } },
+    fixed: {},
+    prose: 'text',
+  }
+  const { calls } = await play([change('add'), { text: 'She left. It rained. It kept on.' }], {
+    changes: { add },
+  })
+  t.deepEqual(calls, [{ text: 'It rained. It kept on.' }])
+})
+
+test('an edit given back to front is turned round, and a rewrite that loses the passage is dropped', async (t) => {
+  t.equal(
+    (await play([change('edit'), { find: 'tin', replace: 'brass' }])).calls[0].replace,
+    'It’s a tin key.',
+  )
+  const { calls, text } = await play([
+    change('edit'),
+    { find: 'gold', replace: 'tin' },
+    { find: 'It’s a brass key.', replace: '{"metal":"tin"}' },
+  ])
+  t.deepEqual(calls, [])
+  t.match(text, /could not tell/)
+})
+
+test('a title that the person never said is taken for a wrongly sorted edit', async (t) => {
+  const rename = {
+    tool: 'edit',
+    prompt: 'Rename',
+    schema: { properties: { title: {} } },
+    fixed: {},
+    dictated: { argument: 'title', otherwise: 'edit' },
+  }
+  const outcome = async (title) =>
+    (
+      await play([change('rename'), { title }, { find: 'key', replace: 'lock' }], {
+        changes: { rename, edit },
+      })
+    ).calls
+  t.deepEqual(await outcome('It Rained'), [{ title: 'It Rained' }])
+  t.equal((await outcome('Wet Weather'))[0].replace, 'It’s a brass lock.')
 })
 
 test('a server that ignores the schema is named as the cause', async (t) => {
@@ -122,6 +166,7 @@ test('anchoring keeps to whole words, case and grammar', (t) => {
   t.equal(result('It was very old.', 'very', ''), 'It was old.')
   t.equal(result('It cost $5 (net).', '$5 (net)', '$&6'), 'It cost $&6.')
   t.equal(result('她拿着铜钥匙。', '铜', '铁'), '她拿着铁钥匙。')
+  t.equal(result('The red gate stood open all night.', 'red', 'blue gate stood open'), undefined)
   t.equal(result('It was old.', 'old', 'old'), undefined)
   t.end()
 })

@@ -22,6 +22,13 @@ function withArticle(before: string, words: string): string {
   return /^[b-df-gj-np-tv-z][a-z]/.test(words) ? before.replace(/(?<=^|[\s“"])([Aa])n $/, '$1 ') : before
 }
 
+/** Whether the new words say again three in a row that the rest of the passage already has. */
+function repeats(words: string, found: string, rest: string): boolean {
+  const each = words.split(/\s+/)
+  const runs = each.slice(2).map((_, at) => each.slice(at, at + 3).join(' '))
+  return runs.some((run) => rest.includes(run) && !found.includes(run))
+}
+
 /**
  * Turns a model's `find` and `replace` into an edit of the likeliest passage that holds those words. The call quotes
  * the whole passage, so it cannot land anywhere else, and the server still changes only the words that differ.
@@ -48,12 +55,33 @@ export function anchored(
     if (fixed.all) return { ...where, find: found, replace: words }
     const before = text.slice(0, match.index)
     const after = text.slice(match.index + found.length)
+    if (repeats(words, found, `${before} ${after}`)) return undefined
     const changed = words
       ? withArticle(before, words) + words + after
       : (before.trimEnd() + after).trimStart()
     return { ...where, find: text, replace: changed }
   }
   return undefined
+}
+
+/** For “red, not blue” a weak model looks for the new word. If only the other is in the text, that is the one to find. */
+export function turnedRound(
+  { find, replace }: JsonObject,
+  form: GuideForm,
+  request: string,
+): JsonObject | undefined {
+  const said = (words: unknown): boolean => typeof words === 'string' && patternOf(words.trim()).test(request)
+  return said(find) && said(replace) ? anchored({ find: replace, replace: find }, form) : undefined
+}
+
+/** A passage that is said again must still be mostly the same words. */
+export function keepsMost({ find, replace }: JsonObject): boolean {
+  const wordsOf = (text: unknown): string[] =>
+    String(text)
+      .toLowerCase()
+      .match(/\p{sc=Han}|[\p{L}\p{N}]+/gu) ?? []
+  const [before, after] = [wordsOf(find), new Set(wordsOf(replace))]
+  return before.filter((word) => after.has(word)).length >= before.length * 0.7
 }
 
 export function rewriteSchema(passages: readonly GuidePassage[]): JsonObject {

@@ -6,14 +6,30 @@ import {
   type Message,
   type ToolMessage,
 } from '@inkwarden/protocol/run'
-import type { Model, ModelReply, ModelRequest } from '../model.js'
-import { anchored, rewriteSchema } from './anchor.js'
+import type { Model, ModelReply, ModelRequest, ProposedCall } from '../model.js'
+import { anchored, keepsMost, rewriteSchema, turnedRound } from './anchor.js'
 
 const mostTokens = { sort: 40, answer: 500, form: 1_500 }
 /** The chat's history is never sent, so the loop need not fit it to the real context. */
 const unlimitedContext = 10_000_000
 
 type Reply = Pick<ModelReply, 'text' | 'calls' | 'cutOff'>
+
+const notUnderstood = 'I could not tell what to change. Select the words, or quote them in your message.'
+
+/** A weak model pads what it writes with sentences that it has just been shown. */
+function withoutCopies(text: string, shown: string, request: string): string {
+  const copied = (sentence: string): boolean =>
+    /\S\s+\S|\S{8}/.test(sentence) && shown.includes(sentence) && !request.includes(sentence)
+  const sentences = Array.from(
+    new Intl.Segmenter(undefined, { granularity: 'sentence' }).segment(text),
+    ({ segment }) => segment,
+  )
+  return sentences
+    .filter((sentence) => !copied(sentence.trim()))
+    .join('')
+    .trim()
+}
 
 const say = (text: string): Reply => ({ text, calls: [] })
 
@@ -43,18 +59,14 @@ class Turn {
 
     const change = await this.#sort()
     if (change === undefined) return this.#answer()
-    if (typeof change === 'string') return say(change)
-    const given = await this.#fill(change, last?.text)
-    if (!given)
-      return say('I could not find the words to change. Select them, or quote them in your message.')
+    const call = await this.#fill(change, last?.text)
+    if (typeof call === 'string') return say(call)
     const tried = since.some(
       (message) =>
         message.role === 'assistant' &&
-        message.calls.some((call) => JSON.stringify(call.arguments) === JSON.stringify(given)),
+        message.calls.some((made) => JSON.stringify(made.arguments) === JSON.stringify(call.arguments)),
     )
-    return tried
-      ? say(`Nothing was changed. ${last?.text}`)
-      : { text: '', calls: [{ name: change.tool, arguments: given }] }
+    return tried ? say(`Nothing was changed. ${last?.text}`) : { text: '', calls: [call] }
   }
 
   /** Undefined for a question. Anything unclear is a question, because a question changes nothing. */
@@ -85,18 +97,33 @@ class Turn {
     return { ...say(text.trim() || nothingFound), cutOff }
   }
 
-  async #fill(form: GuideForm, refusal: string | undefined): Promise<JsonObject | undefined> {
+  /** The call that a form comes to, or why there is none. */
+  async #fill(form: GuideForm | string, refusal: string | undefined): Promise<ProposedCall | string> {
+    if (typeof form === 'string') return form
+    const { request, examples, changes } = this.#guide
+    const { passages, prose, dictated } = form
     const prompt = refusal === undefined ? form.prompt : `The last try failed: ${refusal}\n\n${form.prompt}`
-    const given = await this.#json(prompt, form.schema, mostTokens.form)
-    if (!form.passages) return { ...given, ...form.fixed }
-    // A model that cannot quote can still pick a passage from a list and say it again with the change made.
-    const edit =
-      anchored(given, form) ??
-      anchored(await this.#json(prompt, rewriteSchema(form.passages), mostTokens.form), form)
-    return edit && { ...edit, ...form.fixed }
+    let given: JsonObject | undefined = await this.#json(prompt, form.schema, mostTokens.form)
+    if (dictated && !request.toLowerCase().includes(String(given[dictated.argument]).toLowerCase())) {
+      return this.#fill(changes[dictated.otherwise] ?? notUnderstood, refusal)
+    }
+    if (prose) {
+      const shown = [...examples.map(({ text }) => text), prompt].join('\n')
+      given[prose] = withoutCopies(String(given[prose] ?? ''), shown, request)
+    }
+    if (passages) {
+      given = anchored(given, form) ?? turnedRound(given, form, request)
+      // A model that cannot quote can still say the likeliest passage again with the change made.
+      if (!given) {
+        const rewritten = await this.#json(prompt, rewriteSchema(passages.slice(0, 1)), mostTokens.form)
+        given = keepsMost(rewritten) ? anchored(rewritten, form) : undefined
+      }
+    }
+    return given ? { name: form.tool, arguments: { ...given, ...form.fixed } } : notUnderstood
   }
 
   async #json(prompt: string, schema: JsonObject, maxTokens: number): Promise<JsonObject> {
+    if (Object.keys(schema.properties as JsonObject).length === 0) return {}
     const onEvent: ModelRequest['onEvent'] = (event) =>
       event.type === 'activity' && this.#request.onEvent?.(event)
     const { text, cutOff } = await this.#ask(prompt, { schema, maxTokens, onEvent })

@@ -62,6 +62,42 @@ test('the note to change is fixed by the server wherever the request leaves no d
   t.equal(await note('rename', 'call chapter 1 "Landfall"'), 'Chapter 1. The Quay')
 })
 
+test('a plain question needs no question mark, and a change may begin like one', async (t) => {
+  const sorts = async (message) => (await guideFor(message)).sort !== undefined
+  for (const message of [
+    'how much did Tom pay',
+    'where is the deed',
+    'tell me about Tom',
+    'did I name the dog',
+  ])
+    t.notOk(await sorts(message), message)
+  for (const message of [
+    'where it says green put red',
+    'have Tom row faster',
+    'can you make it red?',
+    'how about a red dinghy',
+  ])
+    t.ok(await sorts(message), message)
+})
+
+test('dictated words are added as typed, and an order to write is not', async (t) => {
+  const dictated = async (message) => (await guideFor(message)).changes.add.fixed.text
+  t.equal(await dictated('add to Tom: He said, “No.” Then he left.'), 'He said, “No.” Then he left.')
+  t.equal(await dictated('end it with "Nobody came." please'), 'Nobody came.')
+  t.equal(await dictated('last line: "Nobody came."'), 'Nobody came.')
+  for (const message of [
+    'add a paragraph: Describe the storm.',
+    'add a line where he says "Get out."',
+    'add more: something about gulls',
+  ])
+    t.equal(await dictated(message), undefined, message)
+})
+
+test('a request that quotes the text cannot become a rename', async (t) => {
+  const { rename } = (await guideFor('in ch one, biscuit tin -> teapot')).changes
+  t.deepEqual([rename.tool, rename.passages[0].arguments.note], ['edit_text', 'Chapter 1. The Quay'])
+})
+
 test('instructions and examples are the same bytes for every request', async (t) => {
   const guides = [await guideFor('Who is Tom?'), await guideFor('make the dinghy red', { mode: 'suggest' })]
   t.equal(

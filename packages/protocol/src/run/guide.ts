@@ -18,10 +18,16 @@ export interface GuideForm {
   fixed: JsonObject
   /** For a form with `find` and `replace`: the only text that `find` may come from, likeliest first. */
   passages?: GuidePassage[]
+  /** An argument that holds new prose. Sentences copied into it from the examples or the prompt are taken out. */
+  prose?: string
+  /** An argument that must be words of the request. If it is not, the request is taken for the other change named. */
+  dictated?: { argument: string; otherwise: string }
 }
 
 /** What lets a weak model answer one request in a few narrow steps. The server makes it, because it knows the story. */
 export interface Guide {
+  /** The person's own words. */
+  request: string
   /** With `examples`, the same for every request and every step, so that it is read once and then cached. */
   instructions: string
   examples: Message[]

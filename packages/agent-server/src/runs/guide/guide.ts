@@ -1,8 +1,8 @@
 import { isBrief, noteKinds, type Note, type RunRequest } from '@inkwarden/protocol'
-import type { Guide, GuideForm, JsonObject } from '@inkwarden/protocol/run'
+import type { Guide, GuideForm, GuidePassage, JsonObject } from '@inkwarden/protocol/run'
 import type { Reading } from '../../authority/reading.js'
 import { nameOf } from '../../story/naming.js'
-import { streamOf } from '../../story/search-words.js'
+import * as cues from './cues.js'
 import { namedIn } from './named-notes.js'
 import { likelyNotes, ranked, sentences, windows, within, type Passage } from './passages.js'
 import { examples, instructions, prompts } from './prompts.js'
@@ -11,19 +11,6 @@ export type RequestGuide = Omit<Guide, 'instructions' | 'examples'>
 
 /** A weak model does worse with more, and reads slowly. */
 const tokens = { question: 520, overview: 1_200, edit: 220, background: 600 }
-
-/** These only ever make a guess safer or narrower, so a request in another language is simply left to the model. */
-const cues = {
-  question:
-    /^(?:who|whose|what|when|where|which|why|how|is|are|was|were|does|did|has|have)\b(?! about| if)[^]*\?\s*$/i,
-  openNote: /\b(?:this|current|open) (?:note|scene|chapter|page|one)\b|\b(?:here|this)\W*$/i,
-  everywhere:
-    /\b(?:everywhere|throughout|every (?:time|mention|instance|occurrence)|all (?:the )?(?:mentions|instances|occurrences))\b/i,
-  dictated: /["“”:]|(?:^|\s)['‘]/,
-  /** Words about the editing, which say nothing of where it is. */
-  editing:
-    / (?:change|replace|swap|make|fix|edit|delete|remove|cut|instead|should|word|words|sentence|line|scene|chapter|note|please)(?= )/g,
-}
 
 const text = { type: 'string' }
 const oneOf = (values: readonly string[]): JsonObject => ({ type: 'string', enum: values })
@@ -54,14 +41,17 @@ class Guiding {
     this.#reading = reading
     this.#request = request
     this.#open = request.openNote === undefined ? undefined : story.note(request.openNote)
-    const pointed = this.#open && cues.openNote.test(request.message) ? [this.#open] : []
+    const pointed = this.#open && cues.pointsAtOpenNote(request.message) ? [this.#open] : []
     this.#meant =
       pointed.length > 0 ? pointed : [...new Set([...mentioned, ...named.map(({ note }) => note)])]
     this.#scope = [...pointed, ...mentioned, ...places.map(({ note }) => note)].flatMap((note) => [
       note,
       ...story.below(note.id).map((row) => row.note),
     ])
-    this.#subject = places.reduce((rest, { words }) => rest.replace(words, ' '), streamOf(request.message))
+    this.#subject = places.reduce(
+      (rest, { words }) => rest.replace(words, ' '),
+      cues.wordsOf(request.message),
+    )
   }
 
   async guide(): Promise<RequestGuide> {
@@ -69,31 +59,24 @@ class Guiding {
     const found = await this.#evidence()
     const shown = found.map(({ note, text }) => ({ title: this.#name(note), text }))
     const question = {
+      request: message,
       question: shown.length > 0 ? prompts.question(message, shown) : undefined,
       nothingFound: 'I found nothing about that in the notes. Try other words, or mention a note with @.',
     }
-    if (mode === 'ask' || cues.question.test(message)) return { ...question, changes: {} }
+    if (mode === 'ask' || cues.isQuestion(message)) return { ...question, changes: {} }
+    const edit = await this.#edit()
     const changes = {
-      edit: await this.#edit(),
-      add: this.#aimed(
-        'write_text',
-        prompts.add(message, await this.#background()),
-        { text },
-        this.#addTargets(),
-      ),
+      edit,
+      add: await this.#add(),
       create: {
         tool: 'create_note',
         prompt: prompts.create(message),
         schema: form({ kind: oneOf(noteKinds), title: text, text }),
         fixed: {},
+        prose: 'text',
       },
-      rename: this.#aimed(
-        'update_note',
-        prompts.rename(message),
-        { title: text },
-        this.#targets().slice(0, 1),
-      ),
-      trash: this.#aimed('trash_note', prompts.trash(message), {}, this.#meant),
+      rename: this.#rename(edit),
+      trash: this.#aimed(this.#meant, {}, { tool: 'trash_note', prompt: prompts.trash(message), fixed: {} }),
       other:
         'With guided turns I can answer questions, edit or add text, and create, rename or trash a note. That one is for you to do, or for a larger model.',
     }
@@ -111,20 +94,54 @@ class Guiding {
   /** A name inside the words to be added is part of them. So text goes to the open note unless it is sent elsewhere. */
   #addTargets(): Note[] {
     const { message, mentions } = this.#request
-    if (mentions.length > 0 || cues.openNote.test(message)) return this.#meant.slice(0, 1)
-    const order = streamOf(message.replace(/:[^]*/, ''))
+    if (mentions.length > 0 || cues.pointsAtOpenNote(message)) return this.#meant.slice(0, 1)
+    const order = cues.wordsOf(message.replace(/:[^]*/, ''))
     const sent = namedIn(this.#reading.story, message).find(({ words }) =>
       new RegExp(` (?:to|in|into|of|on)(?: the)?(?: note| scene)?${words}`).test(order),
     )
     return sent ? [sent.note] : this.#open ? [this.#open] : this.#meant
   }
 
-  #aimed(tool: string, prompt: string, properties: JsonObject, targets: readonly Note[]): GuideForm | string {
+  async #add(): Promise<GuideForm | string> {
+    const { message } = this.#request
+    const targets = this.#addTargets()
+    const dictated = cues.dictation(message)
+    if (dictated)
+      return this.#aimed(
+        targets,
+        {},
+        { tool: 'write_text', prompt: prompts.add(message), fixed: { text: dictated } },
+      )
+    const prompt = prompts.add(message, await this.#background(targets[0]))
+    return this.#aimed(targets, { text }, { tool: 'write_text', prompt, fixed: {}, prose: 'text' })
+  }
+
+  /** A weak model takes many an edit for a rename. One that quotes the text, and speaks of no title, is an edit. */
+  #rename(edit: GuideForm | string): GuideForm | string {
+    const { message } = this.#request
+    const certain = cues.speaksOfNames(message)
+    const words = this.#subject.trim().split(' ')
+    const quotes = ({ text }: GuidePassage): boolean =>
+      words.some((word, at) => at > 0 && cues.wordsOf(text).includes(` ${words[at - 1]} ${word} `))
+    if (!certain && typeof edit !== 'string' && edit.passages?.some(quotes)) return edit
+    const dictated = certain ? undefined : { argument: 'title', otherwise: 'edit' }
+    return this.#aimed(
+      this.#targets().slice(0, 1),
+      { title: text },
+      { tool: 'update_note', prompt: prompts.rename(message), fixed: {}, dictated },
+    )
+  }
+
+  #aimed(
+    targets: readonly Note[],
+    properties: JsonObject,
+    rest: Omit<GuideForm, 'schema'>,
+  ): GuideForm | string {
     const names = targets.map((note) => this.#name(note))
     if (names.length === 0) return 'I could not tell which note you mean. Name it, or mention it with @.'
     return names.length === 1
-      ? { tool, prompt, schema: form(properties), fixed: { note: names[0] } }
-      : { tool, prompt, schema: form({ note: oneOf(names), ...properties }), fixed: {} }
+      ? { ...rest, schema: form(properties), fixed: { ...rest.fixed, note: names[0] } }
+      : { ...rest, schema: form({ note: oneOf(names), ...properties }) }
   }
 
   async #cut(notes: readonly Note[], cut: typeof windows): Promise<Passage[]> {
@@ -155,7 +172,7 @@ class Guiding {
 
   async #edit(): Promise<GuideForm | string> {
     const { selection, message } = this.#request
-    const words = this.#subject.replace(cues.editing, '')
+    const words = cues.withoutEditing(this.#subject)
     const near = this.#scope.length > 0 ? this.#scope : [...(this.#open ? [this.#open] : []), ...this.#meant]
     const searched = near.length > 0 ? near : await likelyNotes(this.#reading, words)
     const selected =
@@ -163,7 +180,7 @@ class Guiding {
         ? within([{ note: this.#open, text: selection.trim() }], tokens.overview)
         : []
     const best = selected.length > 0 ? selected : ranked(await this.#cut(searched, sentences), words)
-    const passages = best.length > 1 ? [...best.slice(0, 1), ...within(best.slice(1, 4), tokens.edit)] : best
+    const passages = best.length > 1 ? [...best.slice(0, 1), ...within(best.slice(1, 3), tokens.edit)] : best
     if (passages.length === 0)
       return 'I could not find the words to change. Open the note they are in, or select them.'
     return {
@@ -173,15 +190,14 @@ class Guiding {
         passages.map(({ text }) => text),
       ),
       schema: form({ find: text, replace: text }),
-      fixed: cues.everywhere.test(message) && selected.length === 0 ? { all: true } : {},
+      fixed: cues.meansEverywhere(message) && selected.length === 0 ? { all: true } : {},
       passages: passages.map(({ note, text }) => ({ text, arguments: { note: this.#name(note) } })),
     }
   }
 
   /** For words that the model has to think of itself: the brief, and how the note now ends. */
-  async #background(): Promise<string> {
-    const [target] = this.#addTargets()
-    if (!target || cues.dictated.test(this.#request.message)) return ''
+  async #background(target: Note | undefined): Promise<string> {
+    if (!target) return ''
     const brief = this.#reading.story.children(null).find(isBrief)
     const rules = within(brief ? await sentences(this.#reading, brief) : [], tokens.background / 2)
     const ending = within((await sentences(this.#reading, target)).reverse(), tokens.background / 2).reverse()

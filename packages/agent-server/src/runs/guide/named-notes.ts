@@ -1,7 +1,7 @@
 import type { Note } from '@inkwarden/protocol'
 import { namesOf } from '../../story/naming.js'
-import { streamOf } from '../../story/search-words.js'
 import type { Story } from '../../story/story.js'
+import { wordsOf } from './cues.js'
 
 export interface Named {
   note: Note
@@ -11,11 +11,11 @@ export interface Named {
 
 /** The notes that a request names in its own words, in the order it names them. A longer name hides one inside it. */
 export function namedIn(story: Story, request: string): Named[] {
-  const stream = streamOf(request)
+  const stream = wordsOf(request)
   const found = story.binder.flatMap(({ note }) =>
     // “Old idea: smugglers” is also called by what follows the colon.
     [...namesOf(note), ...note.title.split(': ').slice(1)].flatMap((name) => {
-      const words = streamOf(name).replace(/^ the (?=\S+ \S)/, ' ')
+      const words = wordsOf(name).replace(/^ the (?=\S+ \S)/, ' ')
       const start = words.trim() ? stream.indexOf(words) : -1
       return start < 0 ? [] : [{ note, words, start, end: start + words.length }]
     }),

@@ -43,6 +43,7 @@ const worked: [prompt: string, reply: object | string][] = [
   sorted('I need a new character, Ruth Amery, a midwife', 'create'),
   sorted('delete the word "very" from the bit about the bridge', 'edit'),
   sorted('Move the fair scene into part two', 'other'),
+  sorted('Ivo should ride a mule instead of the horse', 'edit'),
   sorted('In The Fair, change forty sheep to twelve', 'edit'),
   [
     prompts.edit('The mill should be stone, not timber', [
@@ -60,6 +61,10 @@ const worked: [prompt: string, reply: object | string][] = [
       'The bridge was very old, and it swayed.',
     ]),
     { find: 'was very old', replace: 'was old' },
+  ],
+  [
+    prompts.edit('change the wooden gate to iron', ['He shut the wooden gate behind him.']),
+    { find: 'wooden gate', replace: 'iron gate' },
   ],
   [prompts.add('Put a line at the end: Nobody slept.'), { text: 'Nobody slept.' }],
   [
