@@ -42,9 +42,11 @@ const paths = options.paths.split(',')
 const rows = chosen.map(({ book, kind, message }) => ({ book, kind, message }))
 const verdict = ({ passed, wrongChange }) => (passed ? 'pass' : wrongChange ? 'WRONG CHANGE' : 'fail')
 
-// One path at a time, so that each keeps the model server's prompt cache.
+// One path and one open note at a time, so that the model server's prompt cache is used.
+const place = ([, { book, open }]) => `${book} ${open}`
+const order = [...chosen.entries()].sort((a, b) => place(a).localeCompare(place(b)))
 for (const path of paths) {
-  for (const [index, task] of chosen.entries()) {
+  for (const [index, task] of order) {
     const result = (rows[index][path] = await harness.attempt(task, model, path === 'guided'))
     console.error(
       `${path} ${index + 1}/${chosen.length} ${verdict(result)} (${result.seconds.toFixed(0)} s): ${task.message}`,

@@ -20,7 +20,7 @@ const guide = {
   ],
   sort: 'Sort',
   question: 'Answer',
-  nothingFound: 'Nothing.',
+  otherwise: 'Nothing.',
   changes: { edit, other: 'Cannot.' },
 }
 const change = (action) => ({ kind: 'change', action })

@@ -88,13 +88,13 @@ class Turn {
   }
 
   async #answer(): Promise<Reply> {
-    const { question, nothingFound } = this.#guide
-    if (question === undefined) return say(nothingFound)
+    const { question, otherwise } = this.#guide
+    if (question === undefined) return say(otherwise)
     const { text, cutOff } = await this.#ask(question, {
       maxTokens: mostTokens.answer,
       onEvent: this.#request.onEvent,
     })
-    return { ...say(text.trim() || nothingFound), cutOff }
+    return { ...say(text.trim() || otherwise), cutOff }
   }
 
   /** The call that a form comes to, or why there is none. */

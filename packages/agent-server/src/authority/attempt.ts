@@ -6,7 +6,7 @@ import type { Operation } from '../ledger/cards.js'
 import type { Draft } from '../ledger/draft.js'
 import { newEntryId, type Entry } from '../ledger/entries.js'
 import type { Story } from '../story/story.js'
-import { countWords, plainText, readBlocks } from '../text/index.js'
+import { countWords, plainText, readBlocks, suggests } from '../text/index.js'
 import { digest, signatureOf } from './digest.js'
 import type { Handler } from './handler.js'
 import { needs } from './needs.js'
@@ -88,7 +88,7 @@ export class Attempt {
         ...preview,
         command: command.type,
         noteId: target.id,
-        suggested,
+        suggested: suggested || effects.some((effect) => effect.kind === 'text' && suggests(effect.change)),
         reason: ask?.reason,
         needs: [],
         declined: false,

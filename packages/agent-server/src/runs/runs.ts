@@ -264,14 +264,14 @@ export class Runs {
 
   async #launch(run: StoredRun, engine: Engine): Promise<StartedRun> {
     const { database, catalogue, tokens, loops } = this.#parts
+    const presented = await presentRun(database.sql, run)
     const setup: RunSetup = {
       instructions: instructions[run.mode],
       tools: catalogue.definitions(run.mode),
       messages: await chatHistory(database.sql, run.chatId ?? '', 0),
       maxSteps: limits.modelCalls[run.mode] - run.steps,
-      guide: run.request.guide && wholeGuide(run.request.guide),
+      guide: run.request.guide && wholeGuide(run.request.guide, presented.cards.at(-1)),
     }
-    const presented = await presentRun(database.sql, run)
     if (!engine.model)
       return { run: presented, grant: { token: await tokens.sign(run), setup, from: run.eventCount } }
     loops.start(run, setup, engine.model)

@@ -147,3 +147,9 @@ export function changeOf({ op }: Stamp, steps: (Step | undefined)[]): TextChange
   const made = steps.filter((step) => step !== undefined)
   return made.length > 0 ? { op, steps: made } : undefined
 }
+
+/** Whether any of it is left pending. A direct edit is, where it took over a suggestion. */
+export function suggests({ steps }: TextChange): boolean {
+  const pieces = steps.flatMap(({ passages }) => passages.flatMap((passage) => passage.pieces))
+  return pieces.some(({ added, to }) => added === 'suggested' || Boolean(to?.deletion))
+}

@@ -1,4 +1,4 @@
-export type { Stamp, TextChange } from './change.js'
+export { suggests, type Stamp, type TextChange } from './change.js'
 export { checkShape, seedText } from './document.js'
 export { editText, matchedSpans } from './edit.js'
 export { mergeText, type Side, type TextConflict } from './merge.js'

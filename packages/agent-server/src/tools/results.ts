@@ -38,5 +38,5 @@ function outcome({ line, idle, words }: Operation): string {
   if (line.declined) return `The writer said no to: ${line.summary}.`
   if (idle) return `Nothing changed, because it is already so: ${line.summary}.`
   const count = words === undefined ? '' : ` The note has ${counted(words, 'word')}.`
-  return `Done${line.suggested ? ', as a suggestion for the writer to review' : ''}: ${line.summary}.${count}`
+  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}`
 }

@@ -98,6 +98,13 @@ test('a request that quotes the text cannot become a rename', async (t) => {
   t.deepEqual([rename.tool, rename.passages[0].arguments.note], ['edit_text', 'Chapter 1. The Quay'])
 })
 
+test('after a no, a guided run has nothing left to try', async (t) => {
+  const run = await b.run('auto', { tour: false, message: 'get rid of Tom' })
+  await b.answer((await run.call('trash_note', { note: 'Tom' })).waitingOn, false)
+  const { sort, question, changes, otherwise } = (await run.resume()).grant.setup.guide
+  t.deepEqual([sort, question, changes, otherwise], [undefined, undefined, {}, 'Nothing was changed.'])
+})
+
 test('instructions and examples are the same bytes for every request', async (t) => {
   const guides = [await guideFor('Who is Tom?'), await guideFor('make the dinghy red', { mode: 'suggest' })]
   t.equal(

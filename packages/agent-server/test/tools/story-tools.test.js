@@ -188,3 +188,13 @@ test('one call writes 60,000 characters at most, counting every match', async (t
   }
   t.deepEqual(await b.snapshot(), before)
 })
+
+test('an Auto edit of words that are only suggested stays a suggestion, and says so', async (t) => {
+  const b = await book(server)
+  const edit = async (mode, find, replace) =>
+    (await (await b.client(mode)).call('edit_text', { note: 'Tom', find, replace })).text
+  await edit('suggest', 'nets', 'sails')
+  t.match(await edit('auto', 'sails', 'ropes'), /^Done, as a suggestion/)
+  t.match(await edit('auto', 'He', 'Tom'), /^Done: /)
+  t.deepEqual([await b.text('Tom'), await b.text('Tom', 'proposed')], ['Tom mends nets.', 'Tom mends ropes.'])
+})

@@ -36,7 +36,7 @@ export interface Guide {
   /** Asks for an answer from passages. Absent when none was found. */
   question?: string
   /** What to say when there is no `question`. */
-  nothingFound: string
+  otherwise: string
   /** By the name that sorting gives. A string is said instead: why that change cannot be made. */
   changes: Record<string, GuideForm | string>
 }

@@ -1,4 +1,4 @@
-import { isBrief, noteKinds, type Note, type RunRequest } from '@inkwarden/protocol'
+import { isBrief, noteKinds, type Card, type Note, type RunRequest } from '@inkwarden/protocol'
 import type { Guide, GuideForm, GuidePassage, JsonObject } from '@inkwarden/protocol/run'
 import type { Reading } from '../../authority/reading.js'
 import { nameOf } from '../../story/naming.js'
@@ -61,7 +61,7 @@ class Guiding {
     const question = {
       request: message,
       question: shown.length > 0 ? prompts.question(message, shown) : undefined,
-      nothingFound: 'I found nothing about that in the notes. Try other words, or mention a note with @.',
+      otherwise: 'I found nothing about that in the notes. Try other words, or mention a note with @.',
     }
     if (mode === 'ask' || cues.isQuestion(message)) return { ...question, changes: {} }
     const edit = await this.#edit()
@@ -213,6 +213,8 @@ export function guideFor(reading: Reading, request: RunRequest): Promise<Request
   return new Guiding(reading, request).guide()
 }
 
-export function wholeGuide(guide: RequestGuide): Guide {
-  return { instructions, examples, ...guide }
+/** After a no to the run's last card, no form is left: a second try would be a change that nobody asked for. */
+export function wholeGuide(guide: RequestGuide, lastCard?: Card): Guide {
+  if (lastCard?.state !== 'declined') return { instructions, examples, ...guide }
+  return { instructions, examples, request: guide.request, changes: {}, otherwise: 'Nothing was changed.' }
 }
