@@ -62,9 +62,8 @@ test('a block’s id follows its words through splits, joins and pastes', async 
   const [first, second] = (await note.blocks()).map(({ attrs }) => attrs.id)
   await place(ada, 'Second')
   await keys(ada, '\n')
-  await place(ada, 'First', { select: true })
-  await keys(ada, '{ArrowLeft}')
-  await becomes(t, () => prose(ada).evaluate(({ editor }) => editor.state.selection.empty), true)
+  // Not by a key: just after focusing, ProseMirror takes a move to the very start for the browser's doing, and undoes it.
+  await place(ada, '')
   await keys(ada, '\n{Mod+a}')
   const copied = await clipboard(ada, 'copy')
   await typeAfter(ada, ' half', '\n')

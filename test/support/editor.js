@@ -63,7 +63,7 @@ export const paragraphs = (page) => prose(page).locator('> *').allTextContents()
 /** Puts the cursor after `words`, or selects them. */
 export function place(page, words, { select = false } = {}) {
   return prose(page).evaluate(
-    async ({ editor }, { words, select }) => {
+    ({ editor }, { words, select }) => {
       let from
       editor.state.doc.forEach((block, pos) => {
         const at = block.textBetween(0, block.content.size, '', '\n').indexOf(words)
@@ -72,8 +72,6 @@ export function place(page, words, { select = false } = {}) {
       if (from === undefined) throw new Error(`The note does not hold “${words}”.`)
       editor.view.focus()
       editor.commands.setTextSelection({ from: select ? from : from + words.length, to: from + words.length })
-      // The cursor plugin redraws on a timer, and would put back a caret that a key had moved just before.
-      await new Promise((resolve) => setTimeout(resolve))
     },
     { words, select },
   )
