@@ -1,4 +1,4 @@
-export { newId, type Command, type Note } from '@inkwarden/protocol'
+export { newId, type Command, type Note, type Story } from '@inkwarden/protocol'
 export { InkwardenError } from '@inkwarden/protocol/run'
 export type { Reading } from './authority/reading.js'
 export { openDatabase, type Database, type DatabaseLocation } from './db/database.js'
@@ -8,7 +8,6 @@ export type { Services } from './services.js'
 export { readSettings, type Settings } from './settings.js'
 export { noteNamed } from './story/naming.js'
 export type { NoteSeed, ProjectSeed } from './story/seed.js'
-export type { Story } from './story/story.js'
 export { defineTool, type ReadContext, type ReadResult, type Tool } from './tools/tool.js'
 export { exportMarkdown, readManuscript, sampleProject } from './transfer/index.js'
 /** The zod that a tool's `input` is written with. */

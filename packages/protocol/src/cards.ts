@@ -1,3 +1,4 @@
+import type { Finding } from './api/continuity.js'
 import type { Command } from './commands.js'
 
 export interface DiffPart {
@@ -18,7 +19,8 @@ export interface Preview {
 
 export interface CardLine extends Preview {
   command: Command['type']
-  noteId: string
+  /** The note that it is chiefly about, if any. */
+  noteId?: string
   /** Whether its text arrives as a suggestion. */
   suggested: boolean
   /** Why it needs approval, if it does. */
@@ -37,6 +39,8 @@ export interface Card {
   step: number | null
   state: CardState
   lines: CardLine[]
+  /** The continuity findings that it brought about. */
+  findings: Finding[]
   /** Why it is stale. */
   problem?: string
   createdAt: string

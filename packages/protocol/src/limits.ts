@@ -5,6 +5,7 @@ export const limits = {
   /** Tags, aliases or properties on one note. */
   labels: 100,
   propertyValue: 10_000,
+  comment: 10_000,
   binderDepth: 32,
   message: 8_000,
   mentions: 12,

@@ -3,6 +3,7 @@ import { goto } from '$app/navigation'
 import { page } from '$app/state'
 import {
   newId,
+  Story,
   type Card,
   type Command,
   type Note,
@@ -32,6 +33,8 @@ export class Project {
   readonly canUseAi: boolean
   epoch = $state('')
   revision = $state(0)
+  /** Every record. It is replaced whenever one changes. */
+  story = $state.raw(new Story())
   /** Every note, those in the trash too. */
   readonly notes = new SvelteMap<string, Note>()
   /** Word counts by note id. */
@@ -177,7 +180,8 @@ export class Project {
     this.title = state.title
     this.access = state.access
     this.epoch = state.epoch
-    if (state.revision === this.revision && this.notes.size === state.records.length) return
+    if (state.revision === this.revision && this.story.records.size === state.records.length) return
+    this.story = new Story()
     this.notes.clear()
     this.words.clear()
     this.#applyChanges(state)
@@ -185,7 +189,12 @@ export class Project {
 
   #applyChanges({ revision, records, removed, words }: StoryChanges): void {
     this.revision = revision
-    for (const record of records) this.notes.set(record.id, record)
+    const rows = [
+      ...records.map((data) => ({ id: data.id, data })),
+      ...removed.map((id) => ({ id, data: null })),
+    ]
+    if (rows.length > 0) this.story = this.story.with(rows)
+    for (const record of records) if (record.type === 'note') this.notes.set(record.id, record)
     for (const [id, count] of Object.entries(words)) this.words.set(id, count)
     for (const id of removed) {
       this.notes.delete(id)

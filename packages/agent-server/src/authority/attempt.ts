@@ -1,11 +1,10 @@
-import { mainBranch, type Command } from '@inkwarden/protocol'
-import { gate, type Actor } from '@inkwarden/protocol/rules'
+import { limits, mainBranch, type Command, type Story } from '@inkwarden/protocol'
+import { canEdit, gate, type Target, type Verdict } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { ProjectAccess } from '../accounts/access.js'
 import type { Operation } from '../ledger/cards.js'
 import type { Draft } from '../ledger/draft.js'
 import { newEntryId, type Entry } from '../ledger/entries.js'
-import type { Story } from '../story/story.js'
 import { countWords, plainText, readBlocks, suggests } from '../text/index.js'
 import { digest, signatureOf } from './digest.js'
 import type { Handler } from './handler.js'
@@ -13,9 +12,12 @@ import { needs } from './needs.js'
 import { noteCommands } from './note-commands.js'
 import { enforce } from './permission.js'
 import type { RunRecord } from './run-record.js'
+import { passageCommands } from './passage-commands.js'
+import { recordCommands } from './record-commands.js'
 import { textCommands } from './text-commands.js'
+import { trashCommands } from './trash-commands.js'
 
-const handlers = { ...noteCommands, ...textCommands }
+const handlers = { ...noteCommands, ...trashCommands, ...recordCommands, ...textCommands, ...passageCommands }
 const handlerOf = (command: Command): Handler<Command> => handlers[command.type]
 
 export const agentName = (access: ProjectAccess): string => `AI, for ${access.personName}`
@@ -27,6 +29,7 @@ export async function fingerprintOf(draft: Draft, command: Command): Promise<str
 /** A card being tried out on a draft, one command at a time. The caller keeps the draft or discards it. */
 export class Attempt {
   readonly draft: Draft
+  readonly userId: string
   readonly access: ProjectAccess
   readonly run: RunRecord | undefined
   readonly operations: Operation[] = []
@@ -36,8 +39,9 @@ export class Attempt {
   /** The story that each operation met. */
   readonly #stories = new Map<Operation, Story>()
 
-  constructor(draft: Draft, access: ProjectAccess, run?: RunRecord) {
+  constructor(draft: Draft, userId: string, access: ProjectAccess, run?: RunRecord) {
     this.draft = draft
+    this.userId = userId
     this.access = access
     this.run = run
     this.notes = [...(run?.progress.notes ?? [])]
@@ -53,22 +57,26 @@ export class Attempt {
     const { draft, access, run } = this
     const { story } = draft
     const handler = handlerOf(command)
-    const target = { ...handler.target(story, command), onBranch: draft.base.branch.id !== mainBranch }
-    const actor: Actor = {
-      ...access,
-      run: run && { mode: run.mode, notes: this.notes, manyNotesAllowed: run.progress.manyNotesAllowed },
-    }
-    const verdict = gate(actor, command.type, target)
-    enforce(verdict)
+    const target = handler.target(story, command, this.userId)
+    // A refusal comes before the other targets are looked for, which may read the whole project.
+    this.#verdicts(command, [target])
+    const targets = [target, ...((await handler.others?.(draft, command)) ?? [])]
+    const verdicts = this.#verdicts(command, targets)
     if (run && !approved) await this.#checkAgainstRun(run, command, target.title)
 
-    const suggested = approved?.line.suggested ?? verdict.verdict === 'suggest'
+    const asks = verdicts.filter((each) => each.verdict === 'ask')
+    const suggested = approved?.line.suggested ?? verdicts.some((each) => each.verdict === 'suggest')
     const stamp = {
       op: newEntryId(),
       ai: run !== undefined,
       suggestBy: suggested ? agentName(access) : undefined,
     }
-    const { preview, done, blocks } = await handler.execute({ draft, stamp, storage: access }, command)
+    const author = { id: this.userId, name: run ? agentName(access) : access.personName }
+    const trusted = canEdit(access.role) && (!run?.progress.wary || approved !== undefined)
+    const { preview, done, blocks } = await handler.execute(
+      { draft, stamp, storage: access, author, trusted },
+      command,
+    )
     const effects = done.flatMap((each) => each.effects)
     for (const [index, each] of done.filter((each) => each.effects.length > 0).entries()) {
       this.entries.push({
@@ -78,23 +86,24 @@ export class Attempt {
         summary: preview.summary,
       })
     }
-    if (effects.length > 0 && !this.notes.includes(target.id)) this.notes.push(target.id)
+    if (effects.length > 0 && !command.type.startsWith('comment.')) {
+      for (const { id, record } of targets) if (!record && !this.notes.includes(id)) this.notes.push(id)
+    }
 
-    const ask = verdict.verdict === 'ask' ? verdict : undefined
     const operation: Operation = {
       command,
       call,
       line: {
         ...preview,
         command: command.type,
-        noteId: target.id,
+        noteId: target.record ? undefined : target.id,
         suggested: suggested || effects.some((effect) => effect.kind === 'text' && suggests(effect.change)),
-        reason: ask?.reason,
+        reason: [...new Set(asks.map(({ reason }) => reason))].join(' ') || undefined,
         needs: [],
         declined: false,
       },
       fingerprint: '',
-      liftsLimit: ask?.rule === 'many-notes',
+      liftsLimit: asks.some(({ rule }) => rule === 'many-notes'),
       idle: effects.length === 0,
       words: blocks && countWords(plainText(blocks)),
     }
@@ -109,7 +118,8 @@ export class Attempt {
     for (const [operation, story] of this.#stories) {
       const { command } = operation
       const basis = await handlerOf(command).basis?.(this.draft, command, story)
-      const quotesNewText = command.type === 'text.edit' && (basis as string[]).includes('')
+      const quotesNewText =
+        Array.isArray(basis) && basis.includes('') && /^(text|comment)\./.test(command.type)
       const built = { command, base: this.draft.base.story, story, quotesNewText }
       operation.fingerprint = digest(basis)
       operation.line.needs = earlier.flatMap((each, at) => (needs(built, each) ? at : []))
@@ -117,8 +127,27 @@ export class Attempt {
     }
   }
 
+  /** Throws the first refusal. Each target counts as changed for those after it. */
+  #verdicts(command: Command, targets: readonly Target[]): Verdict[] {
+    const { draft, access, run } = this
+    const notes = new Set(this.notes)
+    const onBranch = draft.base.branch.id !== mainBranch
+    return targets.map((target) => {
+      const { manyNotesAllowed = false, wary } = run?.progress ?? {}
+      const soFar = run && { mode: run.mode, notes: [...notes], manyNotesAllowed, wary: Boolean(wary) }
+      const verdict = gate({ ...access, run: soFar }, command.type, { ...target, onBranch })
+      enforce(verdict)
+      if (!target.record && notes.size < limits.notesBeforeAsking) notes.add(target.id)
+      return verdict
+    })
+  }
+
   async #checkAgainstRun({ progress }: RunRecord, command: Command, title: string): Promise<void> {
-    if (progress.declined.includes(signatureOf(command))) {
+    if (
+      progress.declined.includes(
+        signatureOf(command, [...this.operations.map((each) => each.command), command]),
+      )
+    ) {
       throw new InkwardenError(
         'declined',
         'The writer has already said no to this change. Do not try it again.',

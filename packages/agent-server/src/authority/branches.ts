@@ -45,10 +45,11 @@ export class Branches {
         return { conflicts }
       }
       for (const effect of effects) {
-        const { title = '', locked = false } = main.base.story.records.get(effect.id) ?? {}
+        const { title = '', locked = false } = main.base.story.storedNote(effect.id) ?? {}
         const target = { id: effect.id, title, locked }
         enforce(gate(access, 'note.update', target))
-        if (effect.kind === 'record' && effect.after?.locked) enforce(gate(access, 'note.lock', target))
+        if (effect.kind === 'record' && effect.after?.type === 'note' && effect.after.locked)
+          enforce(gate(access, 'note.lock', target))
       }
       const card = await storeCard(main, { userId, state: 'applied', operations: [] })
       await storeEntries(main, card.id, [{ id, action: 'note.update', summary: 'Merge a branch', effects }])

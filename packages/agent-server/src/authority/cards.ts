@@ -1,4 +1,5 @@
-import { Command, limits, type Card } from '@inkwarden/protocol'
+import { Command, limits, type Card, type Story } from '@inkwarden/protocol'
+import type { BlockJson } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf } from '../accounts/access.js'
 import type { Sql } from '../db/tables.js'
@@ -14,15 +15,19 @@ import {
 import type { Draft } from '../ledger/draft.js'
 import type { Address, Ledger } from '../ledger/ledger.js'
 import { checkId, notFound, parse } from '../story/parse.js'
-import type { Story } from '../story/story.js'
+import { readBlocks } from '../text/index.js'
 import { Attempt, fingerprintOf } from './attempt.js'
-import { digest, signatureOf } from './digest.js'
+import { digest, signaturesOf } from './digest.js'
+import { newFindings } from './findings.js'
 import { mayUseAi } from './permission.js'
 import { announce, lockRun, runOver, saveProgress, type RunRecord, type RunRef } from './run-record.js'
 import { settle } from './settle.js'
 
+/** A note's text as the calls before have left it, with its suggestions accepted. */
+export type TextReader = (noteId: string) => Promise<BlockJson[]>
+
 /** Turns one call into commands, given the story as the calls before it have left it. */
-export type Plan = (story: Story) => Command[]
+export type Plan = (story: Story, textOf: TextReader) => Command[] | Promise<Command[]>
 
 /** Makes a request safe to send again: the same key with the same content gets the first card back. */
 export interface Idempotency {
@@ -57,9 +62,9 @@ export class Cards {
   /** A person's own commands. They apply or are refused. */
   async send(userId: string, address: Address, commands: readonly Command[], key?: string): Promise<Card> {
     const card = await this.#ledger.commit(address, async (draft) => {
-      const attempt = new Attempt(draft, await accessOf(draft.sql, userId, address.projectId))
+      const attempt = new Attempt(draft, userId, await accessOf(draft.sql, userId, address.projectId))
       const once = key === undefined ? undefined : { key, content: commands }
-      return this.#submit(attempt, userId, [() => [...commands]], once)
+      return this.#submit(attempt, [() => [...commands]], once)
     })
     return presentCard(card)
   }
@@ -70,7 +75,7 @@ export class Cards {
       const access = mayUseAi(await accessOf(draft.sql, ref.userId, ref.projectId))
       const run = await lockRun(draft.sql, ref.id)
       if (run.attempt !== ref.attempt) throw runOver()
-      return this.#submit(new Attempt(draft, access, run), ref.userId, plans, once)
+      return this.#submit(new Attempt(draft, ref.userId, access, run), plans, once)
     })
   }
 
@@ -92,13 +97,11 @@ export class Cards {
 
       const run = await lockRun(draft.sql, card.runId)
       const closed = await this.#close(
-        new Attempt(draft, access, run),
+        new Attempt(draft, userId, access, run),
         card,
         withAnswers(card.operations, allow),
       )
-      run.progress.declined.push(
-        ...closed.operations.filter((_, line) => !allow[line]).map(({ command }) => signatureOf(command)),
-      )
+      run.progress.declined.push(...signaturesOf(closed.operations).filter((_, line) => !allow[line]))
       if (run.state === 'waiting') run.state = 'answered'
       await this.#save(draft, run)
       return closed
@@ -112,18 +115,17 @@ export class Cards {
     for (const card of await findCards(sql, { runId, state: 'waiting' })) {
       if (stateOf(card) === 'expired') continue
       await closeCard(sql, card, { state: 'declined', operations: withAnswers(card.operations, []) })
-      signatures.push(...card.operations.map(({ command }) => signatureOf(command)))
+      signatures.push(...signaturesOf(card.operations))
     }
     return signatures
   }
 
   async #submit(
     attempt: Attempt,
-    userId: string,
     plans: readonly Plan[],
     once: Idempotency | undefined,
   ): Promise<StoredCard> {
-    const { draft, run, operations } = attempt
+    const { draft, userId, run, operations } = attempt
     const key = once ? `${run?.connectionId ?? run?.id ?? userId} ${once.key}` : null
     const request = once && digest(once.content)
     const [sentBefore] = key
@@ -138,9 +140,10 @@ export class Cards {
     if (sentBefore) return sentBefore
     if (run && run.state !== 'running') throw runOver(run)
 
+    const textOf: TextReader = async (noteId) => readBlocks(await draft.text(noteId), 'proposed')
     for (const [call, plan] of plans.entries()) {
       try {
-        for (const command of plan(draft.story)) {
+        for (const command of await plan(draft.story, textOf)) {
           if (operations.length === limits.operationsPerCard) {
             throw new InkwardenError(
               'too_large',
@@ -162,6 +165,7 @@ export class Cards {
       if (run && run.place !== 'outside') run.state = 'waiting'
     }
     const state = attempt.asks ? 'waiting' : 'applied'
+    if (state === 'applied') await noteFindings(draft, operations)
     const card = await storeCard(draft, {
       userId,
       state,
@@ -185,6 +189,7 @@ export class Cards {
       draft.discard()
       return closeCard(draft.sql, card, { state: 'stale', operations, problem })
     }
+    await noteFindings(draft, allowed)
     await settle(this.#ledger.database.bus, attempt, card.id)
     return closeCard(draft.sql, card, { state: 'applied', operations })
   }
@@ -195,6 +200,12 @@ export class Cards {
   }
 }
 
+/** What a card's operations brought about together is kept with the last of them. */
+async function noteFindings(draft: Draft, operations: readonly Operation[]): Promise<void> {
+  const last = operations.findLast(({ idle }) => !idle)
+  if (last) last.findings = await newFindings(draft)
+}
+
 /** An outside client goes on while its card waits, and may well make the same call again. */
 async function alreadyAsked(
   sql: Sql,
@@ -202,7 +213,7 @@ async function alreadyAsked(
   operations: readonly Operation[],
 ): Promise<StoredCard | undefined> {
   const question = (lines: readonly Operation[]): string =>
-    lines.map(({ command, fingerprint }) => signatureOf(command) + fingerprint).join()
+    [...signaturesOf(lines), ...lines.map(({ fingerprint }) => fingerprint)].join()
   const asking = question(operations)
   const waiting = await findCards(sql, { runId: run.id, state: 'waiting' })
   return waiting.find((card) => stateOf(card) === 'waiting' && question(card.operations) === asking)
@@ -222,8 +233,11 @@ async function tryApproved(attempt: Attempt, operation: Operation): Promise<stri
   const { command, call, fingerprint, line } = operation
   try {
     if ((await fingerprintOf(attempt.draft, command)) !== fingerprint) {
-      const { title } = attempt.draft.story.note(command.note)
-      return `“${title}” has changed since this was proposed.`
+      const changed =
+        line.noteId === undefined
+          ? `${line.summary}: this`
+          : `“${attempt.draft.story.note(line.noteId).title}”`
+      return `${changed} has changed since this was proposed.`
     }
     const { words, idle } = await attempt.add(command, call, operation)
     Object.assign(operation, { words, idle })

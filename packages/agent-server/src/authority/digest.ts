@@ -14,7 +14,26 @@ export function digest(value: unknown): string {
     .slice(0, 22)
 }
 
-/** The same for the same request made again, although a new note gets a new id each time. */
-export function signatureOf(command: Command): string {
-  return digest(command.type === 'note.create' ? { ...command, note: undefined } : command)
+/** The id of the record that a command makes, if it makes one. */
+export function createdBy(command: Command): string | undefined {
+  if (command.type === 'note.create') return command.note
+  if (command.type === 'record.create') return command.record
+  return command.type === 'comment.add' ? command.comment : undefined
+}
+
+/** The same for the same request made again, although what it and the rest of its card create gets new ids each time. */
+export function signatureOf(command: Command, card: readonly Command[] = [command]): string {
+  const fresh = new Set(card.map(createdBy))
+  return digest(
+    JSON.parse(
+      JSON.stringify(command, (_, value: unknown) =>
+        typeof value === 'string' && fresh.has(value) ? '' : value,
+      ),
+    ),
+  )
+}
+
+export function signaturesOf(operations: readonly { command: Command }[]): string[] {
+  const card = operations.map(({ command }) => command)
+  return card.map((command) => signatureOf(command, card))
 }

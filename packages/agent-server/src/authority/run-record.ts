@@ -8,6 +8,8 @@ export interface Progress {
   /** The notes it has changed. */
   notes: string[]
   manyNotesAllowed: boolean
+  /** It has been given untrusted text. */
+  wary?: boolean
   /** By note id: the text revision it was given, and how many characters of that, from the start, without a gap. */
   reads: Record<string, { revision: number; through: number; length: number }>
   /** Signatures of the operations that the person has refused. */

@@ -1,11 +1,10 @@
-import type { Command } from '@inkwarden/protocol'
+import type { Story } from '@inkwarden/protocol'
 import type { Target } from '@inkwarden/protocol/rules'
 import type * as Y from 'yjs'
 import type { Draft } from '../ledger/draft.js'
 import { saveVersion } from '../ledger/versions.js'
 import { linkResolver } from '../story/naming.js'
 import { notFound } from '../story/parse.js'
-import type { Story } from '../story/story.js'
 import {
   editText,
   matchedSpans,
@@ -17,7 +16,7 @@ import {
 } from '../text/index.js'
 import { fromMarkdown } from '../text/markdown.js'
 import type { Executed, Handlers } from './handler.js'
-import { noteTarget } from './note-commands.js'
+import { noteTarget } from './targets.js'
 
 const target = (story: Story, command: { note: string }): Target => noteTarget(story.note(command.note))
 
@@ -41,7 +40,7 @@ async function changeText(
   }
 }
 
-export const textCommands: Handlers<Extract<Command['type'], `text.${string}`>> = {
+export const textCommands: Handlers<`text.${'edit' | 'write' | 'resolve' | 'restore'}`> = {
   'text.edit': {
     target,
     basis: async (draft, { note, edits }) => matchedSpans((await draft.committed(note)).doc, edits),

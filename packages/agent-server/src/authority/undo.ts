@@ -8,6 +8,7 @@ import type { Address, Ledger } from '../ledger/ledger.js'
 import { ownCard } from './cards.js'
 import { mayEdit } from './permission.js'
 import { announce, isLive, lockRun, saveProgress } from './run-record.js'
+import { recordTarget, wholeProject } from './targets.js'
 
 export type Direction = 'undo' | 'redo'
 
@@ -49,9 +50,11 @@ export class Undo {
         draft,
         cards.map(({ id }) => id),
         direction,
-        (action, id) => {
-          const { title = '', locked = false } = draft.story.records.get(id) ?? {}
-          const verdict = gate(access, action, { id, title, locked })
+        (action, effect) => {
+          const record =
+            draft.story.records.get(effect.id) ?? (effect.kind === 'record' ? effect.before : null)
+          const target = record ? recordTarget(draft.story, record) : wholeProject
+          const verdict = gate(access, action === 'text.offer' ? 'text.edit' : action, target)
           return verdict.verdict === 'refuse' ? verdict.reason : undefined
         },
       )

@@ -3,6 +3,7 @@ import type { BlockJson } from '@inkwarden/protocol/document'
 import type { Mode, ProjectRole, WorkspaceRole } from '@inkwarden/protocol/rules'
 import type { ErrorBody, RunEvent } from '@inkwarden/protocol/run'
 import type { ColumnType, Generated, Kysely } from 'kysely'
+import type { ConnectionTables } from './connection-tables.js'
 
 /** A `json` column: read as a value, written as `JSON.stringify` of it. Unlike `jsonb` and `text`, it holds any string. */
 export type Json<Value> = ColumnType<
@@ -17,7 +18,7 @@ interface InBranch {
 }
 
 /** Column and table names are snake_case in the database. */
-export interface Tables {
+export interface Tables extends ConnectionTables {
   secrets: { name: string; value: string }
   users: { id: string; email: string; name: string; passwordHash: string | null; createdAt: Generated<Date> }
   sessions: { hash: string; userId: string; expiresAt: Date }
@@ -44,15 +45,6 @@ export interface Tables {
     role: ProjectRole | 'member' | 'admin'
     invitedBy: string
     expiresAt: Date
-  }
-  connections: {
-    id: string
-    hash: string
-    userId: string
-    projectId: string
-    name: string
-    mode: Mode
-    createdAt: Generated<Date>
   }
   modelSettings: { userId: string; provider: Provider; settings: Json<unknown>; sealedKey: string | null }
   usage: {
@@ -88,6 +80,8 @@ export interface Tables {
   }
   /** `words` is the note's word count once this update is applied. */
   textUpdates: InBranch & { noteId: string; revision: number; data: Uint8Array; words: number }
+  /** The bytes that asset records name by their hash. */
+  assetData: { projectId: string; hash: string; mediaType: string; bytes: number; data: Uint8Array }
   versions: InBranch & {
     id: string
     noteId: string
@@ -127,7 +121,17 @@ export interface Tables {
     undoneWith: 'card' | 'origin' | null
   }
 
-  chats: { id: string; projectId: string; userId: string; title: Json<string>; updatedAt: Generated<Date> }
+  chats: {
+    id: string
+    projectId: string
+    userId: string
+    title: Json<string>
+    /** The release that the chat sees the story as of. */
+    horizon: string | null
+    /** The ids of the untrusted records that it has been given. */
+    exposure: Json<string[] | null>
+    updatedAt: Generated<Date>
+  }
   runs: InBranch & {
     id: string
     position: Generated<number>

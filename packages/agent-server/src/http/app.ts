@@ -6,6 +6,13 @@ import type { Services } from '../services.js'
 import { carriesBearer, type Authenticate } from './authenticate.js'
 import type { Cookies } from './cookies.js'
 import { answerErrors } from './errors.js'
+import { assetRoutes } from './asset-routes.js'
+import { connectionRoutes } from './connection-routes.js'
+import { continuityRoutes } from './continuity-routes.js'
+import { horizonRoutes } from './horizon-routes.js'
+import { inlineRoutes } from './inline-routes.js'
+import { passageRoutes } from './passage-routes.js'
+import { transferRoutes } from './transfer-routes.js'
 import { modelRoutes } from './model-routes.js'
 import { originRefusal } from './origins.js'
 import { pages } from './pages.js'
@@ -23,6 +30,20 @@ export interface AppOptions {
   mcp: Router
   appDirectory: string | undefined
 }
+
+const apiRoutes = [
+  sharingRoutes,
+  storyRoutes,
+  runRoutes,
+  modelRoutes,
+  assetRoutes,
+  connectionRoutes,
+  continuityRoutes,
+  horizonRoutes,
+  inlineRoutes,
+  passageRoutes,
+  transferRoutes,
+]
 
 const ownPaths = ['/api', '/mcp', '/transcript', '/setup', '/ws']
 
@@ -58,7 +79,7 @@ export function createApp(services: Services, options: AppOptions): Express {
     next()
   })
   app.use(sessionRoutes(services, cookies, passwords))
-  app.use(sharingRoutes(services), storyRoutes(services), runRoutes(services), modelRoutes(services))
+  app.use(apiRoutes.map((routes) => routes(services)))
   app.use(ownPaths, noRoute)
 
   if (appDirectory) app.use(pages(appDirectory), noRoute)

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { limits, type Card, type CardLine, type Command } from '@inkwarden/protocol'
+import { limits, type Card, type CardLine, type Command, type Finding } from '@inkwarden/protocol'
 import type { Selectable } from 'kysely'
 import type { Sql, Tables } from '../db/tables.js'
 import type { Draft } from './draft.js'
@@ -20,6 +20,7 @@ export interface Operation {
   idle: boolean
   /** The note's word count afterwards, with its suggestions accepted, if it wrote text. */
   words?: number
+  findings?: Finding[]
 }
 
 export type StoredCard = Omit<Selectable<Tables['cards']>, 'operations'> & { operations: Operation[] }
@@ -83,6 +84,7 @@ export function presentCard(card: StoredCard): Card {
     step,
     state: stateOf(card),
     lines,
+    findings: operations.flatMap(({ findings = [] }) => findings),
     problem: problem ?? undefined,
     createdAt: createdAt.toISOString(),
   }

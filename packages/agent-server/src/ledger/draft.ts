@@ -1,7 +1,6 @@
-import { mainBranch } from '@inkwarden/protocol'
+import { mainBranch, type Story } from '@inkwarden/protocol'
 import * as Y from 'yjs'
 import type { Sql } from '../db/tables.js'
-import type { Story } from '../story/story.js'
 import { countDocWords } from '../text/index.js'
 import { compact } from '../text/log.js'
 import type { LiveText, TextStore } from '../text/store.js'
@@ -34,6 +33,7 @@ export class Draft {
   readonly #store: TextStore
   readonly #changed = new Set<string>()
   readonly #texts = new Map<string, OpenText>()
+  #onWrite: (() => Promise<void>)[] = []
   #advances = false
 
   constructor(sql: Sql, base: View, store: TextStore) {
@@ -48,8 +48,9 @@ export class Draft {
     return this.base.revision + 1
   }
 
-  put(rows: readonly RecordRow[]): void {
-    this.story = this.story.with(rows)
+  /** `story` is what the rows make of it. */
+  put(rows: readonly RecordRow[], story: Story = this.story.with(rows)): void {
+    this.story = story
     for (const { id } of rows) this.#changed.add(id)
   }
 
@@ -68,6 +69,25 @@ export class Draft {
     return Boolean(this.#texts.get(noteId)?.updates.length)
   }
 
+  /** The ids of the records, and of the notes' texts, that differ from what is committed. */
+  get changed(): { records: string[]; texts: string[] } {
+    return {
+      records: [...this.#changed],
+      texts: [...this.#texts.keys()].filter((id) => this.changedText(id)),
+    }
+  }
+
+  /** A note's word count as drafted, without its pending suggestions. */
+  words(noteId: string): number {
+    const open = this.changedText(noteId) ? this.#texts.get(noteId) : undefined
+    return open ? countDocWords(open.twin) : (this.base.heads.get(noteId)?.words ?? 0)
+  }
+
+  /** Work on other tables that must be done only if the draft is kept. */
+  onWrite(work: () => Promise<void>): void {
+    this.#onWrite.push(work)
+  }
+
   /** Advances the revision even if no record or text changes, as opening or closing a branch must. */
   advance(): void {
     this.#advances = true
@@ -78,12 +98,14 @@ export class Draft {
     this.story = this.base.story
     this.#changed.clear()
     this.#texts.clear()
+    this.#onWrite = []
   }
 
   /** Stores the changes, if there are any. */
   async write(): Promise<Written | undefined> {
     const { sql, base, revision } = this
     const { projectId, id: branchId } = base.branch
+    for (const work of this.#onWrite) await work()
     const texts = [...this.#texts].filter(([, { updates }]) => updates.length > 0)
     const rows = [...this.#changed].map((id) => ({ id, data: this.story.records.get(id) ?? null }))
     if (texts.length === 0 && rows.length === 0 && !this.#advances) return undefined

@@ -1,4 +1,5 @@
-import type { StoryRecord } from '@inkwarden/protocol'
+import { without, type StoryRecord } from '@inkwarden/protocol'
+import { describe, labelOf, spoken } from '../story/describe.js'
 import { carry, changedFields } from '../story/fields.js'
 import { brokenBy } from '../story/integrity.js'
 import { plainText, readBlocks, revertText, type TextChange } from '../text/index.js'
@@ -25,27 +26,36 @@ export function isRecordEffect(effect: Effect): effect is RecordEffect {
   return effect.kind === 'record'
 }
 
-/** Drafts new states of records. Returns their effects, or what they would break, in which case nothing is drafted. */
+/** Drafts new states of records, and removes others. Returns the effects, or what they would break, in which case nothing is drafted. */
 export function putRecords(
   draft: Draft,
   records: readonly StoryRecord[],
+  removed: readonly string[] = [],
 ): RecordEffect[] | { broken: string } {
-  const effects = records
-    .map((after): RecordEffect & { after: StoryRecord } => ({
+  const { story } = draft
+  const effects = [
+    ...records.map((after) => ({ id: after.id, after })),
+    ...removed.map((id) => ({ id, after: null })),
+  ]
+    .map(({ id, after }): RecordEffect => ({
       kind: 'record',
-      id: after.id,
-      before: draft.story.records.get(after.id) ?? null,
+      id,
+      before: story.records.get(id) ?? null,
       after,
     }))
-    .filter(({ before, after }) => !before || changedFields(before, after).length > 0)
+    .filter(({ before, after }) =>
+      before && after ? changedFields(before, after).length > 0 : before !== after,
+    )
   if (effects.length === 0) return []
   const rows = effects.map(({ id, after }) => ({ id, data: after }))
+  const next = story.with(rows)
   const broken = brokenBy(
-    draft.story.with(rows),
+    next,
     rows.map(({ id }) => id),
+    story,
   )
   if (broken) return { broken }
-  draft.put(rows)
+  draft.put(rows, next)
   return effects
 }
 
@@ -55,66 +65,95 @@ export interface Reversal {
   left: string[]
 }
 
+const capital = (sentence: string): string => sentence.charAt(0).toUpperCase() + sentence.slice(1)
+
 /** Reverses one operation's effects, keeping whatever has been done since. */
 export async function reverse(draft: Draft, effects: readonly Effect[], op: string): Promise<Reversal> {
+  const { story } = draft
+  const named = (record: StoryRecord): string => capital(describe(story, record))
   const left: string[] = []
-  const restored: StoryRecord[] = []
+  const restored = new Map<string, StoryRecord>()
   const created: StoryRecord[] = []
   for (const { id, before, after } of effects.filter(isRecordEffect)) {
-    const present = draft.story.records.get(id)
+    const present = story.records.get(id)
     if (!before) {
       if (after) created.push(after)
     } else if (!after) {
-      restored.push(present ?? before)
+      restored.set(id, present ?? before)
     } else if (present) {
       const { record, conflicts } = carry(after, before, present)
-      restored.push(record)
-      left.push(
-        ...conflicts.map(
-          (field) =>
-            `“${present.title}” keeps its ${field === 'trashedWith' ? 'place in the trash' : field}, which has changed since.`,
-        ),
-      )
+      restored.set(id, record)
+      for (const field of conflicts) {
+        left.push(
+          `${named(present)} keeps its ${field === 'trashedWith' ? 'place in the trash' : spoken(field)}, which has changed since.`,
+        )
+      }
+    } else if (effects.length === 1) {
+      return { left: [`${named(after)} no longer exists.`] }
     } else {
-      return { left: [`“${after.title}” no longer exists.`] }
+      left.push(`${named(after)} no longer exists.`)
     }
   }
+  const isGone = (id: string): boolean => !story.records.has(id) && !restored.has(id)
   const texts = effects.filter((effect): effect is TextEffect => effect.kind === 'text').reverse()
-  const hasNote = (id: string): boolean =>
-    draft.story.records.has(id) || restored.some((record) => record.id === id)
-  if (!texts.every(({ id }) => hasNote(id))) return { left: ['Its note no longer exists.'] }
+  if (texts.some(({ id }) => isGone(id))) left.push('A note that it changed no longer exists.')
+  if (effects.every(({ id }) => isGone(id))) return created.length > 0 ? { effects: [], left: [] } : { left }
 
-  const put = putRecords(draft, restored)
+  const put = putRecords(
+    draft,
+    [...restored.values()].map((record) => without(record, isGone)),
+  )
   if ('broken' in put) return { left: [put.broken] }
   const done: Effect[] = put
-  for (const { id, change } of texts) {
+  for (const { id, change } of texts.filter((text) => !isGone(text.id))) {
     const reverted = revertText(await draft.text(id), change, { op, ai: false })
     done.push({ kind: 'text', id, change: reverted.change })
-    left.push(...reverted.left.map((sentence) => `In “${draft.story.records.get(id)?.title}”: ${sentence}`))
+    left.push(...reverted.left.map((sentence) => `In “${labelOf(draft.story, id)}”: ${sentence}`))
   }
-  const depth = (record: StoryRecord): number => draft.story.ancestors(record).length
-  for (const record of created.sort((a, b) => depth(b) - depth(a))) {
-    const present = draft.story.records.get(record.id)
-    if (!present) continue
-    const reason = await reasonToKeep(draft, record, present)
-    if (reason) {
-      left.push(`“${present.title}” stays, because ${reason}.`)
-    } else {
-      draft.put([{ id: present.id, data: null }])
-      done.push({ kind: 'record', id: present.id, before: present, after: null })
-    }
-  }
-  return { effects: done, left }
+  const kept = await reasonsToKeep(draft, created)
+  for (const [record, reason] of kept)
+    left.push(`${named(story.records.get(record.id) ?? record)} stays, because ${reason}.`)
+  const going = created.filter((record) => !kept.has(record)).map(({ id }) => id)
+  return { effects: [...done, ...(putRecords(draft, [], going) as RecordEffect[])], left }
 }
 
-async function reasonToKeep(
+/** Of the records that an operation made, those that someone has since put to use. */
+async function reasonsToKeep(
   draft: Draft,
-  created: StoryRecord,
-  present: StoryRecord,
-): Promise<string | undefined> {
-  if (changedFields(created, present).length > 0) return 'it has been changed since'
-  if (draft.story.dependants(present.id).length > 0) return 'other notes are in it'
-  const doc = await draft.text(present.id)
-  const written = plainText(readBlocks(doc, 'settled')) + plainText(readBlocks(doc, 'proposed'))
-  return written.trim() === '' ? undefined : 'it has been written in since'
+  created: readonly StoryRecord[],
+): Promise<Map<StoryRecord, string>> {
+  const { story } = draft
+  const going = new Map(
+    created.filter(({ id }) => story.records.has(id)).map((record) => [record.id, record]),
+  )
+  const kept = new Map<StoryRecord, string>()
+  const keep = (record: StoryRecord, reason: string): void => {
+    kept.set(record, reason)
+    going.delete(record.id)
+  }
+  for (const record of [...going.values()]) {
+    if (changedFields(record, story.records.get(record.id) as StoryRecord).length > 0)
+      keep(record, 'it has been changed since')
+    else if (record.type === 'note' && (await holdsText(draft, record.id)))
+      keep(record, 'it has been written in since')
+  }
+  for (let count = -1; count !== going.size;) {
+    count = going.size
+    for (const record of [...going.values()]) {
+      const user = story.dependants(record.id).find((dependant) => !going.has(dependant.record.id))
+      if (user)
+        keep(
+          record,
+          user.reference.field === 'parent'
+            ? 'other notes are in it'
+            : `${describe(story, user.record)} refers to it`,
+        )
+    }
+  }
+  return kept
+}
+
+async function holdsText(draft: Draft, noteId: string): Promise<boolean> {
+  const doc = await draft.text(noteId)
+  return (plainText(readBlocks(doc, 'settled')) + plainText(readBlocks(doc, 'proposed'))).trim() !== ''
 }

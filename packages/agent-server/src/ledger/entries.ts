@@ -38,7 +38,7 @@ export async function storeEntries(draft: Draft, cardId: string, entries: readon
 }
 
 /** Why the person may not now repeat or reverse this action on this record, if they may not. */
-export type Objection = (action: Action, recordId: string) => string | undefined
+export type Objection = (action: Action, effect: Effect) => string | undefined
 
 /**
  * Undoes or redoes cards, newest change first. The acceptance or rejection of their suggestions goes with them.
@@ -70,7 +70,7 @@ export async function reverseCards(
   const reversedCards = new Set<string>()
   for (const [turn, entry] of entries.entries()) {
     const effects = entry.effects as Effect[]
-    const objected = effects.map(({ id }) => objection(entry.action as Action, id)).find(Boolean)
+    const objected = effects.map((effect) => objection(entry.action as Action, effect)).find(Boolean)
     const reversal = objected ? { left: [objected] } : await reverse(draft, effects, newEntryId())
     if (!reversal.effects) {
       report.left.push(`Not ${direction}ne: ${entry.summary}. ${reversal.left.join(' ')}`)

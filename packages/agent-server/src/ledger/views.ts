@@ -1,7 +1,7 @@
+import { Story } from '@inkwarden/protocol'
 import { LRUCache } from 'lru-cache'
 import type { Sql } from '../db/tables.js'
 import { notFound } from '../story/parse.js'
-import { Story } from '../story/story.js'
 import { readHeads, type Branch, type TextHead } from '../text/log.js'
 import { readBase, readRecords } from './record-log.js'
 

@@ -1,7 +1,7 @@
-import type { Note, NoteFields } from '@inkwarden/protocol'
+import type { Note, NoteFields, Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { generateKeyBetween } from 'fractional-indexing'
-import type { Story } from './story.js'
+import { withChanges } from './fields.js'
 
 export type Place = Pick<Note, 'parent' | 'order'>
 
@@ -22,6 +22,14 @@ export function placeIn(story: Story, id: string, parent: string | null, before?
   return { parent, order: key + own }
 }
 
+const blank: Omit<NoteFields, 'kind' | 'title'> = {
+  synopsis: '',
+  status: 'draft',
+  tags: [],
+  aliases: [],
+  properties: {},
+}
+
 export function newNote(
   id: string,
   fields: Pick<NoteFields, 'kind' | 'title'> & Partial<NoteFields>,
@@ -31,13 +39,8 @@ export function newNote(
   return {
     type: 'note',
     id,
-    kind: fields.kind,
-    title: fields.title,
-    synopsis: fields.synopsis ?? '',
-    status: fields.status ?? 'draft',
-    tags: fields.tags ?? [],
-    aliases: fields.aliases ?? [],
-    properties: fields.properties ?? {},
+    ...withChanges({ ...blank, kind: fields.kind, title: fields.title }, fields),
+    canon: 'draft',
     ...place,
     locked: false,
     trashedWith: null,

@@ -1,13 +1,39 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { StoryRecord } from '@inkwarden/protocol'
+import { references, type StoryRecord } from '@inkwarden/protocol'
 
-type Field = keyof StoryRecord
+type Fields = Record<string, unknown>
 
-/** A note's parent and order mean something only together, so they change, and conflict, as one. */
-const place: Field[] = ['parent', 'order']
+/** Fields that mean something only together change, and conflict, as one. */
+const together: Record<string, string[]> = {
+  place: ['parent', 'order'],
+  canon: ['canon', 'retconReason'],
+  position: ['x', 'y'],
+}
 
-export function changedFields(before: StoryRecord, after: StoryRecord): Field[] {
-  return (Object.keys(after) as Field[]).filter((field) => !isDeepStrictEqual(before[field], after[field]))
+function groupOf(record: StoryRecord, field: string): [name: string, fields: string[]] {
+  if (record.type === 'comment' && (field === 'note' || field === 'anchor'))
+    return ['anchor', ['note', 'anchor']]
+  const passage = references[record.type].find(
+    (each) => each.block && [each.field, each.block].includes(field),
+  )
+  if (passage?.block) return [passage.field, [passage.field, passage.block]]
+  return Object.entries(together).find(([, fields]) => fields.includes(field)) ?? [field, [field]]
+}
+
+export function changedFields(before: Fields, after: Fields): string[] {
+  return Object.keys({ ...before, ...after }).filter(
+    (field) => !isDeepStrictEqual(before[field], after[field]),
+  )
+}
+
+/** A record with some fields set. Undefined leaves a field as it is, and null empties it. */
+export function withChanges<Of extends object>(record: Of, changes: object): Of {
+  const result = new Map(Object.entries(record))
+  for (const [field, value] of Object.entries(changes)) {
+    if (value === null) result.delete(field)
+    else if (value !== undefined) result.set(field, value)
+  }
+  return Object.fromEntries(result) as Of
 }
 
 export interface Carried {
@@ -18,19 +44,17 @@ export interface Carried {
 
 /** Carries the change from `from` to `to` over to another state of the same record. Undo and merge are both this. */
 export function carry(from: StoryRecord, to: StoryRecord, onto: StoryRecord): Carried {
-  const changed = changedFields(from, to)
-  const groups = changed
-    .filter((field) => !place.includes(field))
-    .map((field) => ({ name: field as string, fields: [field] }))
-  if (changed.some((field) => place.includes(field))) groups.push({ name: 'place', fields: place })
-
-  const record = { ...onto }
+  const record: Fields = { ...onto }
   const conflicts: string[] = []
-  for (const { name, fields } of groups) {
-    const agreesWith = (other: StoryRecord): boolean =>
-      fields.every((field) => isDeepStrictEqual(onto[field], other[field]))
-    if (agreesWith(from)) Object.assign(record, Object.fromEntries(fields.map((field) => [field, to[field]])))
-    else if (!agreesWith(to)) conflicts.push(name)
+  for (const [name, fields] of new Map(changedFields(from, to).map((field) => groupOf(onto, field)))) {
+    const agreesWith = (other: Fields): boolean =>
+      fields.every((field) => isDeepStrictEqual((onto as Fields)[field], other[field]))
+    if (agreesWith(from)) {
+      for (const field of fields) {
+        if (field in to) record[field] = (to as Fields)[field]
+        else delete record[field]
+      }
+    } else if (!agreesWith(to)) conflicts.push(name)
   }
-  return { record, conflicts }
+  return { record: record as StoryRecord, conflicts }
 }

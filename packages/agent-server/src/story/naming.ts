@@ -1,7 +1,6 @@
-import type { Note } from '@inkwarden/protocol'
+import type { Note, Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { fold } from './search.js'
-import type { Story } from './story.js'
 
 const mostCandidates = 12
 

@@ -3,13 +3,27 @@ import type { Mode } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject, type ToolDefinition } from '@inkwarden/protocol/run'
 import { z } from 'zod'
 import { createNote, moveNote, trashNote, updateNote } from './note-tools.js'
+import { continuityTools } from './continuity-tools.js'
+import { passageTools } from './passage-tools.js'
 import { outline } from './outline.js'
 import { read } from './read.js'
 import { search } from './search.js'
 import { editText, writeText } from './text-tools.js'
 import type { Tool } from './tool.js'
 
-const storyTools = [outline, search, read, editText, writeText, createNote, updateNote, moveNote, trashNote]
+const storyTools = [
+  outline,
+  search,
+  read,
+  ...continuityTools,
+  editText,
+  writeText,
+  ...passageTools,
+  createNote,
+  updateNote,
+  moveNote,
+  trashNote,
+]
 
 export const Keyed = z.object({
   idempotency_key: IdempotencyKey.describe('Sending the same key again changes nothing').optional(),

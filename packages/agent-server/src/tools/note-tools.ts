@@ -1,8 +1,16 @@
-import { isBrief, Label, limits, newId, NoteFields, NoteKind, type Note } from '@inkwarden/protocol'
+import {
+  isBrief,
+  Label,
+  limits,
+  newId,
+  NoteFields,
+  NoteKind,
+  type Note,
+  type Story,
+} from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { z } from 'zod'
 import { noteNamed, notesNamed } from '../story/naming.js'
-import type { Story } from '../story/story.js'
 import { defineTool, NoteName } from './tool.js'
 
 const { title, synopsis, status, tags, aliases } = NoteFields.shape

@@ -34,9 +34,10 @@ export function resultsOf(card: StoredCard, calls: number): CallResult[] {
   })
 }
 
-function outcome({ line, idle, words }: Operation): string {
+function outcome({ line, idle, words, findings = [] }: Operation): string {
   if (line.declined) return `The writer said no to: ${line.summary}.`
   if (idle) return `Nothing changed, because it is already so: ${line.summary}.`
   const count = words === undefined ? '' : ` The note has ${counted(words, 'word')}.`
-  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}`
+  const found = findings.map(({ level, message }) => `\nNew ${level}: ${message}`).join('')
+  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}${found}`
 }

@@ -1,7 +1,7 @@
-import type { Command } from '@inkwarden/protocol'
+import type { Command, Story } from '@inkwarden/protocol'
 import { z } from 'zod'
+import type { TextReader } from '../authority/cards.js'
 import type { Reading } from '../authority/reading.js'
-import type { Story } from '../story/story.js'
 
 /** A stretch of a note's Markdown that a model was given. */
 export interface Given {
@@ -18,6 +18,8 @@ export interface ReadResult {
   /** One line for a person. */
   summary?: string
   given?: Given[]
+  /** The ids of the records whose words are in `text`. Absent: it may hold any record's. */
+  sources?: string[]
 }
 
 export interface ReadContext {
@@ -41,7 +43,7 @@ export interface WriteTool<Input extends z.ZodObject = z.ZodObject> extends Desc
   /** It can remove or overwrite what is there. For outside clients, which show this to their user. */
   destructive?: boolean
   /** The commands go through the gate and the ledger, so a tool holds no permission or undo logic. */
-  write(input: z.output<Input>, story: Story): Command[]
+  write(input: z.output<Input>, story: Story, textOf: TextReader): Command[] | Promise<Command[]>
 }
 
 export type Tool = ReadTool | WriteTool

@@ -107,10 +107,10 @@ export class Toolbox {
   }
 
   #plan(mode: Mode, name: string, given: JsonObject): Plan {
-    return (story) => {
+    return (story, textOf) => {
       const tool = this.catalogue.find(mode, name)
       if ('read' in tool) throw new InkwardenError('bad_request', `${name} only reads, so call it by itself.`)
-      return tool.write(argumentsFor(tool, given), story)
+      return tool.write(argumentsFor(tool, given), story, textOf)
     }
   }
 }

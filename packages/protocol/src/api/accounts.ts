@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Label } from '../records.js'
+import { Label } from '../records/index.js'
 import { projectRoles, type Mode, type Role, type WorkspaceRole } from '../rules/roles.js'
 import type { Empty } from './routes.js'
 

@@ -1,4 +1,11 @@
 import type { AccountRoutes } from './accounts.js'
+import type { AssetRoutes } from './assets.js'
+import type { ConnectionRoutes } from './connections.js'
+import type { ContinuityRoutes } from './continuity.js'
+import type { HorizonRoutes } from './horizon.js'
+import type { InlineRoutes } from './inline.js'
+import type { PassageRoutes } from './passages.js'
+import type { TransferRoutes } from './transfer.js'
 import type { ModelRoutes } from './models.js'
 import type { RunRoutes } from './runs.js'
 import type { StoryRoutes } from './story.js'
@@ -7,7 +14,17 @@ import type { StoryRoutes } from './story.js'
  * The app's HTTP API, by `METHOD /path`. `body` is the JSON sent, `query` the query string and `reply` the JSON
  * answered. A failure answers `{ error: ErrorBody }`. These routes take the session cookie and refuse bearer tokens.
  */
-export type Routes = AccountRoutes & ModelRoutes & RunRoutes & StoryRoutes
+export type Routes = AccountRoutes &
+  ModelRoutes &
+  RunRoutes &
+  StoryRoutes &
+  AssetRoutes &
+  ConnectionRoutes &
+  ContinuityRoutes &
+  HorizonRoutes &
+  InlineRoutes &
+  PassageRoutes &
+  TransferRoutes
 
 export type Route = keyof Routes
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Card, UndoReport } from '../cards.js'
 import { limits } from '../limits.js'
-import { RecordId } from '../records.js'
+import { RecordId } from '../records/index.js'
 import { modes, type Mode } from '../rules/roles.js'
 import type { ErrorBody } from '../run/errors.js'
 import type { Outcome, RunEvent, RunSetup } from '../run/events.js'

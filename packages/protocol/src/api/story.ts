@@ -3,7 +3,7 @@ import type { Card, UndoReport } from '../cards.js'
 import { Command } from '../commands.js'
 import type { BlockJson } from '../document/schema.js'
 import { limits } from '../limits.js'
-import { Label, type StoryRecord } from '../records.js'
+import { Label, type StoryRecord } from '../records/index.js'
 import type { Access } from '../rules/roles.js'
 import type { Empty } from './routes.js'
 
@@ -38,7 +38,7 @@ export interface ProjectState extends StoryChanges {
 export interface Version {
   id: string
   title: string
-  kind: 'automatic' | 'named' | 'before-ai' | 'ai' | 'before-restore'
+  kind: 'automatic' | 'named' | 'before-ai' | 'ai' | 'before-restore' | 'before-retcon'
   words: number
   createdAt: string
 }

@@ -52,10 +52,17 @@ export const trackingNames = ['authored', 'insertion', 'deletion'] as const
 
 export const nodeSpecs = {
   doc: { content: 'block+' },
+  /** `reveal` holds it back from a horizon: until the release with that id, or `never`. */
   paragraph: {
     group: 'block',
     content: 'inline*',
-    attrs: { id: { default: null }, style: { default: 'body' }, indent: { default: 0 }, ...tracked },
+    attrs: {
+      id: { default: null },
+      style: { default: 'body' },
+      indent: { default: 0 },
+      reveal: { default: null },
+      ...tracked,
+    },
   },
   sceneBreak: { group: 'block', atom: true, attrs: { id: { default: null }, ...tracked } },
   text: { group: 'inline' },
@@ -98,6 +105,9 @@ export interface InlineJson {
 
 export interface BlockJson {
   type: 'paragraph' | 'sceneBreak'
-  attrs?: { id?: string | null; style?: BlockStyle; indent?: number } & Record<string, unknown>
+  attrs?: { id?: string | null; style?: BlockStyle; indent?: number; reveal?: string | null } & Record<
+    string,
+    unknown
+  >
   content?: InlineJson[]
 }

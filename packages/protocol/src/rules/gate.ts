@@ -12,6 +12,8 @@ export interface RunSoFar {
   notes: readonly string[]
   /** The person has let it go past the five-note limit. */
   manyNotesAllowed: boolean
+  /** It has been given untrusted text, so its Auto is gated as Suggest. */
+  wary?: boolean
 }
 
 export interface Actor extends Access {
@@ -28,6 +30,12 @@ export interface Target {
   lockedInside?: string
   /** It is the story brief, or would become it. */
   brief?: boolean
+  /** It is a record other than a note, so it does not count towards a run's notes. */
+  record?: boolean
+  /** Other records would go or change if it were removed. */
+  hasDependants?: boolean
+  /** It is a comment that someone else wrote. */
+  othersWords?: boolean
   /** It is on a branch, so main stays as it is until a person merges. */
   onBranch?: boolean
 }
@@ -41,11 +49,25 @@ export interface Refusal {
 export type Verdict =
   | { verdict: 'apply' }
   | { verdict: 'suggest' }
-  | { verdict: 'ask'; rule: 'trash' | 'brief' | 'mode' | 'many-notes'; reason: string }
+  | { verdict: 'ask'; rule: 'trash' | 'canon' | 'brief' | 'mode' | 'many-notes'; reason: string }
   | Refusal
 
 /** How the agent's use of each action is treated. `person` actions have no tool. */
-const kinds: Record<Action, 'text' | 'structure' | 'trash' | 'person'> = {
+const kinds: Record<Action, 'text' | 'comment' | 'structure' | 'removal' | 'canon' | 'trash' | 'person'> = {
+  'text.replaceAll': 'text',
+  'comment.add': 'comment',
+  'text.move': 'structure',
+  'text.link': 'structure',
+  'note.release': 'structure',
+  'record.create': 'structure',
+  'record.update': 'structure',
+  'record.remove': 'removal',
+  'note.canon': 'canon',
+  'trash.empty': 'person',
+  'text.offer': 'person',
+  'comment.edit': 'person',
+  'comment.resolve': 'person',
+  'comment.remove': 'person',
   'text.edit': 'text',
   'text.write': 'text',
   'note.create': 'structure',
@@ -78,13 +100,22 @@ export function aiRefusal({ role, switches }: Access): Refusal | undefined {
 
 /** Decides every write. The server calls it inside the committing transaction; the app, to choose what to show. */
 export function gate(actor: Actor, action: Action, target: Target): Verdict {
-  const refusal = actor.run ? agentRefusal(actor, actor.run, action) : personRefusal(actor, action)
+  const refusal = actor.run ? agentRefusal(actor, actor.run, action) : personRefusal(actor, action, target)
   return (
     refusal ?? lockRefusal(action, target) ?? (actor.run ? agentVerdict(actor.run, action, target) : apply)
   )
 }
 
-function personRefusal(access: Access, action: Action): Refusal | undefined {
+function commentRefusal({ role }: Access, action: Action, { othersWords }: Target): Refusal | undefined {
+  if (role === 'viewer') return refuse('forbidden', 'A viewer cannot comment on this project.')
+  if (!othersWords || action === 'comment.resolve' || (action === 'comment.remove' && canEdit(role)))
+    return undefined
+  return refuse('forbidden', 'That comment is someone else’s.')
+}
+
+function personRefusal(access: Access, action: Action, target: Target): Refusal | undefined {
+  if (action.startsWith('comment.')) return commentRefusal(access, action, target)
+  if (action === 'text.offer') return aiRefusal(access)
   if (action === 'note.lock' && !canManage(access.role)) {
     return refuse('forbidden', 'Only an owner or admin can lock or unlock a note.')
   }
@@ -100,6 +131,7 @@ function agentRefusal(access: Access, run: RunSoFar, action: Action): Refusal | 
 }
 
 function lockRefusal(action: Action, target: Target): Refusal | undefined {
+  if (action.startsWith('comment.') || action === 'note.vouch') return undefined
   if (target.locked && action !== 'note.lock') return refuse('locked', `“${target.title}” is locked.`)
   if (action === 'note.trash' && target.lockedInside !== undefined) {
     return refuse('locked', `“${target.title}” holds the locked note “${target.lockedInside}”.`)
@@ -108,14 +140,23 @@ function lockRefusal(action: Action, target: Target): Refusal | undefined {
 }
 
 function agentVerdict(run: RunSoFar, action: Action, target: Target): Verdict {
-  if (target.onBranch) return apply
+  if (target.onBranch || kinds[action] === 'comment') return apply
   if (kinds[action] === 'trash') return { verdict: 'ask', rule: 'trash', reason: 'Trashing always asks.' }
+  if (kinds[action] === 'removal' && target.hasDependants)
+    return { verdict: 'ask', rule: 'trash', reason: 'Other records depend on it.' }
+  if (kinds[action] === 'canon')
+    return { verdict: 'ask', rule: 'canon', reason: 'A change of canon always asks.' }
   if (target.brief) return { verdict: 'ask', rule: 'brief', reason: 'The story brief guides every run.' }
-  if (run.mode === 'suggest') {
+  if (run.mode === 'suggest' || run.wary) {
     if (kinds[action] === 'text') return { verdict: 'suggest' }
-    return { verdict: 'ask', rule: 'mode', reason: 'Suggest asks before it changes the binder.' }
+    const reason =
+      run.mode === 'suggest'
+        ? 'Suggest asks before any change that cannot be a suggestion.'
+        : 'This chat has read text that nobody has vouched for.'
+    return { verdict: 'ask', rule: 'mode', reason }
   }
-  const oneTooMany = run.notes.length >= limits.notesBeforeAsking && !run.notes.includes(target.id)
+  const oneTooMany =
+    !target.record && run.notes.length >= limits.notesBeforeAsking && !run.notes.includes(target.id)
   if (oneTooMany && !run.manyNotesAllowed) {
     const reason = `This run has changed ${run.notes.length} notes. Allowing this lets it go on to others.`
     return { verdict: 'ask', rule: 'many-notes', reason }

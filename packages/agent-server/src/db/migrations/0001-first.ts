@@ -1,3 +1,5 @@
+import { connectionTables } from './0001-connections.js'
+
 /** The statements of the first migration. db/tables.ts describes the columns. */
 export const statements: string[] = `
 create table secrets (name text primary key, value text not null);
@@ -33,11 +35,7 @@ create table invitations (
   hash text primary key, project_id uuid not null references projects on delete cascade, role text not null,
   invited_by uuid not null references users on delete cascade, expires_at timestamptz not null
 );
-create table connections (
-  id uuid primary key, hash text not null unique, user_id uuid not null references users on delete cascade,
-  project_id uuid not null references projects on delete cascade, name text not null, mode text not null,
-  created_at timestamptz not null default now()
-);
+${connectionTables}
 create table model_settings (
   user_id uuid primary key references users on delete cascade, provider text not null, settings json not null,
   sealed_key text
@@ -78,9 +76,14 @@ create table versions (
 );
 create index on versions (project_id, note_id, created_at);
 
+create table asset_data (
+  project_id uuid not null references projects on delete cascade, hash text not null, media_type text not null,
+  bytes integer not null, data bytea not null, primary key (project_id, hash)
+);
+
 create table chats (
   id uuid primary key, project_id uuid not null references projects on delete cascade,
-  user_id uuid not null references users on delete cascade, title json not null,
+  user_id uuid not null references users on delete cascade, title json not null, horizon text, exposure json,
   updated_at timestamptz not null default now()
 );
 create index on chats (project_id, user_id);

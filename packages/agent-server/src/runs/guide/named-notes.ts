@@ -1,6 +1,5 @@
-import type { Note } from '@inkwarden/protocol'
+import type { Note, Story } from '@inkwarden/protocol'
 import { namesOf } from '../../story/naming.js'
-import type { Story } from '../../story/story.js'
 import { wordsOf } from './cues.js'
 
 export interface Named {

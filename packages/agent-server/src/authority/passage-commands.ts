@@ -1,0 +1,5 @@
+import type { Handlers } from './handler.js'
+
+export const passageCommands = {} as Handlers<
+  `text.${'replaceAll' | 'move' | 'link' | 'offer'}` | `comment.${'add' | 'edit' | 'resolve' | 'remove'}`
+>

@@ -1,0 +1,113 @@
+import { mainBranch, type Note, type Story } from '@inkwarden/protocol'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import type { Draft } from '../ledger/draft.js'
+import { inBatches } from '../ledger/record-log.js'
+import { placeIn } from '../story/binder.js'
+import { counted } from '../story/counted.js'
+import { impactOf } from '../story/impact.js'
+import { goingWith, lossOf, withFollowers } from '../story/integrity.js'
+import { executed, put, type Handlers } from './handler.js'
+import { noteTarget, wholeProject } from './targets.js'
+
+function trashed(story: Story, id: string): Note {
+  const note = story.storedNote(id)
+  if (note?.trashedWith) return note
+  throw new InkwardenError('invalid_change', `“${story.note(id).title}” is not in the trash.`)
+}
+
+/** An open branch stands on main's text, so that is kept while there is one. */
+async function deleteTexts({ sql, base }: Draft, noteIds: readonly string[]): Promise<void> {
+  const { projectId, id: branchId } = base.branch
+  const tables =
+    branchId === mainBranch && base.pinned === 0
+      ? (['versions', 'textUpdates'] as const)
+      : (['versions'] as const)
+  for (const table of tables) {
+    for (const batch of inBatches(noteIds)) {
+      await sql
+        .deleteFrom(table)
+        .where((row) => row.and({ projectId, branchId }))
+        .where('noteId', 'in', batch)
+        .execute()
+    }
+  }
+}
+
+export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empty'> = {
+  'note.trash': {
+    target: (story, { note }) => ({
+      ...noteTarget(story.note(note)),
+      lockedInside: story.below(note).find((row) => row.note.locked)?.note.title,
+    }),
+    basis: ({ base }, { note }, story) =>
+      goingWith(story, note)
+        .map(({ id }) => id)
+        .filter((id) => base.story.records.has(id))
+        .sort()
+        .map((id) => [
+          base.story.records.get(id),
+          base.heads.get(id)?.revision,
+          base.story
+            .dependants(id)
+            .map(({ record }) => (record.type === 'note' ? record.id : JSON.stringify(record)))
+            .sort(),
+        ]),
+    execute({ draft }, command) {
+      const { story } = draft
+      const note = story.note(command.note)
+      const going = goingWith(story, note.id)
+      const words = going.reduce((sum, { id }) => sum + draft.words(id), 0)
+      const impact = [
+        ...(going.length > 1 ? [`${counted(going.length - 1, 'note')} inside`] : []),
+        counted(words, 'word'),
+        ...impactOf(story, going),
+      ]
+      const effects = put(
+        draft,
+        going.map((record) => ({ ...record, trashedWith: note.id })),
+      )
+      return executed({ summary: `Trash “${note.title}”`, impact }, effects)
+    },
+  },
+
+  'note.restore': {
+    target: (story, { note }) => noteTarget(trashed(story, note)),
+    execute({ draft }, command) {
+      const { story } = draft
+      const note = trashed(story, command.note)
+      const orphaned = note.parent !== null && !story.findNote(note.parent)
+      const back = withFollowers(story, note).map((record) => ({
+        ...record,
+        ...(record === note && orphaned ? placeIn(story, note.id, null) : {}),
+        trashedWith: null,
+      }))
+      return executed({ summary: `Restore “${note.title}”` }, put(draft, back))
+    },
+  },
+
+  'trash.empty': {
+    target: () => wholeProject,
+    async execute({ draft }, command) {
+      const { story } = draft
+      const inTrash = [...story.records.values()].filter(
+        (record): record is Note => record.type === 'note' && record.trashedWith !== null,
+      )
+      const going = command.note === undefined ? inTrash : withFollowers(story, trashed(story, command.note))
+      const ids = new Set(going.map(({ id }) => id))
+      // What was trashed by itself, earlier, from inside these stays in the trash.
+      const orphans = inTrash.filter(({ id, parent }) => !ids.has(id) && parent !== null && ids.has(parent))
+      put(
+        draft,
+        orphans.map((note) => ({ ...note, ...placeIn(story, note.id, null) })),
+      )
+      const { gone, emptied } = lossOf(draft.story, going)
+      put(
+        draft,
+        emptied,
+        gone.map(({ id }) => id),
+      )
+      await deleteTexts(draft, [...ids])
+      return { preview: { summary: `Delete ${counted(ids.size, 'note')} for good` }, done: [] }
+    },
+  },
+}

@@ -1,0 +1,6 @@
+export * from './dates.js'
+export * from './notes.js'
+export * from './records.js'
+export * from './references.js'
+export * from './story.js'
+export * from './values.js'
