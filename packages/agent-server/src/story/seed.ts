@@ -1,10 +1,11 @@
-import type { NoteFields } from '@inkwarden/protocol'
+import type { CanonStatus, NoteFields, StoryRecord } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
 
 export interface NoteSeed {
   /** From `newId`, chosen early so that text can link to it. */
   id: string
   fields: Pick<NoteFields, 'kind' | 'title'> & Partial<NoteFields>
+  canon?: CanonStatus
   blocks: BlockJson[]
   children: NoteSeed[]
 }
@@ -13,4 +14,6 @@ export interface NoteSeed {
 export interface ProjectSeed {
   title: string
   notes: NoteSeed[]
+  /** The records other than notes. */
+  records?: StoryRecord[]
 }

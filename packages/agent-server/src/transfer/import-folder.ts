@@ -11,6 +11,7 @@ import { readPlainNote } from './import-text.js'
 import { linkResolver } from './links.js'
 import { oneLine, section, type Section } from './sections.js'
 import { isMatter } from './text-headings.js'
+import { promoteProperties } from './typed-fields.js'
 
 /** A file or a folder that becomes a note. A folder's `file` is its own note, if it has one. */
 interface Entry {
@@ -105,6 +106,7 @@ export function readFolder(root: string): { sections: Section[]; skipped: string
   for (const { note, entry } of drafts) if (entry.file) paths.set(note, entry.names.join('/'))
   const sections = drafts.map(({ note }) => note)
   const resolveLink = linkResolver(sections, (note) => paths.get(note))
+  promoteProperties(sections, resolveLink)
   for (const { note, body, isMarkdown, repeatsTitle } of drafts) {
     const blocks = isMarkdown ? fromMarkdown(body, { resolveLink }) : readPlainNote(body)
     note.blocks = note.blocks.concat(blocks.slice(repeatsTitle ? 1 : 0))

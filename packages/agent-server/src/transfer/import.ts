@@ -1,6 +1,5 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { basename, parse, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import type { ProjectSeed } from '../story/seed.js'
 import { countWords, plainText } from '../text/index.js'
 import { checkSize, importLimits, readText, statOf, tooLarge } from './files.js'
@@ -61,10 +60,4 @@ export async function readManuscript(path: string): Promise<Manuscript> {
     words: notes.reduce((sum, { blocks }) => sum + countWords(plainText(blocks)), 0),
     skipped,
   }
-}
-
-/** The novella that a new server opens with. Each call gives fresh ids. */
-export function sampleProject(): ProjectSeed {
-  const { sections } = readFolder(fileURLToPath(new URL('../../sample', import.meta.url)))
-  return { title: 'The Drowned Hour', notes: nest(sections) }
 }

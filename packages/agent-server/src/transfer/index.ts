@@ -1,2 +1,3 @@
 export { exportMarkdown } from './export-markdown.js'
-export { readManuscript, sampleProject, type Manuscript } from './import.js'
+export { readManuscript, type Manuscript } from './import.js'
+export { sampleProject } from './sample.js'
