@@ -1,0 +1,5 @@
+<script lang="ts">
+  let { noteId }: { noteId: string } = $props()
+</script>
+
+<div data-note={noteId}></div>

@@ -1,0 +1,25 @@
+import type { NoteKind } from '@inkwarden/protocol'
+import BookCopy from '@lucide/svelte/icons/book-copy'
+import ChartGantt from '@lucide/svelte/icons/chart-gantt'
+import Grid from '@lucide/svelte/icons/grid-3x3'
+import ListTree from '@lucide/svelte/icons/list-tree'
+import ScanSearch from '@lucide/svelte/icons/scan-search'
+import Sprout from '@lucide/svelte/icons/sprout'
+import Waypoints from '@lucide/svelte/icons/waypoints'
+
+/** The views of a whole project, in the order they are offered. */
+export const storyViews = [
+  { id: 'outline', label: 'Outline', icon: ListTree },
+  { id: 'timeline', label: 'Timeline', icon: ChartGantt },
+  { id: 'relationships', label: 'Relationships', icon: Waypoints },
+  { id: 'plot', label: 'Plot grid', icon: Grid },
+  { id: 'setups', label: 'Setups', icon: Sprout },
+  { id: 'continuity', label: 'Continuity', icon: ScanSearch },
+  { id: 'releases', label: 'Releases', icon: BookCopy },
+] as const
+export type ViewId = (typeof storyViews)[number]['id']
+
+/** Whether a note of this kind is drawn across its page, in place of text. */
+export function fillsPage(kind: NoteKind): boolean {
+  return kind === 'canvas' || kind === 'timeline'
+}
