@@ -1,5 +1,4 @@
 import { followSignals } from '@inkwarden/agent-client/api'
-import { goto } from '$app/navigation'
 import { page } from '$app/state'
 import {
   newId,
@@ -17,9 +16,18 @@ import type { ErrorBody } from '@inkwarden/protocol/run'
 import { createContext } from 'svelte'
 import { SvelteMap } from 'svelte/reactivity'
 import { api, errorBody } from '../api'
+import { chatTab, subjectOf, type Where } from './layout'
 import { Outline } from './outline'
+import { Panes, type SidebarTab } from './panes.svelte'
+import { Tabs } from './tabs.svelte'
 
 export type SettingsSection = 'project' | 'ai' | 'people'
+
+/** A place in a note: a block by its id, some words, or those words in that block. */
+export interface Passage {
+  block?: string
+  text?: string
+}
 
 const retryMilliseconds = 2_000
 
@@ -49,9 +57,24 @@ export class Project {
   /** The section that the settings dialog shows, if it is open. */
   settings: SettingsSection | undefined = $state()
 
+  /** What the project-wide replace starts with, if it is open. */
+  replacing: { find?: string; replace?: string } | undefined = $state.raw()
+  /** A passage to go to. The editor of its note selects it and clears this. */
+  sought: (Passage & { noteId: string }) | undefined = $state.raw()
+  /** A message to put in the chat's box, with the ids of the notes it mentions. The chat takes it and clears this. */
+  chatDraft: { text: string; mentions?: string[] } | undefined = $state.raw()
+  /** The release as of which the story views are drawn. */
+  horizon: string | undefined = $state()
+
+  readonly tabs: Tabs
+  readonly panes = new Panes()
+
   readonly outline = $derived(new Outline(this.notes.values()))
-  /** The note on the page. Never one that is in the trash. */
-  readonly openNote = $derived(this.outline.get(page.url.searchParams.get('note')))
+  /** The note on the focused side of the page, or else on the other. Never one that is in the trash. */
+  readonly openNote = $derived.by(() => {
+    const shown = [this.tabs.active, ...this.tabs.layout.groups.map(({ active }) => active)]
+    return shown.map((tab) => this.story.findNote(subjectOf(tab, 'note'))).find(Boolean)
+  })
   readonly openNoteId = $derived(this.openNote?.id)
   readonly chatId = $derived(page.url.searchParams.get('chat') ?? undefined)
 
@@ -63,13 +86,12 @@ export class Project {
   #fetching: Promise<void> = Promise.resolve()
   #nextFetch: Promise<void> | undefined
   #retry: ReturnType<typeof setTimeout> | undefined
-  /** Where a navigation still under way is going, so that the next one builds on it. */
-  #destination: URL | undefined
 
   constructor(state: ProjectState, person: Person) {
     this.id = state.id
     this.workspaceId = state.workspaceId
     this.person = person
+    this.tabs = new Tabs(state.id, person.id)
     this.access = $state.raw(state.access)
     this.canUseAi = $derived(canUseAi(this.access))
     this.#applyState(state)
@@ -102,13 +124,32 @@ export class Project {
     return card
   }
 
-  open(noteId: string, { replace = false } = {}): Promise<void> {
-    return this.#navigate('note', noteId, replace)
+  open(noteId: string, { where, show }: { where?: Where; show?: Passage } = {}): Promise<void> {
+    this.sought = show && { noteId, ...show }
+    this.panes.closeDrawer()
+    return this.tabs.show(`note:${noteId}`, where)
+  }
+
+  /** Opens a story view, or `chat`. */
+  openView(id: string, { where }: { where?: Where } = {}): Promise<void> {
+    this.panes.closeDrawer()
+    return this.tabs.show(`view:${id}`, where)
+  }
+
+  /** While the chat has a tab on the page, it is shown there instead. */
+  showSidebar(tab: SidebarTab): void {
+    if (tab === 'chat' && this.tabs.all.includes(chatTab)) return void this.openView('chat')
+    this.panes.sidebarTab = tab
+    if (!this.panes.shows('sidebar')) this.panes.toggle('sidebar')
+  }
+
+  offerReplace(find?: string, replace?: string): void {
+    this.replacing = { find, replace }
   }
 
   /** `undefined` is a new chat. */
   openChat(chatId: string | undefined): Promise<void> {
-    return this.#navigate('chat', chatId, true)
+    return this.tabs.navigate({ chat: chatId }, true)
   }
 
   showSettings(section: SettingsSection = 'project'): void {
@@ -200,21 +241,6 @@ export class Project {
       this.notes.delete(id)
       this.words.delete(id)
     }
-  }
-
-  async #navigate(name: string, value: string | undefined, replaceState: boolean): Promise<void> {
-    const from = this.#destination ?? page.url
-    // A run or a request may finish after its writer has left the room.
-    if (!from.pathname.endsWith(this.id)) return
-    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- built once and never observed
-    const url = new URL(from)
-    if (value === undefined) url.searchParams.delete(name)
-    else url.searchParams.set(name, value)
-    if (url.href === from.href) return
-    this.#destination = url
-    // eslint-disable-next-line svelte/no-navigation-without-resolve -- only the query of this page changes
-    await goto(url, { replaceState, keepFocus: true, noScroll: true })
-    if (this.#destination === url) this.#destination = undefined
   }
 }
 

@@ -6,7 +6,7 @@
   import { getProject } from '../project/project.svelte'
   import { IconButton, type Icon } from '../ui'
   import { count } from '../wording'
-  import type { Panes, Side } from './panes.svelte'
+  import type { Panes, Side } from '../project/panes.svelte'
 
   let { panes }: { panes: Panes } = $props()
   const project = getProject()
@@ -35,7 +35,7 @@
   </p>
   <p class="offline" role="status">{project.online ? '' : 'Reconnecting…'}</p>
   <!-- The editor shows here who is present and whether the note is saved. -->
-  <div id="page-status" class="row"></div>
+  <div id="page-status-{note?.id}" class="row"><div id="page-status" class="row"></div></div>
   {#if note}<p class="words">{count(project.totalWords(note.id), 'word')}</p>{/if}
   {#if !panes.narrow || panes.focused}
     <IconButton

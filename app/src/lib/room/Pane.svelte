@@ -1,7 +1,7 @@
 <!-- @component One side of the room. Its content stays mounted while it is hidden, so a run in the chat goes on. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
-  import { paneWidths, type Panes, type Side } from './panes.svelte'
+  import { paneWidths, type Panes, type Side } from '../project/panes.svelte'
 
   let { panes, side, label, children }: { panes: Panes; side: Side; label: string; children: Snippet } =
     $props()

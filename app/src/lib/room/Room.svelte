@@ -7,21 +7,18 @@
   import { session } from '../account/session.svelte'
   import Binder from '../binder/Binder.svelte'
   import { NoteActions, setNoteActions } from '../binder/note-actions.svelte'
-  import { Preference } from '../preference.svelte'
   import { Project, setProject } from '../project/project.svelte'
   import SettingsDialog from '../settings/SettingsDialog.svelte'
   import { IconButton, toastError } from '../ui'
   import Page from './Page.svelte'
   import PageBar from './PageBar.svelte'
   import Pane from './Pane.svelte'
-  import { Panes } from './panes.svelte'
   import Sidebar from './Sidebar.svelte'
 
   let { initial, person }: { initial: ProjectState; person: Person } = $props()
   const project = setProject(untrack(() => new Project(initial, person)))
   setNoteActions(new NoteActions(project))
-  const panes = new Panes()
-  const lastOpen = new Preference(`last-note:${project.id}`, '')
+  const { panes, tabs } = project
 
   onMount(() => {
     if (project.chatId && project.canUseAi && !panes.narrow && !panes.shows('sidebar'))
@@ -33,20 +30,16 @@
     if (project.lost.code === 'unauthenticated') session.load().catch(toastError)
   })
 
-  // With no note in the address, the room opens where its writer left off, or else at the start of the story.
-  $effect(() => {
-    if (page.url.searchParams.has('note')) return
-    const notes = project.outline.descendants(null)
-    const start =
-      project.outline.get(lastOpen.value) ??
-      notes.find(({ kind, id }) => kind === 'scene' || (kind === 'chapter' && project.words.get(id))) ??
-      notes[0]
-    if (start) untrack(() => project.open(start.id, { replace: true }))
+  $effect.pre(() => {
+    void page.url
+    untrack(() => tabs.followAddress())
   })
 
+  // With no tab to return to, the room opens at the start of the story.
   $effect(() => {
-    if (project.openNoteId) lastOpen.value = project.openNoteId
-    panes.closeDrawer()
+    if (tabs.active) return
+    const start = project.story.scenes[0] ?? project.story.binder[0]?.note
+    if (start) untrack(() => tabs.show(`note:${start.id}`, 'here', { replace: true }))
   })
 
   function press(event: KeyboardEvent): void {

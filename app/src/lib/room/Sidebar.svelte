@@ -3,6 +3,7 @@
   import ChatPanel from '../chat/ChatPanel.svelte'
   import Details from '../details/Details.svelte'
   import Suggestions from '../editor/Suggestions.svelte'
+  import { sidebarTabs } from '../project/panes.svelte'
   import { getProject } from '../project/project.svelte'
   import AiOffer from '../settings/AiOffer.svelte'
   import { EmptyState, Tabs } from '../ui'
@@ -12,20 +13,19 @@
   let { end }: { end: Snippet } = $props()
   const project = getProject()
 
-  const allTabs = ['chat', 'suggestions', 'details', 'versions'] as const
   const tabs = $derived(
-    allTabs.filter((id) => id !== 'chat' || project.canUseAi).map((id) => ({ id, label: capital(id) })),
+    sidebarTabs.filter((id) => id !== 'chat' || project.canUseAi).map((id) => ({ id, label: capital(id) })),
   )
-  let tab: (typeof allTabs)[number] = $derived(project.canUseAi ? 'chat' : 'details')
+  const tab = $derived(project.panes.sidebarTab ?? (project.canUseAi ? 'chat' : 'details'))
 </script>
 
-<Tabs label="Sidebar" {tabs} bind:value={tab} {end}>
+<Tabs label="Sidebar" {tabs} bind:value={() => tab, (id) => (project.panes.sidebarTab = id)} {end}>
   {#snippet panel(id, shown)}
     {#if id === 'chat'}
       <ChatPanel />
     {:else if shown && project.openNoteId}
       {#key project.openNoteId}
-        {#if id === 'suggestions'}
+        {#if id === 'comments'}
           <Suggestions />
         {:else if id === 'details'}
           <Details noteId={project.openNoteId} />

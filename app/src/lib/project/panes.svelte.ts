@@ -2,6 +2,8 @@ import { MediaQuery } from 'svelte/reactivity'
 import { Preference } from '../preference.svelte'
 
 export type Side = 'binder' | 'sidebar'
+export const sidebarTabs = ['chat', 'comments', 'details', 'versions'] as const
+export type SidebarTab = (typeof sidebarTabs)[number]
 
 /** Pixels. */
 export const paneWidths = {
@@ -13,6 +15,8 @@ export const paneWidths = {
 export class Panes {
   /** Focus mode: the page alone. Leaving it brings the panes back as they were. */
   focused = $state(false)
+  /** Undefined until one is chosen. */
+  sidebarTab: SidebarTab | undefined = $state()
   readonly widths = {
     binder: new Preference('binder-width', paneWidths.binder.usual),
     sidebar: new Preference('sidebar-width', paneWidths.sidebar.usual),
