@@ -15,8 +15,9 @@ const kindWords: Record<string, NoteKind> = {
 
 /** The kind that a word such as "Characters" or "place" names. */
 export function kindNamed(word: string): NoteKind | undefined {
-  const singular = word.toLowerCase().replace(/s$/, '')
-  return Object.hasOwn(kindWords, singular) ? kindWords[singular] : undefined
+  const lower = word.toLowerCase()
+  const known = [lower, lower.replace(/s$/, '')].find((each) => Object.hasOwn(kindWords, each))
+  return known === undefined ? undefined : kindWords[known]
 }
 
 /** The YAML parser's time is not linear in the length of a map. */

@@ -113,7 +113,7 @@ test('the sample is a whole project, and survives an export', async (t) => {
   const sample = sampleProject()
   const notes = everyNote(sample.notes)
   const count = (kind) => notes.filter(({ fields }) => fields.kind === kind).length
-  t.deepEqual(['chapter', 'scene', 'character', 'location', 'prop'].map(count), [5, 10, 6, 4, 2])
+  t.deepEqual(['chapter', 'scene', 'character', 'location', 'prop'].map(count), [5, 10, 6, 6, 2])
   t.ok(notes.every(({ fields }) => NoteFields.partial().safeParse(fields).success))
   t.equal(new Set(notes.map(({ fields }) => fields.title)).size, notes.length, 'titles are unique')
   t.ok(sample.notes.includes(noteTitled(sample, briefTitle)))
