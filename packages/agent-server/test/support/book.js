@@ -28,8 +28,8 @@ const notes = [
   ['Scraps', 'note', 'An old idea.'],
 ]
 
-/** A small project with AI on, and the ways a test acts on it. `server` can be replaced, as after a restart. */
-export async function book(server, { owner, seed = notes } = {}) {
+/** A small project, or the seed given as `project`, with AI on, and the ways a test acts on it. `server` can be replaced, as after a restart. */
+export async function book(server, { owner, seed = notes, project } = {}) {
   owner ??= await server.person('Ada')
   const ids = {}
   const plant = ([title, kind, text, children = []]) => ({
@@ -38,11 +38,14 @@ export async function book(server, { owner, seed = notes } = {}) {
     blocks: fromMarkdown(text),
     children: children.map(plant),
   })
+  const name = (note) => [(ids[note.fields.title] = note.id), note.children.forEach(name)]
+  project?.notes.forEach(name)
+  project ??= { title: 'Book', notes: seed.map(plant) }
   const creation = { origin: 'person', trusted: true, ai: true }
   const projectId = await server.services.authority.projects.create(
     owner.id,
     owner.workspaceId,
-    { title: 'Book', notes: seed.map(plant) },
+    project,
     creation,
   )
   const authority = () => self.server.services.authority
@@ -52,6 +55,7 @@ export async function book(server, { owner, seed = notes } = {}) {
     owner,
     projectId,
     ids,
+    seed: project,
     api: (route, { params, as = owner, ...rest } = {}) =>
       apiClient(self.server.url, { cookie: as.cookie })(route, {
         params: { project: projectId, ...params },
@@ -75,6 +79,8 @@ export async function book(server, { owner, seed = notes } = {}) {
       const reading = await self.read(branchId)
       const all = {}
       for (const [id, record] of reading.story.records) {
+        all[id] = record
+        if (record.type !== 'note') continue
         const [settled, proposed] = [
           await reading.blocks(id, 'settled'),
           await reading.blocks(id, 'proposed'),
@@ -113,13 +119,12 @@ export async function book(server, { owner, seed = notes } = {}) {
 
     /** An outside client with a personal token. */
     async client(mode, as = owner) {
-      const token = await self.server.services.accounts.connect({
-        userId: as.id,
-        projectId,
+      const { id, token } = await self.server.services.accounts.connections.create(as.id, {
+        projectIds: [projectId],
         mode,
         name: 'Desk client',
       })
-      return { token, call: (name, given) => callTool(self.server.url, token, name, given) }
+      return { id, token, call: (name, given) => callTool(self.server.url, token, name, given) }
     },
   }
   return self
