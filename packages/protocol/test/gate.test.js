@@ -11,27 +11,43 @@ const said = (verdict) => (verdict.verdict === 'refuse' ? verdict.code : verdict
 // What each action comes to on an unlocked note, for someone who may edit.
 // prettier-ignore
 const table = {
-  //               person     ask           suggest      auto
-  'text.edit':    ['apply',   'wrong_mode', 'suggest',   'apply'],
-  'text.write':   ['apply',   'wrong_mode', 'suggest',   'apply'],
-  'note.create':  ['apply',   'wrong_mode', 'ask',       'apply'],
-  'note.update':  ['apply',   'wrong_mode', 'ask',       'apply'],
-  'note.move':    ['apply',   'wrong_mode', 'ask',       'apply'],
-  'note.trash':   ['apply',   'wrong_mode', 'ask',       'ask'],
-  'note.restore': ['apply',   'forbidden',  'forbidden', 'forbidden'],
-  'note.vouch':   ['apply',   'forbidden',  'forbidden', 'forbidden'],
-  'note.lock':    ['manager', 'forbidden',  'forbidden', 'forbidden'],
-  'text.resolve': ['apply',   'forbidden',  'forbidden', 'forbidden'],
-  'text.restore': ['apply',   'forbidden',  'forbidden', 'forbidden'],
-  'text.type':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  //                  person     ask           suggest      auto
+  'comment.add':     ['apply',   'wrong_mode', 'apply',     'apply'],
+  'comment.edit':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'comment.remove':  ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'comment.resolve': ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'note.canon':      ['apply',   'wrong_mode', 'ask',       'ask'],
+  'note.create':     ['apply',   'wrong_mode', 'ask',       'apply'],
+  'note.lock':       ['manager', 'forbidden',  'forbidden', 'forbidden'],
+  'note.move':       ['apply',   'wrong_mode', 'ask',       'apply'],
+  'note.release':    ['apply',   'wrong_mode', 'ask',       'apply'],
+  'note.restore':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'note.trash':      ['apply',   'wrong_mode', 'ask',       'ask'],
+  'note.update':     ['apply',   'wrong_mode', 'ask',       'apply'],
+  'note.vouch':      ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'record.create':   ['apply',   'wrong_mode', 'ask',       'apply'],
+  'record.remove':   ['apply',   'wrong_mode', 'ask',       'apply'],
+  'record.update':   ['apply',   'wrong_mode', 'ask',       'apply'],
+  'text.edit':       ['apply',   'wrong_mode', 'suggest',   'apply'],
+  'text.link':       ['apply',   'wrong_mode', 'ask',       'apply'],
+  'text.move':       ['apply',   'wrong_mode', 'ask',       'apply'],
+  'text.offer':      ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'text.replaceAll': ['apply',   'wrong_mode', 'suggest',   'apply'],
+  'text.resolve':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'text.restore':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'text.type':       ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'text.write':      ['apply',   'wrong_mode', 'suggest',   'apply'],
+  'trash.empty':     ['apply',   'forbidden',  'forbidden', 'forbidden'],
 }
 
 function expected({ role, mode, locked, action, switches }) {
-  if (role === 'viewer' || role === 'commenter') return 'forbidden'
-  if (mode && !(switches.workspace && switches.project)) return 'ai_off'
+  const comments = action.startsWith('comment.')
+  if (role === 'viewer' || (role === 'commenter' && (mode || !comments))) return 'forbidden'
+  if ((mode || action === 'text.offer') && !(switches.workspace && switches.project)) return 'ai_off'
   const cell = table[action][[undefined, ...modes].indexOf(mode)]
   if (cell === 'manager') return role === 'admin' || role === 'owner' ? 'apply' : 'forbidden'
-  return locked && ['apply', 'suggest', 'ask'].includes(cell) ? 'locked' : cell
+  const frozen = locked && !comments && action !== 'note.vouch'
+  return frozen && ['apply', 'suggest', 'ask'].includes(cell) ? 'locked' : cell
 }
 
 test('the table has a row for every command', (t) => {
@@ -97,5 +113,33 @@ test('in Auto a sixth note asks, once', (t) => {
 test('on a branch nothing asks, and locks still bind', (t) => {
   t.equal(said(gate(agent('suggest'), 'note.trash', { ...note, onBranch: true })), 'apply')
   t.equal(said(gate(agent('auto'), 'text.edit', { ...note, onBranch: true, locked: true })), 'locked')
+  t.end()
+})
+
+test('removing a record asks if others depend on it, and records do not count as notes', (t) => {
+  const record = { ...note, record: true }
+  const notes = ['1', '2', '3', '4', '5']
+  t.equal(said(gate(agent('auto', { notes }), 'record.remove', record)), 'apply')
+  t.equal(said(gate(agent('auto'), 'record.remove', { ...record, hasDependants: true })), 'ask')
+  t.end()
+})
+
+test('a wary Auto run is gated as Suggest', (t) => {
+  for (const action of Object.keys(table))
+    t.equal(
+      said(gate(agent('auto', { wary: true }), action, note)),
+      said(gate(agent('suggest'), action, note)),
+      action,
+    )
+  t.end()
+})
+
+test('only its author edits a comment, and an editor can also remove it', (t) => {
+  const verdicts = (role) =>
+    ['edit', 'remove', 'resolve'].map((verb) =>
+      said(gate({ role, switches: on }, `comment.${verb}`, { ...note, othersWords: true })),
+    )
+  t.deepEqual(verdicts('commenter'), ['forbidden', 'forbidden', 'apply'])
+  t.deepEqual(verdicts('editor'), ['forbidden', 'apply', 'apply'])
   t.end()
 })

@@ -1,4 +1,4 @@
-import type { Note, NoteFields, Story } from '@inkwarden/protocol'
+import { isBrief, type Note, type NoteFields, type Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { generateKeyBetween } from 'fractional-indexing'
 import { withChanges } from './fields.js'
@@ -20,6 +20,23 @@ export function placeIn(story: Story, id: string, parent: string | null, before?
   do key = generateKeyBetween(previous?.order, key)
   while (next && key + own >= next.order)
   return { parent, order: key + own }
+}
+
+/** A place as a command names it: under `parent`, in front of `before` or last. */
+export interface Spot {
+  parent: string | null
+  before?: string
+}
+
+export function behind(story: Story, note: Note): Spot {
+  return { parent: note.parent, before: story.sibling(note, 1)?.id }
+}
+
+/** A new character joins the other characters, a new chapter follows the last one, and so on. */
+export function usualPlace(story: Story, fields: Pick<NoteFields, 'kind' | 'title'>): Spot {
+  const loose = fields.kind === 'note' || fields.kind === 'folder' || isBrief({ ...fields, parent: null })
+  const last = loose ? undefined : story.binder.findLast(({ note }) => note.kind === fields.kind)
+  return last ? behind(story, last.note) : { parent: null }
 }
 
 const blank: Omit<NoteFields, 'kind' | 'title'> = {

@@ -4,7 +4,8 @@ import { fold } from './search.js'
 
 const mostCandidates = 12
 
-const key = (name: string): string =>
+/** The same for names that differ only in case, accents, spacing or the quotes around them. */
+export const nameKey = (name: string): string =>
   fold(name)
     .replace(/\s+/g, ' ')
     .replace(/^[\s"'[]+|[\s"'\].]+$/g, '')
@@ -45,8 +46,8 @@ function lookUp(story: Story, name: string): Note[] | undefined {
   const built = indexes.get(story) ?? { exact: indexBy(story, (note) => [note.title]) }
   indexes.set(story, built)
   if (built.exact.has(name)) return built.exact.get(name)
-  built.folded ??= namings.map((naming) => indexBy(story, (note) => naming(note).map(key)))
-  return built.folded.map((index) => index.get(key(name))).find(Boolean)
+  built.folded ??= namings.map((naming) => indexBy(story, (note) => naming(note).map(nameKey)))
+  return built.folded.map((index) => index.get(nameKey(name))).find(Boolean)
 }
 
 /** The notes that a name could mean: a handle, a title, an alias, or `Parent/Title`. */

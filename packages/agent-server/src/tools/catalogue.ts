@@ -2,9 +2,13 @@ import { IdempotencyKey, limits } from '@inkwarden/protocol'
 import type { Mode } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject, type ToolDefinition } from '@inkwarden/protocol/run'
 import { z } from 'zod'
-import { createNote, moveNote, trashNote, updateNote } from './note-tools.js'
+import { createNote, moveNote, setCanon, trashNote, updateNote } from './note-tools.js'
+import { setCanvas } from './canvas-tool.js'
+import { setKnowledge, setRelationship } from './cast-tools.js'
 import { continuityTools } from './continuity-tools.js'
 import { passageTools } from './passage-tools.js'
+import { lookup } from './lookup/index.js'
+import { setEvent, setRelease, setSetup, setThread } from './plot-tools.js'
 import { outline } from './outline.js'
 import { read } from './read.js'
 import { search } from './search.js'
@@ -15,6 +19,7 @@ const storyTools = [
   outline,
   search,
   read,
+  lookup,
   ...continuityTools,
   editText,
   writeText,
@@ -23,6 +28,14 @@ const storyTools = [
   updateNote,
   moveNote,
   trashNote,
+  setCanon,
+  setRelationship,
+  setKnowledge,
+  setEvent,
+  setThread,
+  setSetup,
+  setRelease,
+  setCanvas,
 ]
 
 export const Keyed = z.object({

@@ -1,16 +1,18 @@
 import {
-  isBrief,
-  Label,
+  canonStatuses,
   limits,
   newId,
   NoteFields,
   NoteKind,
-  type Note,
+  type NoteChanges,
   type Story,
 } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { z } from 'zod'
+import { behind, usualPlace, type Spot } from '../story/binder.js'
+import { withChanges } from '../story/fields.js'
 import { noteNamed, notesNamed } from '../story/naming.js'
+import { changesFrom, Details } from './note-details.js'
 import { defineTool, NoteName } from './tool.js'
 
 const { title, synopsis, status, tags, aliases } = NoteFields.shape
@@ -23,21 +25,12 @@ const placeArguments = {
 
 type PlaceArguments = z.output<z.ZodObject<typeof placeArguments>>
 
-interface Place {
-  parent: string | null
-  before?: string
-}
-
-function behind(story: Story, note: Note): Place {
-  return { parent: note.parent, before: story.sibling(note, 1)?.id }
-}
-
 function parentNamed(story: Story, name: string): string | null {
   const meansTop = /^(top|root|\/|)$/i.test(name.trim()) && notesNamed(story, name).length === 0
   return meansTop ? null : noteNamed(story, name).id
 }
 
-function placeNamed(story: Story, { parent, after, before }: PlaceArguments): Place | undefined {
+function placeNamed(story: Story, { parent, after, before }: PlaceArguments): Spot | undefined {
   const inside = parent === undefined ? undefined : parentNamed(story, parent)
   const neighbour = after ?? before
   if (neighbour === undefined) return inside === undefined ? undefined : { parent: inside }
@@ -51,13 +44,6 @@ function placeNamed(story: Story, { parent, after, before }: PlaceArguments): Pl
   return after === undefined ? { parent: sibling.parent, before: sibling.id } : behind(story, sibling)
 }
 
-/** A new character joins the other characters, a new chapter follows the last one, and so on. */
-function usualPlace(story: Story, fields: Pick<NoteFields, 'kind' | 'title'>): Place {
-  const loose = fields.kind === 'note' || fields.kind === 'folder' || isBrief({ ...fields, parent: null })
-  const last = loose ? undefined : story.binder.findLast(({ note }) => note.kind === fields.kind)
-  return last ? behind(story, last.note) : { parent: null }
-}
-
 export const createNote = defineTool({
   name: 'create_note',
   description: 'Create a new note.',
@@ -68,16 +54,16 @@ export const createNote = defineTool({
     synopsis: synopsis.optional(),
     parent: placeArguments.parent,
     after: placeArguments.after,
+    properties: Details.optional(),
   }),
-  write: ({ text, parent, after, ...fields }, story) => [
-    {
-      type: 'note.create',
-      note: newId(),
-      ...(placeNamed(story, { parent, after }) ?? usualPlace(story, fields)),
-      fields,
-      text,
-    },
-  ],
+  write({ text, parent, after, properties = {}, ...given }, story) {
+    const { fields, first } = changesFrom(story, given.kind, undefined, properties)
+    const place = placeNamed(story, { parent, after }) ?? usualPlace(story, given)
+    return [
+      ...first,
+      { type: 'note.create', note: newId(), ...place, fields: withChanges(given, fields), text },
+    ]
+  },
 })
 
 export const updateNote = defineTool({
@@ -92,27 +78,21 @@ export const updateNote = defineTool({
     kind: NoteKind.optional(),
     tags: tags.optional(),
     aliases: aliases.optional(),
-    properties: z
-      .record(Label, z.union([z.string(), z.number(), z.boolean()], 'must be text, or "" to remove it'))
-      .describe('Name: value; "" removes one')
-      .optional(),
+    properties: Details.describe(
+      'Name: value; "" removes one. Scene: viewpoint, location, date, duration. Character: role, age, born, died, factions (the whole list). Prop: owner. Any: release, or your own',
+    ).optional(),
   }),
-  write({ note: name, properties, ...given }, story) {
+  write({ note: name, properties = {}, ...given }, story) {
     const note = noteNamed(story, name)
-    const fields: Partial<NoteFields> = given
-    if (properties) {
-      const merged = Object.entries({ ...note.properties, ...properties }).filter(
-        ([key]) => properties[key] !== '',
-      )
-      fields.properties = Object.fromEntries(merged.map(([key, value]) => [key, String(value)]))
-    }
+    const { first, ...details } = changesFrom(story, given.kind ?? note.kind, note, properties)
+    const fields: NoteChanges = { ...given, ...details.fields }
     if (Object.keys(fields).length === 0) {
       throw new InkwardenError(
         'bad_request',
         'Give a title, synopsis, status, kind, tags, aliases or properties. To change text, use edit_text.',
       )
     }
-    return [{ type: 'note.update', note: note.id, fields }]
+    return [...first, { type: 'note.update', note: note.id, fields }]
   },
 })
 
@@ -137,4 +117,18 @@ export const trashNote = defineTool({
   destructive: true,
   input: z.object({ note: NoteName }),
   write: ({ note }, story) => [{ type: 'note.trash', note: noteNamed(story, note).id }],
+})
+
+export const setCanon = defineTool({
+  name: 'set_canon',
+  description: 'Set whether a note is canon.',
+  destructive: true,
+  input: z.object({
+    note: NoteName,
+    canon: z.enum(canonStatuses),
+    reason: synopsis.describe('Needed for retconned').optional(),
+  }),
+  write: ({ note, canon, reason }, story) => [
+    { type: 'note.canon', note: noteNamed(story, note).id, canon, reason },
+  ],
 })

@@ -1,0 +1,69 @@
+import { z } from 'zod'
+import { noteNamed } from '../../story/naming.js'
+import { pageFooter, pageOf, paginate } from '../pages.js'
+import { Words } from '../record-changes.js'
+import { defineTool, PageNumber } from '../tool.js'
+import { assets, comments, knowledge, notesOf, relationships } from './cast.js'
+import { sourcesOf, type Listing } from './listing.js'
+import { canvases, releases, setups, threads, timeline } from './plot.js'
+
+const listings = {
+  characters: notesOf('character'),
+  locations: notesOf('location'),
+  factions: notesOf('faction'),
+  props: notesOf('prop'),
+  lore: notesOf('lore'),
+  research: notesOf('research'),
+  scenes: notesOf('scene'),
+  timeline,
+  relationships,
+  knowledge,
+  setups,
+  threads,
+  releases,
+  comments,
+  canvases,
+  assets,
+} satisfies Record<string, Listing>
+
+export const lookup = defineTool({
+  name: 'lookup',
+  description: 'List the story’s records.',
+  input: z.object({
+    what: z.enum(Object.keys(listings) as (keyof typeof listings)[]),
+    note: Words.describe('Only what concerns this note'),
+    scene: Words.describe('Knowledge by this scene'),
+    page: PageNumber,
+  }),
+  async read({ what, page = 1, ...names }, { reading, pageTokens }) {
+    const { story } = reading
+    const [note, scene] = [names.note, names.scene].map((name) =>
+      name?.trim() ? noteNamed(story, name) : undefined,
+    )
+    const lines = await listings[what]({ reading, story, note, scene })
+    const about = note ? ` for “${note.title}”` : ''
+    const asked = [note, scene].flatMap((each) => each?.id ?? [])
+    const summary = `Looked up ${what}${about}`
+    if (lines.length === 0)
+      return {
+        text: `Nothing is recorded under ${what}${about}. The text may still say: use search.`,
+        summary,
+        sources: asked,
+      }
+
+    const whole = lines.map(({ text }) => text).join('\n')
+    const pages = paginate(whole, pageTokens)
+    const { start, end } = pageOf(pages, page, 'The list')
+    let next = 0
+    const shown = lines.filter(({ text }) => {
+      const from = next
+      next += text.length + 1
+      return from < end && next > start
+    })
+    return {
+      text: whole.slice(start, end).trimEnd() + pageFooter(page, pages.length),
+      summary,
+      sources: [...asked, ...sourcesOf(shown)],
+    }
+  },
+})

@@ -1,0 +1,43 @@
+import { references, targetsOf, type Note, type Story, type StoryRecord } from '@inkwarden/protocol'
+import type { Reading } from '../../authority/reading.js'
+import { nameOf } from '../../story/naming.js'
+
+/** One line of a listing, and the records whose words it shows. */
+export interface Line {
+  text: string
+  about: readonly StoryRecord[]
+}
+
+export interface Asked {
+  reading: Reading
+  story: Story
+  /** Only what concerns this note. */
+  note?: Note
+  /** Only up to and including this scene. */
+  scene?: Note
+}
+
+export type Listing = (asked: Asked) => Line[] | Promise<Line[]>
+
+/** A note as the model should write it. */
+export function link(story: Story, id: string): string {
+  return `[[${nameOf(story, story.note(id))}]]`
+}
+
+/** The parts that are there, joined. */
+export function joined(separator: string, ...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(separator)
+}
+
+export function concerns({ note }: Asked, record: StoryRecord): boolean {
+  return !note || references[record.type].some((reference) => targetsOf(record, reference).includes(note.id))
+}
+
+/** A line shows its records, and the names of what they refer to. */
+export function sourcesOf(lines: readonly Line[]): string[] {
+  const named = (record: StoryRecord): string[] =>
+    references[record.type]
+      .filter(({ field }) => field !== 'parent')
+      .flatMap((reference) => targetsOf(record, reference))
+  return [...new Set(lines.flatMap(({ about }) => about.flatMap((record) => [record.id, ...named(record)])))]
+}

@@ -1,0 +1,150 @@
+import { newId, plainTypes, references, targetsOf } from '@inkwarden/protocol'
+import fc from 'fast-check'
+import test from 'tape'
+import { sampleProject } from '../../src/index.js'
+import { book } from '../support/book.js'
+import { failure, testServer } from '../support/server.js'
+
+const server = await testServer({ env: { RATE_LIMIT_FACTOR: '1000' } })
+test.onFinish(() => server.close())
+
+const storyOf = async (b) => (await b.read()).story
+const present = (story) => [...plainTypes, 'note'].flatMap((type) => story.all(type))
+const dangling = (records) => {
+  const ids = new Set(records.map(({ id }) => id))
+  return records.filter((record) =>
+    references[record.type].some((reference) => targetsOf(record, reference).some((id) => !ids.has(id))),
+  )
+}
+
+test('no run of trashing, restoring, removing and undoing leaves a dangling reference', async (t) => {
+  const step = fc.tuple(
+    fc.constantFrom('trash', 'trash', 'restore', 'remove', 'remove', 'undo', 'empty'),
+    fc.nat(),
+  )
+  let reversible = 0
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(step, { minLength: 8, maxLength: 14 }),
+      fc.boolean(),
+      async (steps, mayEmpty) => {
+        const b = await book(server, { project: sampleProject() })
+        const first = await storyOf(b)
+        // The ids are random, so records are picked by their place in the sample.
+        const order = [...first.binder.map(({ note }) => note.id), ...b.seed.records.map(({ id }) => id)]
+        const cards = []
+        const undo = (card) => b.api('POST /api/cards/:card/undo', { params: { card } })
+        for (const [verb, at] of steps) {
+          const story = await storyOf(b)
+          const pick = (wanted) =>
+            ((all) => all[at % all.length])(
+              order.filter((id) => story.records.has(id) && wanted(story.records.get(id))),
+            )
+          const note = pick((record) => record.type === 'note' && story.has(record.id) === (verb === 'trash'))
+          const command = {
+            trash: note && { type: 'note.trash', note },
+            restore: note && { type: 'note.restore', note },
+            empty: mayEmpty && note && { type: 'trash.empty', note },
+            remove: {
+              type: 'record.remove',
+              record: pick((record) => record.type !== 'note' && story.has(record.id)),
+            },
+          }[verb]
+          if (command) cards.push((await b.send(command)).id)
+          else if (verb === 'undo' && cards.length > 0)
+            await undo(...cards.splice(mayEmpty ? at % cards.length : -1, 1))
+          const after = await storyOf(b)
+          if (dangling([...after.records.values()]).length + dangling(present(after)).length > 0) return false
+        }
+        if (mayEmpty) return true
+        for (const card of cards.reverse()) await undo(card)
+        reversible++
+        t.deepEqual(present(await storyOf(b)), present(first), 'undoing it all is exact')
+        return true
+      },
+    ),
+    { seed: 5, numRuns: 6 },
+  )
+  t.ok(reversible > 0)
+})
+
+test('what a trashed note took comes back with it, but not before its other notes', async (t) => {
+  const b = await book(server)
+  const { Tom, 'Mara Quill': Mara, Arrival } = b.ids
+  await b.send(
+    {
+      type: 'record.create',
+      record: newId(),
+      of: 'relationship',
+      fields: { from: Tom, to: Mara, label: 'friends' },
+    },
+    { type: 'note.update', note: Arrival, fields: { viewpoint: Tom } },
+    { type: 'note.lock', note: Arrival, locked: true },
+  )
+  const seen = async () =>
+    ((story) => [story.all('relationship').length, story.note(Arrival).viewpoint])(await storyOf(b))
+  await b.send({ type: 'note.trash', note: Tom }, { type: 'note.trash', note: Mara })
+  t.deepEqual(await seen(), [0, undefined])
+  await b.send({ type: 'note.restore', note: Tom })
+  t.deepEqual(await seen(), [0, Tom])
+  await b.send({ type: 'note.restore', note: Mara })
+  t.deepEqual(await seen(), [1, Tom])
+})
+
+test('emptying one trashing deletes its text and leaves the others', async (t) => {
+  const b = await book(server)
+  const { Tom, Cast, 'Mara Quill': Mara } = b.ids
+  await b.send({ type: 'note.trash', note: Tom }, { type: 'note.trash', note: Cast })
+  await b.send({ type: 'trash.empty', note: Cast })
+  const { records } = await storyOf(b)
+  t.deepEqual(
+    [Cast, Mara, Tom].map((id) => records.has(id)),
+    [false, false, true],
+  )
+  t.deepEqual(
+    await server.database.sql.selectFrom('textUpdates').select('noteId').where('noteId', '=', Mara).execute(),
+    [],
+  )
+  await b.send({ type: 'note.restore', note: Tom })
+  t.equal(await b.text('Tom'), 'He mends nets.')
+})
+
+test('a lock binds a canvas’s cards, and the release that a locked note names', async (t) => {
+  const b = await book(server)
+  const [canvas, card, release] = [newId(), newId(), newId()]
+  await b.send(
+    { type: 'record.create', record: release, of: 'release', fields: { title: 'One', order: 1 } },
+    { type: 'note.create', note: canvas, parent: null, fields: { kind: 'canvas', title: 'Board', release } },
+    { type: 'record.create', record: card, of: 'canvasCard', fields: { canvas, text: 'Fog', x: 0, y: 0 } },
+    { type: 'note.lock', note: canvas, locked: true },
+  )
+  t.equal((await failure(b.send({ type: 'record.update', record: card, fields: { x: 5 } }))).code, 'locked')
+  t.equal((await failure(b.send({ type: 'record.remove', record: release }))).code, 'locked')
+})
+
+test('a record’s server-set fields cannot be sent, and undo keeps a record that has been put to use', async (t) => {
+  const b = await book(server)
+  const thread = newId()
+  const made = await b.send({ type: 'record.create', record: thread, of: 'thread', fields: { name: 'Fog' } })
+  for (const fields of [
+    { trusted: false },
+    { id: newId() },
+    { type: 'setup' },
+    { name: null },
+    { colour: 'mauve' },
+  ])
+    t.equal(
+      (await failure(b.send({ type: 'record.update', record: thread, fields }))).code,
+      'bad_request',
+      JSON.stringify(fields),
+    )
+  t.equal((await failure(b.send({ type: 'record.remove', record: b.ids.Tom }))).code, 'invalid_change')
+  await b.send({
+    type: 'record.create',
+    record: newId(),
+    of: 'cell',
+    fields: { thread, scene: b.ids.Arrival, text: 'It thickens.' },
+  })
+  const { left } = await b.api('POST /api/cards/:card/undo', { params: { card: made.id } })
+  t.deepEqual(left, ['The thread “Fog” stays, because the cell of “Fog” in “Arrival” refers to it.'])
+})
