@@ -23,6 +23,7 @@ import {
   type NodeName,
   type Run,
 } from './flow.js'
+import { remembered } from './remembered.js'
 
 /*
  * The layout is y-prosemirror's: an XmlElement for each node, holding the attributes that are not null, and an
@@ -45,7 +46,7 @@ export const widthOf = (child: Child): number => (child instanceof Y.XmlText ? c
 export const closedOf = (doc: Y.Doc): Y.Map<true> => doc.getMap(closedName)
 
 /** The note without any marks left over from closed suggestions. */
-export const readFlow = (doc: Y.Doc): Flow => withoutClosed(doc, readStored(doc))
+export const readFlow = remembered((doc): Flow => withoutClosed(doc, readStored(doc)))
 
 /** The same flow if it has no such marks. */
 export function withoutClosed(doc: Y.Doc, flow: Flow): Flow {
@@ -58,7 +59,10 @@ export function withoutClosed(doc: Y.Doc, flow: Flow): Flow {
   return flowOfRuns(cleaned)
 }
 
-export function readStored(doc: Y.Doc): Flow {
+/** The note as it is stored. The flow is shared, so it must not be changed. */
+export const readStored = remembered(storedFlow)
+
+function storedFlow(doc: Y.Doc): Flow {
   const runs: Run[] = []
   const read = (child: Child): void => {
     if (child instanceof Y.XmlElement) {
@@ -143,6 +147,7 @@ const suggestion = {
 const valueChecks: Record<string, Check> = {
   ...blockFormat,
   id: isString,
+  reveal: isString,
   text: isString,
   link: fields({ href: isString }),
   noteLink: fields({ note: isString }),

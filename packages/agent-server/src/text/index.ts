@@ -1,3 +1,4 @@
+export { anchorAt, placeOf, type Point } from './anchors.js'
 export { suggests, type Stamp, type TextChange } from './change.js'
 export { checkShape, seedText } from './document.js'
 export { editText, matchedSpans } from './edit.js'
