@@ -1,5 +1,5 @@
 import { mainBranch, type ProjectState, type StoryChanges } from '@inkwarden/protocol'
-import { accessOf } from '../accounts/access.js'
+import { accessOf, type ProjectAccess } from '../accounts/access.js'
 import type { Ledger } from '../ledger/ledger.js'
 import { readRecords } from '../ledger/record-log.js'
 import type { ProjectSeed } from '../story/seed.js'
@@ -16,8 +16,12 @@ export class Projects {
 
   /** Throws `not_found` unless the person may read the project. */
   async read(userId: string, projectId: string, branchId = mainBranch): Promise<Reading> {
+    return this.readWith(await accessOf(this.#ledger.database.sql, userId, projectId), projectId, branchId)
+  }
+
+  /** For a caller that has just looked the access up. */
+  async readWith(access: ProjectAccess, projectId: string, branchId = mainBranch): Promise<Reading> {
     const { database, views } = this.#ledger
-    const access = await accessOf(database.sql, userId, projectId)
     return new Reading(
       this.#ledger,
       access,

@@ -10,24 +10,38 @@ import { search, searchable, type Searchable } from '../story/search.js'
 import { countWords, plainText, readBlocks } from '../text/index.js'
 import type { TextHead } from '../text/log.js'
 import { toMarkdown } from '../text/markdown.js'
+import { untrustedOperations } from './exposure.js'
+import { revealedBlocks, viewAsOf, type Horizon } from './horizon.js'
 
 type Markdowns = { settled?: string; proposed?: string }
 
 /** Each is good for as long as the note's head is, and for as long as the story or note it was made from. */
 const markdowns = new WeakMap<Story, WeakMap<TextHead, Markdowns>>()
 const proposedWords = new WeakMap<TextHead, number>()
+const operations = new WeakMap<TextHead, ReturnType<typeof untrustedOperations>>()
 const searchables = new WeakMap<Note, { head?: TextHead; searchable: Searchable }>()
 
 /** A project as one person may read it, at one revision. Text reads as if its suggestions were accepted. */
 export class Reading {
   readonly access: ProjectAccess
   readonly view: View
+  /** Where it is set, the view has been filtered by it. */
+  readonly horizon: Horizon | undefined
   readonly #ledger: Ledger
 
-  constructor(ledger: Ledger, access: ProjectAccess, view: View) {
+  constructor(ledger: Ledger, access: ProjectAccess, view: View, horizon?: Horizon) {
     this.#ledger = ledger
     this.access = access
     this.view = view
+    this.horizon = horizon
+  }
+
+  /**
+   * Only what is revealed by a release: story, word counts, text and search. Pending suggestions are left out, as one
+   * could join a hidden paragraph to a revealed one. Throws `not_found` if the release is gone.
+   */
+  async asOf(horizon: Horizon): Promise<Reading> {
+    return new Reading(this.#ledger, this.access, await viewAsOf(this, horizon), horizon)
   }
 
   get story(): Story {
@@ -52,7 +66,17 @@ export class Reading {
   }
 
   async blocks(noteId: string, as: 'settled' | 'proposed'): Promise<BlockJson[]> {
-    return readBlocks(await this.#doc(noteId), as)
+    if (!this.horizon) return readBlocks(await this.#doc(noteId), as)
+    if (!this.story.has(noteId)) return []
+    return revealedBlocks(this.story, readBlocks(await this.#doc(noteId), 'settled'))
+  }
+
+  async untrustedOperations(noteId: string): Promise<ReturnType<typeof untrustedOperations>> {
+    const head = this.view.heads.get(noteId)
+    if (!head) return new Map()
+    const found = operations.get(head) ?? untrustedOperations(await this.#doc(noteId))
+    operations.set(head, found)
+    return found
   }
 
   /** The text as a model reads it. */

@@ -8,8 +8,10 @@ export interface Progress {
   /** The notes it has changed. */
   notes: string[]
   manyNotesAllowed: boolean
-  /** It has been given untrusted text. */
+  /** Its chat has been given text that is still untrusted. Worked out afresh for each card. */
   wary?: boolean
+  /** The release that its chat is fixed at. */
+  horizon?: string
   /** By note id: the text revision it was given, and how many characters of that, from the start, without a gap. */
   reads: Record<string, { revision: number; through: number; length: number }>
   /** Signatures of the operations that the person has refused. */

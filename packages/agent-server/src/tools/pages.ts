@@ -55,3 +55,11 @@ export function pageFooter(number: number, pages: number): string {
     ? `\n\n[Page ${number} of ${pages}. For more, call again with page ${number + 1}.]`
     : `\n\n[Page ${number} of ${pages}, the last.]`
 }
+
+/** A footer is the server's own word, so it stays outside a marked block. */
+export function splitFooter(text: string): { body: string; footer: string } {
+  const [footer = ''] =
+    /\n\n\[Page \d{1,6} of \d{1,6}(?:\. For more, call again with page \d{1,6}|, the last)\.\]$/.exec(text) ??
+    []
+  return { body: text.slice(0, text.length - footer.length), footer }
+}

@@ -12,17 +12,24 @@ export interface Given {
   length: number
 }
 
-export interface ReadResult {
+/** Whose words a text holds, which decides whether it is marked as untrusted. */
+export interface Provenance {
+  /** The ids of the records whose words are in it. Absent: it may hold any record's. */
+  sources?: readonly string[]
+  /** The notes that give it only their title or fields, and none of their text. */
+  named?: readonly string[]
+}
+
+export interface ReadResult extends Provenance {
   /** What the model reads. */
   text: string
   /** One line for a person. */
   summary?: string
   given?: Given[]
-  /** The ids of the records whose words are in `text`. Absent: it may hold any record's. */
-  sources?: string[]
 }
 
 export interface ReadContext {
+  /** Already filtered, if the call or its chat has a horizon. */
   reading: Reading
   /** How much the model can take in at once. */
   pageTokens: number

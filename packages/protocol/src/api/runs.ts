@@ -16,6 +16,8 @@ export const RunRequest = z.object({
   mentions: z.array(RecordId).max(limits.mentions).default([]),
   openNote: RecordId.optional(),
   selection: z.string().max(limits.selection).optional(),
+  /** The release that a new chat is fixed at. Such a chat is Ask only, and later messages need not repeat it. */
+  horizon: RecordId.optional(),
   /** The context size that the tab found its model to have. What goes with the message shrinks to fit it. */
   contextTokens: z.int().min(512).optional(),
   /** The tab runs it on the tour's scripted model, so it needs no saved one. */
@@ -61,7 +63,40 @@ export interface Chat {
   title: string
   /** Cards in it that wait for an answer. */
   waiting: number
+  /** The release that it sees the story as of. */
+  horizon?: string
   updatedAt: string
+}
+
+/** Untrusted text that a chat has been given. While there is any, its Auto runs are gated as Suggest. */
+export interface Exposure {
+  /** Vouching lifts a `note`, `comment` or `record`, and accepting lifts a `suggestion`. Nothing lifts what is `gone`. */
+  cause: 'note' | 'comment' | 'record' | 'suggestion' | 'gone'
+  /** The note that it is, or is in. */
+  noteId?: string
+}
+
+export type SentKind =
+  'instructions' | 'tools' | 'history' | 'brief' | 'notes' | 'selection' | 'request' | 'steps'
+
+/** A stretch of a run's context. */
+export interface SentPart {
+  kind: SentKind
+  label: string
+  /** Exactly as the model was given it. */
+  text: string
+  /** An estimate. */
+  tokens: number
+}
+
+export interface Sent {
+  /** In order, as of the run's latest model call. With guided turns, the prompts that it had to choose from. */
+  parts: SentPart[]
+  guided: boolean
+  /** Its model calls so far, and the tokens that the model's server counted in the latest. */
+  calls: number
+  counted?: number
+  contextTokens: number
 }
 
 /** Lets a tab's loop work on one run. */
@@ -82,9 +117,11 @@ export interface StartedRun {
 export interface RunRoutes {
   'GET /api/projects/:project/chats': { reply: Chat[] }
   'GET /api/chats/:chat': { reply: Chat & { runs: Run[] } }
+  'GET /api/chats/:chat/exposure': { reply: Exposure[] }
   'DELETE /api/chats/:chat': { reply: Empty }
   'POST /api/projects/:project/runs': { body: z.input<typeof RunRequest>; reply: StartedRun }
   'GET /api/runs/:run': { query: { after?: number }; reply: Run }
+  'GET /api/runs/:run/sent': { reply: Sent }
   /** Goes on with a run that is `answered` or `interrupted`. */
   'POST /api/runs/:run/resume': { reply: StartedRun }
   'POST /api/runs/:run/stop': { reply: Empty }
