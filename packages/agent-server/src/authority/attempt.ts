@@ -7,6 +7,7 @@ import type { Draft } from '../ledger/draft.js'
 import { newEntryId, type Entry } from '../ledger/entries.js'
 import { countWords, plainText, readBlocks, suggests } from '../text/index.js'
 import { digest, signatureOf } from './digest.js'
+import { operationId } from './exposure.js'
 import type { Handler } from './handler.js'
 import { needs } from './needs.js'
 import { noteCommands } from './note-commands.js'
@@ -66,13 +67,13 @@ export class Attempt {
 
     const asks = verdicts.filter((each) => each.verdict === 'ask')
     const suggested = approved?.line.suggested ?? verdicts.some((each) => each.verdict === 'suggest')
+    const trusted = canEdit(access.role) && (!run?.progress.wary || approved !== undefined)
     const stamp = {
-      op: newEntryId(),
+      op: operationId(trusted),
       ai: run !== undefined,
       suggestBy: suggested ? agentName(access) : undefined,
     }
     const author = { id: this.userId, name: run ? agentName(access) : access.personName }
-    const trusted = canEdit(access.role) && (!run?.progress.wary || approved !== undefined)
     const { preview, done, blocks } = await handler.execute(
       { draft, stamp, storage: access, author, trusted },
       command,

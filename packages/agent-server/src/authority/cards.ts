@@ -18,6 +18,7 @@ import { checkId, notFound, parse } from '../story/parse.js'
 import { readBlocks } from '../text/index.js'
 import { Attempt, fingerprintOf } from './attempt.js'
 import { digest, signaturesOf } from './digest.js'
+import { weighExposure } from './exposure.js'
 import { newFindings } from './findings.js'
 import { mayUseAi } from './permission.js'
 import { announce, lockRun, runOver, saveProgress, type RunRecord, type RunRef } from './run-record.js'
@@ -75,6 +76,7 @@ export class Cards {
       const access = mayUseAi(await accessOf(draft.sql, ref.userId, ref.projectId))
       const run = await lockRun(draft.sql, ref.id)
       if (run.attempt !== ref.attempt) throw runOver()
+      await weighExposure(draft, run)
       return this.#submit(new Attempt(draft, ref.userId, access, run), plans, once)
     })
   }
