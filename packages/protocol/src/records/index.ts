@@ -1,4 +1,5 @@
 export * from './dates.js'
+export * from './durations.js'
 export * from './notes.js'
 export * from './records.js'
 export * from './references.js'

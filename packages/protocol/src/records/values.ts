@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { limits } from '../limits.js'
-import { readDate, readDuration } from './dates.js'
+import { readDate } from './dates.js'
+import { readDuration } from './durations.js'
 
 const alphabet = 'abcdefghijkmnpqrstuvwxyz23456789'
 

@@ -1,0 +1,63 @@
+import type { Note } from '@inkwarden/protocol'
+import { Draft } from '../ledger/draft.js'
+import { proseOf, type Prose } from '../story/links-prose.js'
+import { Links } from '../story/links.js'
+import { readBlocks } from '../text/index.js'
+import type { TextHead } from '../text/log.js'
+import type { Reading } from './reading.js'
+
+/** So each text is read once for each change to it, and its Y.Doc need not stay in memory. */
+const known = new WeakMap<TextHead, Prose>()
+
+/**
+ * The links of a reading or a draft, as if pending suggestions were accepted. With `noteIds` only those notes are
+ * read, which is enough for the links that lead out of them.
+ */
+export async function linksOf(source: Reading | Draft, noteIds?: Iterable<string>): Promise<Links> {
+  const { story } = source
+  const ids = [...(noteIds ?? story.binder.map(({ note }) => note.id))]
+  if (!(source instanceof Draft)) return new Links(story, await readTexts(source, ids))
+  const texts = await committedTexts(
+    source,
+    ids.filter((id) => !source.changedText(id)),
+  )
+  for (const id of ids) {
+    if (source.changedText(id)) texts.set(id, proseOf(readBlocks(await source.text(id), 'proposed')))
+  }
+  return new Links(story, texts)
+}
+
+/** The links of what a draft was drafted on. */
+export async function linksBefore(draft: Draft, noteIds: Iterable<string>): Promise<Links> {
+  return new Links(draft.base.story, await committedTexts(draft, noteIds))
+}
+
+async function committedTexts(draft: Draft, noteIds: Iterable<string>): Promise<Map<string, Prose>> {
+  const texts = new Map<string, Prose>()
+  for (const id of noteIds) {
+    const head = draft.base.heads.get(id)
+    if (!head) continue
+    const prose = known.get(head) ?? proseOf(readBlocks((await draft.committed(id)).doc, 'proposed'))
+    known.set(head, prose)
+    texts.set(id, prose)
+  }
+  return texts
+}
+
+async function readTexts(reading: Reading, noteIds: readonly string[]): Promise<Map<string, Prose>> {
+  const { heads } = reading.view
+  const texts = new Map<string, Prose>()
+  const unread: Note[] = []
+  for (const id of noteIds) {
+    const head = heads.get(id)
+    const prose = head && known.get(head)
+    if (prose) texts.set(id, prose)
+    else if (head) unread.push(reading.story.note(id))
+  }
+  for await (const { note, blocks } of reading.blocksOf(unread, 'proposed')) {
+    const prose = proseOf(blocks)
+    known.set(heads.get(note.id)!, prose)
+    texts.set(note.id, prose)
+  }
+  return texts
+}
