@@ -7,6 +7,7 @@ import type { Log } from './log.js'
 import { Models } from './models/models.js'
 import { Calls } from './runs/calls.js'
 import { Chats } from './runs/chats.js'
+import { ConnectionCalls } from './runs/connection-calls.js'
 import { Runs } from './runs/runs.js'
 import { ServerLoops } from './runs/server-loops.js'
 import { RunTokens } from './runs/tokens.js'
@@ -47,7 +48,8 @@ export async function createServices({ database, settings, log, tools }: Service
   const authority = new Authority(database, log)
   const toolbox = new Toolbox(authority, tools)
   const { catalogue } = toolbox
-  const calls = new Calls({ sql: database.sql, accounts, rates, tokens, toolbox, log })
+  const outside = new ConnectionCalls({ database, rates, toolbox })
+  const calls = new Calls({ sql: database.sql, rates, tokens, toolbox, outside, log })
   const transcripts = new Transcripts(database, models)
   const loops = new ServerLoops(database.bus, calls, transcripts, log)
   const runs = new Runs({ database, authority, models, rates, catalogue, tokens, transcripts, loops })

@@ -1,6 +1,8 @@
-import { canManage, type Access, type WorkspaceRole } from '@inkwarden/protocol/rules'
+import { canManage, type Access, type ProjectRole, type WorkspaceRole } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import type { Sql } from '../db/tables.js'
+import type { SelectQueryBuilder } from 'kysely'
+import { jsonBuildObject } from 'kysely/helpers/postgres'
+import type { Sql, Tables } from '../db/tables.js'
 import { checkId, notFound } from '../story/parse.js'
 
 export interface ProjectAccess extends Access {
@@ -13,29 +15,64 @@ export interface ProjectAccess extends Access {
   storageQuota: number | null
 }
 
+/** A person's roles in a project, as the database has them. */
+interface Standing extends Omit<ProjectAccess, 'role' | 'guest'> {
+  memberRole: WorkspaceRole | null
+  guestRole: ProjectRole | null
+}
+
+type Standings = SelectQueryBuilder<
+  Tables & { p: Tables['projects']; u: Tables['users'] },
+  'p' | 'u',
+  { standing: Standing }
+>
+
+/** Every person `u` in every project `p`, to be narrowed by the caller. */
+export function standings(sql: Sql): Standings {
+  return sql
+    .selectFrom('projects as p')
+    .innerJoin('users as u', (join) => join.onTrue())
+    .select(({ selectFrom, ref }) => {
+      const workspace = selectFrom('workspaces as w').whereRef('w.id', '=', 'p.workspaceId')
+      return jsonBuildObject({
+        workspaceId: ref('p.workspaceId'),
+        title: ref('p.title'),
+        revision: ref('p.revision'),
+        personName: ref('u.name'),
+        storageQuota: workspace.select('w.storageQuota'),
+        switches: jsonBuildObject({
+          workspace: workspace.select('w.aiEnabled'),
+          project: ref('p.aiEnabled'),
+        }),
+        memberRole: selectFrom('memberships as m')
+          .select('m.role')
+          .whereRef('m.workspaceId', '=', 'p.workspaceId')
+          .whereRef('m.userId', '=', 'u.id'),
+        guestRole: selectFrom('guests as g')
+          .select('g.role')
+          .whereRef('g.projectId', '=', 'p.id')
+          .whereRef('g.userId', '=', 'u.id'),
+      })
+        .$castTo<Standing>()
+        .as('standing')
+    })
+}
+
+/** Gives nothing if the person has no role in the project. */
+export function accessFrom({ memberRole, guestRole, ...project }: Standing): ProjectAccess | undefined {
+  const role = memberRole ?? guestRole
+  return role ? { ...project, role, guest: !memberRole } : undefined
+}
+
 /** Where a person stands in a project now. Throws `not_found` if they have no role in it. */
 export async function accessOf(sql: Sql, userId: string, projectId: string): Promise<ProjectAccess> {
-  const row = await sql
-    .selectFrom('projects as p')
-    .innerJoin('workspaces as w', 'w.id', 'p.workspaceId')
-    .innerJoin('users as u', (join) => join.on('u.id', '=', checkId(userId, 'person')))
-    .leftJoin('memberships as m', (join) =>
-      join.onRef('m.workspaceId', '=', 'w.id').onRef('m.userId', '=', 'u.id'),
-    )
-    .leftJoin('guests as g', (join) => join.onRef('g.projectId', '=', 'p.id').onRef('g.userId', '=', 'u.id'))
-    .select(['p.workspaceId', 'p.title', 'p.revision', 'w.storageQuota', 'u.name as personName'])
-    .select([
-      'm.role as memberRole',
-      'g.role as guestRole',
-      'w.aiEnabled as workspaceAi',
-      'p.aiEnabled as projectAi',
-    ])
+  const row = await standings(sql)
+    .where('u.id', '=', checkId(userId, 'person'))
     .where('p.id', '=', checkId(projectId, 'project'))
     .executeTakeFirst()
-  const role = row?.memberRole ?? row?.guestRole
-  if (!row || !role) throw notFound('project')
-  const { memberRole, guestRole, workspaceAi, projectAi, ...project } = row
-  return { ...project, role, guest: !memberRole, switches: { workspace: workspaceAi, project: projectAi } }
+  const access = row && accessFrom(row.standing)
+  if (!access) throw notFound('project')
+  return access
 }
 
 /** Throws `not_found` if they are not a member. */

@@ -1,18 +1,13 @@
-import { randomUUID } from 'node:crypto'
-import type { Connection, Person, ProjectSummary, Workspace } from '@inkwarden/protocol'
-import { aiRefusal } from '@inkwarden/protocol/rules'
+import type { Person, ProjectSummary, Workspace } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sql as raw } from 'kysely'
 import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
-import { accessOf } from './access.js'
-import { hashToken, newToken, passwordMatches } from './credentials.js'
+import { Connections } from './connections.js'
+import { passwordMatches } from './credentials.js'
 import { Sessions } from './sessions.js'
 import { Sharing } from './sharing.js'
 import { findUser, insertOwner, type NewUser, type Owner } from './users.js'
-
-/** Tells a personal token from a run token, and lets secret scanners find one. */
-export const personalTokenPrefix = 'inkw_'
 
 export interface Overview {
   person: Person
@@ -22,12 +17,14 @@ export interface Overview {
 
 /** The people on this server, and the ways they prove who they are. */
 export class Accounts {
+  readonly connections: Connections
   readonly sessions: Sessions
   readonly sharing: Sharing
   readonly #sql: Sql
 
   constructor(database: Database) {
     this.#sql = database.sql
+    this.connections = new Connections(database)
     this.sessions = new Sessions(database)
     this.sharing = new Sharing(database)
   }
@@ -109,27 +106,6 @@ export class Accounts {
       .orderBy('createdAt', 'desc')
       .execute()
     return { person, workspaces, projects }
-  }
-
-  /** Returns a personal token for one project. It is not stored, so it cannot be shown again. */
-  async connect(connection: Omit<Connection, 'id'>): Promise<string> {
-    const refusal = aiRefusal(await accessOf(this.#sql, connection.userId, connection.projectId))
-    // The switches are checked on every call, so a token may be made before they are on.
-    if (refusal && refusal.code !== 'ai_off') throw new InkwardenError(refusal.code, refusal.reason)
-    const token = personalTokenPrefix + newToken()
-    await this.#sql
-      .insertInto('connections')
-      .values({ ...connection, id: randomUUID(), hash: hashToken(token) })
-      .execute()
-    return token
-  }
-
-  connectionOf(token: string): Promise<Connection | undefined> {
-    return this.#sql
-      .selectFrom('connections')
-      .select(['id', 'userId', 'projectId', 'name', 'mode'])
-      .where('hash', '=', hashToken(token))
-      .executeTakeFirst()
   }
 }
 

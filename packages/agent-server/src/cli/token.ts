@@ -13,7 +13,8 @@ export const createToken: Operation<TokenOptions, string> = {
   name: 'token create',
   async run({ as, project, mode }, { services }) {
     const userId = await actingUser(services, as)
-    return services.accounts.connect({ userId, projectId: project, mode, name: 'Personal token' })
+    const wanted = { projectIds: [project], mode, name: 'Personal token' }
+    return (await services.accounts.connections.create(userId, wanted)).token
   },
 }
 

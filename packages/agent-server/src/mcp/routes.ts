@@ -30,8 +30,14 @@ export function mcpRoutes({ calls, catalogue, settings }: Services): Router {
       jsonSchemaValidator,
     })
     server.setRequestHandler(ListToolsRequestSchema, () => lists.get(caller.mode) ?? { tools: [] })
-    server.setRequestHandler(CallToolRequestSchema, async ({ params }) =>
-      toolResult(caller, await calls.call(caller, params.name, params.arguments ?? {}, origin)),
+    server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) =>
+      toolResult(
+        caller,
+        await calls.call(caller, params.name, params.arguments ?? {}, {
+          linkTo: (project, card) => `${origin}/p/${project}?inbox=${card}`,
+          signal,
+        }),
+      ),
     )
     return server
   }

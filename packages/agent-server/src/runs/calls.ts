@@ -1,7 +1,7 @@
-import { limits, type Connection } from '@inkwarden/protocol'
+import { limits } from '@inkwarden/protocol'
 import type { Mode } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject } from '@inkwarden/protocol/run'
-import type { Accounts } from '../accounts/accounts.js'
+import { connectionTokenPrefix } from '../accounts/connections.js'
 import type { Rates } from '../accounts/rates.js'
 import { runOver } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
@@ -9,7 +9,8 @@ import type { Log } from '../log.js'
 import { failure, type CallResult } from '../tools/results.js'
 import type { Toolbox } from '../tools/toolbox.js'
 import { pageTokensFor } from './briefing.js'
-import { connectionRun } from './connection-runs.js'
+import { ConnectionCallers, type ConnectionCaller } from './connection-callers.js'
+import type { ConnectionCalls, OutsideRequest } from './connection-calls.js'
 import type { StoredRun } from './stored-run.js'
 import type { RunClaims, RunTokens } from './tokens.js'
 
@@ -17,35 +18,39 @@ import type { RunClaims, RunTokens } from './tokens.js'
 const toolCallsPerModelCall = 25
 
 /** Whoever holds a bearer token: a tab's loop, or an outside client. */
-export type Caller = { mode: Mode } & ({ run: RunClaims } | { connection: Connection })
+export type Caller = { mode: Mode } & ({ run: RunClaims } | { connection: ConnectionCaller })
 
 export interface CallsParts {
   sql: Sql
-  accounts: Accounts
   rates: Rates
   tokens: RunTokens
   toolbox: Toolbox
+  outside: ConnectionCalls
   log: Log
 }
 
 /** Finds the run that a tool call belongs to, counts the call, and hands it to the toolbox. */
 export class Calls {
   readonly #parts: CallsParts
+  readonly #callers: ConnectionCallers
 
   constructor(parts: CallsParts) {
     this.#parts = parts
+    this.#callers = new ConnectionCallers(parts.sql)
   }
 
-  /** Takes the value of an Authorization header. */
-  async identify(authorization = ''): Promise<Caller> {
-    const { sql, accounts, tokens } = this.#parts
+  /** Takes the value of an Authorization header, and the address of the MCP endpoint that it was sent to. */
+  async identify(authorization = '', resource = ''): Promise<Caller> {
+    const { sql, tokens } = this.#parts
     const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1]
     if (!token)
       throw new InkwardenError('unauthenticated', 'This needs a bearer token.', {
-        remedy: 'Make one with `inkwarden token create`.',
+        remedy: 'Sign in from the client, or make a token on the Connections page.',
       })
-    const connection = token.startsWith('inkw_') ? await accounts.connectionOf(token) : undefined
-    if (connection) return { mode: connection.mode, connection }
+    if (token.startsWith(connectionTokenPrefix)) {
+      const connection = await this.#callers.find(token, resource)
+      return { mode: connection.mode, connection }
+    }
     const run = await tokens.verify(token)
     const { mode } = await sql
       .selectFrom('runs')
@@ -55,34 +60,23 @@ export class Calls {
     return { mode, run }
   }
 
-  /**
-   * Never rejects: a failure is a result, and one result for a batch holds for all its calls. `origin` is the
-   * app's address, for the link that an outside client gives its user.
-   */
-  async call(caller: Caller, name: string, given: JsonObject, origin = ''): Promise<CallResult[]> {
+  /** Never rejects: a failure is a result, and one result for a batch holds for all its calls. */
+  async call(
+    caller: Caller,
+    name: string,
+    given: JsonObject,
+    request?: OutsideRequest,
+  ): Promise<CallResult[]> {
+    const { toolbox, outside, log } = this.#parts
     try {
-      return await this.#call(caller, name, given, origin)
+      if ('connection' in caller) return await outside.call(caller.connection, name, given, request)
+      const run = await this.#loopRun(caller.run)
+      return await toolbox.call(run, pageTokensFor(run.request.contextTokens), name, given)
     } catch (err) {
       if (err instanceof InkwardenError) return [failure(err)]
-      this.#parts.log.error({ err }, 'A tool call failed')
+      log.error({ err }, 'A tool call failed')
       return [failure(new InkwardenError('internal', 'The server failed while handling this.'))]
     }
-  }
-
-  async #call(caller: Caller, name: string, given: JsonObject, origin: string): Promise<CallResult[]> {
-    const run =
-      'run' in caller ? await this.#loopRun(caller.run) : await this.#connectionRun(caller.connection)
-    const results = await this.#parts.toolbox.call(run, pageTokensFor(run.request.contextTokens), name, given)
-    if ('run' in caller) return results
-    const link = `${origin}/p/${run.projectId}?chat=${run.chatId}`
-    return results.map((result) =>
-      result.waitingOn
-        ? {
-            ...result,
-            text: `${result.text} Nothing has changed yet. They can answer card ${result.waitingOn} at ${link}`,
-          }
-        : result,
-    )
   }
 
   async #loopRun({ id, attempt, userId }: RunClaims): Promise<StoredRun> {
@@ -99,11 +93,5 @@ export class Calls {
     const most = limits.modelCalls[run.mode] * toolCallsPerModelCall
     if (run.calls > most) throw new InkwardenError('run_over', `This run has used its ${most} tool calls.`)
     return run
-  }
-
-  async #connectionRun(connection: Connection): Promise<StoredRun> {
-    const { sql, rates } = this.#parts
-    await rates.consume('connection-call', connection.id)
-    return connectionRun(sql, connection)
   }
 }

@@ -206,15 +206,3 @@ test('an invitation never lowers a role, and lapses with time or with its sender
     .execute()
   t.equal((await failure(accept(admin, code))).code, 'not_found')
 })
-
-test('a personal token is stored hashed, and is only for those who can edit', async (t) => {
-  const { editor, viewer, project } = await room('editor', 'viewer')
-  const wanted = { userId: editor.id, projectId: project, name: 'Laptop', mode: 'ask' }
-  const token = await accounts.connect(wanted)
-  const { id, ...found } = await accounts.connectionOf(token)
-  t.deepEqual(found, wanted)
-  const row = await sql.selectFrom('connections').selectAll().where('id', '=', id).executeTakeFirst()
-  t.notOk(JSON.stringify(row).includes(token.slice(5)))
-  t.equal(await accounts.connectionOf(row.hash), undefined)
-  t.equal((await failure(accounts.connect({ ...wanted, userId: viewer.id }))).code, 'forbidden')
-})

@@ -24,7 +24,11 @@ const projectId = await services.authority.projects.create(
   { title: 'Quay', notes: [] },
   creation,
 )
-const token = await services.accounts.connect({ userId: person.id, projectId, name: 'Test', mode: 'auto' })
+const { token } = await services.accounts.connections.create(person.id, {
+  projectIds: [projectId],
+  name: 'Test',
+  mode: 'auto',
+})
 const projects = `${url}/api/workspaces/${person.workspaceId}/projects`
 const refusal = async (response) => [response.status, (await response.json()).error.code]
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Label } from '../records/index.js'
-import { projectRoles, type Mode, type Role, type WorkspaceRole } from '../rules/roles.js'
+import { projectRoles, type Role, type WorkspaceRole } from '../rules/roles.js'
 import type { Empty } from './routes.js'
 
 export const Email = z
@@ -44,15 +44,6 @@ export type Session =
   | { state: 'new' }
   | { state: 'signed-out' }
   | { state: 'signed-in'; person: Person; workspaces: Workspace[]; projects: ProjectSummary[] }
-
-/** A personal token, which an outside MCP client uses. */
-export interface Connection {
-  id: string
-  userId: string
-  projectId: string
-  name: string
-  mode: Mode
-}
 
 export interface AccountRoutes {
   'GET /api/session': { reply: Session }

@@ -1,0 +1,137 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { Mode } from '@inkwarden/protocol/rules'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import { jsonBuildObject } from 'kysely/helpers/postgres'
+import { accessFrom, standings, type ProjectAccess } from '../accounts/access.js'
+import { hashToken } from '../accounts/credentials.js'
+import type { Sql } from '../db/tables.js'
+import type { StoredRun } from './stored-run.js'
+
+/** How far behind "last used" may be. Recording every use would make every read a write. */
+const usedAtMilliseconds = 60_000
+
+/** A connection's place in one project. */
+export interface Seat {
+  projectId: string
+  access: ProjectAccess
+  chat: { id: string; horizon: null; exposure: string[] | null }
+  /** The latest in that chat. */
+  run?: StoredRun
+}
+
+/** An outside client, as the database stood at some moment after its request arrived. */
+export interface ConnectionCaller {
+  id: string
+  userId: string
+  name: string
+  mode: Mode
+  /** The address that its token was issued for. A personal token works at any. */
+  resource: string | null
+  usedAt: Date | null
+  /** Those of its projects that its person can still open. */
+  seats: Seat[]
+}
+
+interface Group {
+  hashes: Set<string>
+  found: Promise<Map<string, ConnectionCaller>>
+}
+
+export function invalidToken(): InkwardenError {
+  return new InkwardenError('unauthenticated', 'The token is not valid here, has expired or was revoked.', {
+    remedy: 'Connect the client again, on the Connections page.',
+  })
+}
+
+/**
+ * Finds who holds a token, with all that a read needs. Nothing is cached, so a revocation, a demotion, a switch
+ * or an edit holds from the next request in every process. Requests that arrive together share one query.
+ */
+export class ConnectionCallers {
+  readonly #sql: Sql
+  #gathering: Group | undefined
+  #previous: Promise<unknown> = Promise.resolve()
+
+  constructor(sql: Sql) {
+    this.#sql = sql
+  }
+
+  /** `resource` is the address that the token was presented at. */
+  async find(token: string, resource: string): Promise<ConnectionCaller> {
+    const hash = hashToken(token)
+    const group = (this.#gathering ??= this.#gather())
+    group.hashes.add(hash)
+    const caller = (await group.found).get(hash)
+    if (!caller || (caller.resource ?? resource) !== resource) throw invalidToken()
+    if (Date.now() - (caller.usedAt?.getTime() ?? 0) > usedAtMilliseconds) {
+      const usedAt = (caller.usedAt = new Date())
+      await this.#sql.updateTable('connections').set({ usedAt }).where('id', '=', caller.id).execute()
+    }
+    return caller
+  }
+
+  /** A group closes before its query starts, so nobody is given an answer older than their question. */
+  #gather(): Group {
+    const hashes = new Set<string>()
+    const found = this.#previous.then(async () => {
+      await nextTurn()
+      this.#gathering = undefined
+      return holdersOf(this.#sql, [...hashes])
+    })
+    this.#previous = found.catch(() => undefined)
+    return { hashes, found }
+  }
+}
+
+async function holdersOf(sql: Sql, hashes: string[]): Promise<Map<string, ConnectionCaller>> {
+  const rows = await standings(sql)
+    .innerJoin('connections as c', 'c.userId', 'u.id')
+    .innerJoin('connectionTokens as t', 't.connectionId', 'c.id')
+    .innerJoin('connectionProjects as s', (join) =>
+      join.onRef('s.connectionId', '=', 'c.id').onRef('s.projectId', '=', 'p.id'),
+    )
+    .leftJoinLateral(
+      (row) =>
+        row
+          .selectFrom('runs')
+          .selectAll()
+          .whereRef('runs.chatId', '=', 's.chatId')
+          .orderBy('runs.position', 'desc')
+          .limit(1)
+          .as('run'),
+      (join) => join.onTrue(),
+    )
+    .selectAll('run')
+    .select(({ ref, selectFrom }) => [
+      't.hash',
+      'c.usedAt',
+      jsonBuildObject({
+        id: ref('c.id'),
+        userId: ref('c.userId'),
+        name: ref('c.name'),
+        mode: ref('c.mode'),
+        resource: ref('c.resource'),
+      }).as('connection'),
+      jsonBuildObject({ projectId: ref('s.projectId'), chatId: ref('s.chatId') }).as('seat'),
+      selectFrom('chats').select('exposure').whereRef('chats.id', '=', 's.chatId').as('exposure'),
+    ])
+    .where('t.hash', 'in', hashes)
+    .where('t.kind', '=', 'bearer')
+    .where((row) => row('t.expiresAt', 'is', null).or('t.expiresAt', '>', new Date()))
+    .execute()
+
+  const callers = new Map<string, ConnectionCaller>()
+  for (const { hash, usedAt, connection, seat, exposure, standing, ...run } of rows) {
+    const caller = callers.get(hash) ?? { ...connection, usedAt, seats: [] }
+    callers.set(hash, caller)
+    const access = accessFrom(standing)
+    if (!access) continue
+    caller.seats.push({
+      projectId: seat.projectId,
+      access,
+      chat: { id: seat.chatId, horizon: null, exposure },
+      run: run.id === null ? undefined : (run as StoredRun),
+    })
+  }
+  return callers
+}
