@@ -1,5 +1,6 @@
 export * from './api/accounts.js'
 export * from './api/assets.js'
+export * from './api/branches.js'
 export * from './api/collab.js'
 export * from './api/connections.js'
 export * from './api/continuity.js'

@@ -1,17 +1,42 @@
-import { mainBranch, type Card } from '@inkwarden/protocol'
+import {
+  mainBranch,
+  type BranchReview,
+  type BranchSummary,
+  type Card,
+  type Checkpoint,
+  type MergePlan,
+  type Routes,
+  type Side,
+  type StoryRecord,
+} from '@inkwarden/protocol'
 import { gate } from '@inkwarden/protocol/rules'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf, type ProjectAccess } from '../accounts/access.js'
-import { close, fork, merge, type MergeChoices, type MergeConflict } from '../ledger/branches.js'
+import { close, fork } from '../ledger/branches.js'
 import { presentCard, storeCard } from '../ledger/cards.js'
+import { checkpointsOf, handEditsSince, rewind, saveCheckpoint } from '../ledger/checkpoints.js'
+import { divergenceOf, type Divergence } from '../ledger/divergence.js'
 import type { Draft } from '../ledger/draft.js'
+import type { Effect } from '../ledger/effects.js'
 import { newEntryId, storeEntries } from '../ledger/entries.js'
-import type { Ledger } from '../ledger/ledger.js'
+import type { Address, Ledger } from '../ledger/ledger.js'
+import { merge } from '../ledger/merge.js'
 import type { View } from '../ledger/views.js'
 import { notFound } from '../story/parse.js'
-import type { Branch } from '../text/log.js'
+import { changesOn } from './branch-changes.js'
+import { digest } from './digest.js'
 import { enforce, mayEdit } from './permission.js'
+import { isLive } from './run-record.js'
+import { recordTarget } from './targets.js'
 
-/** Forks main, and merges or discards the fork. A merge is a card, so it is undone like any other. */
+type Rewound = Routes['POST /api/projects/:project/branches/:branch/rewind']['reply']
+
+export interface MergeAnswers {
+  choices?: Record<string, Side>
+  reviewed?: string
+}
+
+/** Forks main, and reviews, rewinds, merges or discards the fork. Any editor may, with AI on or off. */
 export class Branches {
   readonly #ledger: Ledger
 
@@ -19,58 +44,178 @@ export class Branches {
     this.#ledger = ledger
   }
 
-  fork(userId: string, projectId: string, name: string): Promise<Branch> {
-    return this.#onMain(userId, projectId, (main) => fork(main, name))
+  async list(userId: string, projectId: string): Promise<BranchSummary[]> {
+    const { sql } = this.#ledger.database
+    mayEdit(await accessOf(sql, userId, projectId))
+    return sql
+      .selectFrom('branches')
+      .select(['id', 'name'])
+      .where((row) => row.and({ projectId, state: 'open' }))
+      .where('id', '!=', mainBranch)
+      .orderBy('forkRevision')
+      .execute()
   }
 
-  discard(userId: string, projectId: string, branchId: string): Promise<void> {
-    return this.#onMain(userId, projectId, async (main) =>
-      close(main, (await this.#side(main, branchId)).branch, 'discarded'),
-    )
-  }
-
-  /** Changes nothing while any conflict is without a choice. */
-  merge(
-    userId: string,
-    projectId: string,
-    branchId: string,
-    choices: MergeChoices = {},
-  ): Promise<{ card: Card } | { conflicts: MergeConflict[] }> {
-    return this.#onMain(userId, projectId, async (main, access) => {
-      const side = await this.#side(main, branchId)
-      const id = newEntryId()
-      const { effects, conflicts } = await merge(main, side, id, choices)
-      if (conflicts.length > 0) {
-        main.discard()
-        return { conflicts }
-      }
-      for (const effect of effects) {
-        const { title = '', locked = false } = main.base.story.storedNote(effect.id) ?? {}
-        const target = { id: effect.id, title, locked }
-        enforce(gate(access, 'note.update', target))
-        if (effect.kind === 'record' && effect.after?.type === 'note' && effect.after.locked)
-          enforce(gate(access, 'note.lock', target))
-      }
-      const card = await storeCard(main, { userId, state: 'applied', operations: [] })
-      await storeEntries(main, card.id, [{ id, action: 'note.update', summary: 'Merge a branch', effects }])
-      await close(main, side.branch, 'merged')
-      return { card: presentCard(card) }
+  /** The branch's name is `prefix` and then its id. */
+  fork(userId: string, projectId: string, prefix: string): Promise<BranchSummary> {
+    return this.#ledger.commit({ projectId, branchId: mainBranch }, async (main) => {
+      mayEdit(await accessOf(main.sql, userId, projectId))
+      const { id, name } = await fork(main, prefix)
+      await this.#announce(main)
+      return { id, name }
     })
   }
 
-  #side(main: Draft, branchId: string): Promise<View> {
-    if (branchId === mainBranch) throw notFound('branch')
-    return this.#ledger.views.at(main.sql, main.base.branch.projectId, branchId, main.base.revision)
+  checkpoint(userId: string, address: Address, name: string): Promise<Checkpoint> {
+    return this.#onBranch(userId, address, (draft) => saveCheckpoint(draft, name))
+  }
+
+  /** Drops hand edits only once `confirmed` shows that the person has seen the last of them. */
+  rewind(userId: string, address: Address, checkpointId: string, confirmed?: string): Promise<Rewound> {
+    return this.#onBranch(userId, address, async (draft) => {
+      await refuseWhileRunning(draft, address)
+      const checkpoint = await draft.sql
+        .selectFrom('checkpoints')
+        .selectAll()
+        .where((row) => row.and({ ...address, id: checkpointId }))
+        .executeTakeFirstOrThrow(() => notFound('checkpoint'))
+      const { edits, through } = await handEditsSince(draft.sql, draft.base, checkpoint.revision)
+      const state = digest([checkpointId, through])
+      if (edits.length > 0 && confirmed !== state) return { rewound: false, handEdits: edits, state }
+      await rewind(draft, checkpoint)
+      await this.#announce(draft)
+      return { rewound: true }
+    })
+  }
+
+  discard(userId: string, address: Address): Promise<void> {
+    return this.#onMain(userId, address, (main, side) => this.#close(main, side, 'discarded'))
+  }
+
+  review(userId: string, address: Address, { choices }: MergeAnswers = {}): Promise<BranchReview> {
+    return this.#onMain(userId, address, async (main, side) => {
+      const divergence = await divergenceOf(main.sql, side)
+      const { conflicts, remarks } = await tryMerge(main, side, divergence, newEntryId(), choices)
+      main.discard()
+      return {
+        state: stateOf(side, divergence),
+        changes: changesOn(side.story, main.story, divergence),
+        handEdits: (await handEditsSince(main.sql, side, 0)).edits,
+        checkpoints: await checkpointsOf(main.sql, side.branch),
+        conflicts,
+        remarks,
+      }
+    })
+  }
+
+  /** One card, which is undone like any other. Changes nothing while a conflict lacks a choice. */
+  merge(
+    userId: string,
+    address: Address,
+    { choices, reviewed }: MergeAnswers = {},
+  ): Promise<MergePlan & { card?: Card }> {
+    return this.#onMain(userId, address, async (main, side, access) => {
+      await refuseWhileRunning(main, address)
+      const divergence = await divergenceOf(main.sql, side)
+      if (reviewed !== undefined && reviewed !== stateOf(side, divergence))
+        throw new InkwardenError('stale', 'The branch has changed since you reviewed it.', {
+          remedy: 'Review it again.',
+        })
+      const id = newEntryId()
+      const { effects, ...plan } = await tryMerge(main, side, divergence, id, choices)
+      if (plan.conflicts.some(({ choice }) => !choice)) {
+        main.discard()
+        return plan
+      }
+      for (const effect of effects) {
+        if (effect.kind === 'record' && effect.after && isLocked(effect.after) && !isLocked(effect.before))
+          enforce(gate(access, 'note.lock', recordTarget(main.story, effect.after)))
+      }
+      const card = await storeCard(main, { userId, state: 'applied', operations: [] })
+      await storeEntries(main, card.id, [{ id, action: 'note.update', summary: 'Merge a branch', effects }])
+      await main.sql
+        .updateTable('versions')
+        .set({ branchId: mainBranch })
+        .where((row) => row.and({ ...address, kind: 'named' }))
+        .execute()
+      await this.#close(main, side, 'merged')
+      return { ...plan, card: presentCard(card) }
+    })
+  }
+
+  async #close(main: Draft, { branch }: View, state: 'merged' | 'discarded'): Promise<void> {
+    const stopped = await main.sql
+      .updateTable('runs')
+      .set({ state: 'stopped' })
+      .where((row) => row.and({ projectId: branch.projectId, branchId: branch.id, state: 'running' }))
+      .returning('id')
+      .execute()
+    for (const { id } of stopped)
+      await this.#ledger.database.bus.publish(main.sql, { type: 'stop', runId: id })
+    await close(main, branch, state)
+    await this.#announce(main)
+  }
+
+  /** Open editors learn of a new epoch, or of a closed branch, as they do of a change of role. */
+  #announce({ sql, base }: Draft): Promise<void> {
+    return this.#ledger.database.bus.publish(sql, { type: 'access', projectId: base.branch.projectId })
+  }
+
+  #onBranch<Result>(
+    userId: string,
+    address: Address,
+    work: (draft: Draft) => Promise<Result>,
+  ): Promise<Result> {
+    return this.#ledger.commit(address, async (draft) => {
+      mayEdit(await accessOf(draft.sql, userId, address.projectId))
+      if (address.branchId === mainBranch) throw notFound('branch')
+      return work(draft)
+    })
   }
 
   #onMain<Result>(
     userId: string,
-    projectId: string,
-    work: (main: Draft, access: ProjectAccess) => Promise<Result>,
+    { projectId, branchId }: Address,
+    work: (main: Draft, side: View, access: ProjectAccess) => Promise<Result>,
   ): Promise<Result> {
     return this.#ledger.commit({ projectId, branchId: mainBranch }, async (main) => {
       const access = mayEdit(await accessOf(main.sql, userId, projectId))
-      return work(main, access)
+      if (branchId === mainBranch) throw notFound('branch')
+      return work(
+        main,
+        await this.#ledger.views.at(main.sql, projectId, branchId, main.base.revision),
+        access,
+      )
     })
   }
+}
+
+const isLocked = (record: StoryRecord | null): boolean => record?.type === 'note' && record.locked
+
+function stateOf({ story, heads }: View, { touched }: Divergence): string {
+  return digest([...touched].sort().map((id) => [id, story.records.get(id), heads.get(id)?.revision]))
+}
+
+function tryMerge(
+  main: Draft,
+  side: View,
+  divergence: Divergence,
+  op: string,
+  choices: Record<string, Side> = {},
+): Promise<MergePlan & { effects: Effect[] }> {
+  const lockOn = (record: StoryRecord): string | undefined => {
+    const known = main.base.story.records.has(record.id) ? main.base.story : side.story
+    const note = main.base.story.storedNote(recordTarget(known, record).id)
+    return note?.locked ? note.title : undefined
+  }
+  return merge(main, side, divergence, { op, choices, lockOn })
+}
+
+async function refuseWhileRunning({ sql }: Draft, address: Address): Promise<void> {
+  const runs = await sql
+    .selectFrom('runs')
+    .select(['state', 'place', 'activeAt'])
+    .where((row) => row.and({ ...address, state: 'running' }))
+    .execute()
+  if (runs.some(isLive)) throw new InkwardenError('run_active', 'The agent is still working on this branch.')
 }

@@ -18,10 +18,7 @@ function trashed(story: Story, id: string): Note {
 /** An open branch stands on main's text, so that is kept while there is one. */
 async function deleteTexts({ sql, base }: Draft, noteIds: readonly string[]): Promise<void> {
   const { projectId, id: branchId } = base.branch
-  const tables =
-    branchId === mainBranch && base.pinned === 0
-      ? (['versions', 'textUpdates'] as const)
-      : (['versions'] as const)
+  const tables = base.pinned === 0 ? (['versions', 'textUpdates'] as const) : (['versions'] as const)
   for (const table of tables) {
     for (const batch of inBatches(noteIds)) {
       await sql
@@ -88,6 +85,10 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
   'trash.empty': {
     target: () => wholeProject,
     async execute({ draft }, command) {
+      if (draft.base.branch.id !== mainBranch)
+        throw new InkwardenError('invalid_change', 'Nothing is deleted for good on a branch.', {
+          remedy: 'Empty the trash on main.',
+        })
       const { story } = draft
       const inTrash = [...story.records.values()].filter(
         (record): record is Note => record.type === 'note' && record.trashedWith !== null,

@@ -82,6 +82,16 @@ export interface Tables extends ConnectionTables {
   textUpdates: InBranch & { noteId: string; revision: number; data: Uint8Array; words: number }
   /** The bytes that asset records name by their hash. */
   assetData: { projectId: string; hash: string; mediaType: string; bytes: number; data: Uint8Array }
+  /** `records` are the branch's own at `revision`, and `cards` the states that its cards were in. */
+  checkpoints: InBranch & {
+    id: string
+    position: Generated<number>
+    name: Json<string>
+    revision: number
+    records: Json<{ id: string; data: StoryRecord | null }[]>
+    cards: Json<{ id: string; state: Exclude<Card['state'], 'expired'> }[]>
+    createdAt: Generated<Date>
+  }
   versions: InBranch & {
     id: string
     noteId: string

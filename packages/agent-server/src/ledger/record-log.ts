@@ -25,19 +25,26 @@ export function readRecords(sql: Sql, branch: Branch, after: number): Promise<Re
     .execute()
 }
 
-/** Main's records as they stood at an open branch's fork. */
-export function readBase(sql: Sql, projectId: string, forkRevision: number): Promise<RecordRow[]> {
+/** Main's records as they stood at an open branch's fork: all of them, or some. */
+export function readBase(
+  sql: Sql,
+  projectId: string,
+  forkRevision: number,
+  ids?: string[],
+): Promise<RecordRow[]> {
   const replaced = sql
     .selectFrom('recordBases')
     .select(['id', 'data'])
     .where('projectId', '=', projectId)
     .where('revision', '<=', forkRevision)
     .where('replacedAt', '>', forkRevision)
+    .$if(ids !== undefined, (query) => query.where('id', 'in', ids ?? []))
   return sql
     .selectFrom('records')
     .select(['id', 'data'])
     .where((row) => row.and({ projectId, branchId: mainBranch }))
     .where('revision', '<=', forkRevision)
+    .$if(ids !== undefined, (query) => query.where('id', 'in', ids ?? []))
     .unionAll(replaced)
     .execute()
 }

@@ -42,14 +42,20 @@ export interface Carried {
   conflicts: string[]
 }
 
-/** Carries the change from `from` to `to` over to another state of the same record. Undo and merge are both this. */
-export function carry(from: StoryRecord, to: StoryRecord, onto: StoryRecord): Carried {
+/** Carries the change from `from` to `to` over to another state of the same record. Undo and merge are both this.
+ * `insists` is asked about each conflict, and may have the change carried all the same. */
+export function carry(
+  from: StoryRecord,
+  to: StoryRecord,
+  onto: StoryRecord,
+  insists?: (name: string, fields: string[]) => boolean,
+): Carried {
   const record: Fields = { ...onto }
   const conflicts: string[] = []
   for (const [name, fields] of new Map(changedFields(from, to).map((field) => groupOf(onto, field)))) {
     const agreesWith = (other: Fields): boolean =>
       fields.every((field) => isDeepStrictEqual((onto as Fields)[field], other[field]))
-    if (agreesWith(from)) {
+    if (agreesWith(from) || (!agreesWith(to) && insists?.(name, fields))) {
       for (const field of fields) {
         if (field in to) record[field] = (to as Fields)[field]
         else delete record[field]

@@ -45,25 +45,18 @@ function ownRule(
   record: StoryRecord,
   touches: (...fields: string[]) => boolean,
 ): string | undefined {
-  const twice = (others: readonly StoryRecord[]): string | undefined =>
-    others.some(({ id }) => id !== record.id)
-      ? `There is already a record of ${describe(story, record)}. Change that one.`
-      : undefined
   switch (record.type) {
     case 'note':
       return foreignField(record, touches) ?? (touches('location') ? insideItself(story, record) : undefined)
     case 'relationship':
       return record.from === record.to ? 'A relationship needs two different notes.' : undefined
     case 'knowledge':
-      if (!touches('character', 'secret', 'mistaken')) return undefined
-      return twice(
-        story
-          .referringTo(record.secret, 'knowledge', 'secret')
-          .filter((other) => other.character === record.character && other.mistaken === record.mistaken),
-      )
     case 'cell':
-      if (!touches('thread', 'scene')) return undefined
-      return twice(story.referringTo(record.scene, 'cell').filter((other) => other.thread === record.thread))
+      if (!touches('character', 'secret', 'mistaken', 'thread', record.type === 'cell' ? 'scene' : ''))
+        return undefined
+      return (
+        twinOf(story, record) && `There is already a record of ${describe(story, record)}. Change that one.`
+      )
     case 'event':
       return backwards(record.start, record.end)
     case 'thread':
@@ -83,6 +76,21 @@ function ownRule(
     default:
       return undefined
   }
+}
+
+/** Another record in the story that stands for the same thing, where only one may. */
+export function twinOf(story: Story, record: StoryRecord): StoryRecord | undefined {
+  if (record.type === 'cell')
+    return story
+      .referringTo(record.scene, 'cell')
+      .find(({ id, thread }) => id !== record.id && thread === record.thread)
+  if (record.type !== 'knowledge') return undefined
+  return story
+    .referringTo(record.secret, 'knowledge', 'secret')
+    .find(
+      ({ id, character, mistaken }) =>
+        id !== record.id && character === record.character && mistaken === record.mistaken,
+    )
 }
 
 function foreignField(note: Note, touches: (field: string) => boolean): string | undefined {

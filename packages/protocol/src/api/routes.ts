@@ -1,5 +1,6 @@
 import type { AccountRoutes } from './accounts.js'
 import type { AssetRoutes } from './assets.js'
+import type { BranchRoutes } from './branches.js'
 import type { ConnectionRoutes } from './connections.js'
 import type { ContinuityRoutes } from './continuity.js'
 import type { HorizonRoutes } from './horizon.js'
@@ -19,6 +20,7 @@ export type Routes = AccountRoutes &
   RunRoutes &
   StoryRoutes &
   AssetRoutes &
+  BranchRoutes &
   ConnectionRoutes &
   ContinuityRoutes &
   HorizonRoutes &

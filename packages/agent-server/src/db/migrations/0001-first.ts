@@ -68,6 +68,13 @@ create table text_updates (
   foreign key (project_id, branch_id) references branches on delete cascade
 );
 create index on text_updates (project_id, branch_id, revision);
+create table checkpoints (
+  id uuid primary key, position bigint generated always as identity, project_id uuid not null,
+  branch_id text not null, name json not null, revision integer not null, records json not null, cards json not null,
+  created_at timestamptz not null default now(),
+  foreign key (project_id, branch_id) references branches on delete cascade
+);
+create index on checkpoints (project_id, branch_id);
 create table versions (
   id uuid primary key, project_id uuid not null, branch_id text not null, note_id text not null,
   title text not null, kind text not null, run_id uuid, blocks json not null, words integer not null,
