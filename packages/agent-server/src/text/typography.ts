@@ -1,45 +1,15 @@
+import { dashPattern, ellipsisPattern, type Typography } from '@inkwarden/protocol/document'
 import { flowOfRuns, stretchesOf, type Flow } from './flow.js'
-import { dashPattern, ellipsisPattern } from './words.js'
 
-/** How a note sets its punctuation. A field is absent when the note gives no evidence. */
-export interface Typography {
-  quotes?: [open: string, close: string]
-  apostrophe?: string
-  dash?: string
-  ellipsis?: string
-}
+export { typographyOf, type Typography } from '@inkwarden/protocol/document'
 
 export const quoteMarks = `"“”„‟«»「」『』'‘’‚‛‹›ʼ`
 const singleQuotes = `'‘’‚‛‹›ʼ`
 /** How much of the text before a quotation mark bears on its form. */
 export const lookBack = 400
-const sampleLength = 20_000
-const dashes = new RegExp(String.raw`(?<=[^\s\d])(?:${dashPattern})(?=\S)`, 'gu')
-const ellipses = new RegExp(ellipsisPattern, 'gu')
 const wholeDash = new RegExp(`^(?:${dashPattern})$`, 'u')
 const wholeEllipsis = new RegExp(`^(?:${ellipsisPattern})$`, 'u')
 const punctuation = new RegExp(String.raw`["“”'‘’]|${dashPattern}|${ellipsisPattern}`, 'gu')
-const openingQuotes =
-  /(?<=^|[\s(])(?:["“„”»‘]|«[\u00a0\u202f]?)(?=\S)|[「]|(?<=[\u3000-\u9fff\uff00-\uffef])“/gu
-const closers: Record<string, string> = { '“': '”', '„': '“', '«': '»', '»': '«', '‘': '’', '「': '」' }
-
-function commonest(text: string, pattern: RegExp): string | undefined {
-  const counts = new Map<string, number>()
-  for (const found of text.match(pattern) ?? []) counts.set(found, (counts.get(found) ?? 0) + 1)
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0]
-}
-
-export function typographyOf(text: string): Typography {
-  const sample = text.slice(0, sampleLength)
-  const apostrophe = commonest(sample, /['’](?<=\p{L}.)(?=\p{L})/gu)
-  const open = commonest(sample, openingQuotes) ?? (apostrophe && (apostrophe === '’' ? '“' : '"'))
-  return {
-    quotes: open ? [open, open.slice(1) + (closers[open[0]!] ?? open)] : undefined,
-    apostrophe: apostrophe ?? (open && (open === '"' ? "'" : '’')),
-    dash: commonest(sample, dashes),
-    ellipsis: commonest(sample, ellipses),
-  }
-}
 
 /** Whether the quotation mark at this position opens a quotation. */
 function opens(text: string, at: number): boolean {

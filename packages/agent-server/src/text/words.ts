@@ -1,12 +1,19 @@
-import type { BlockJson } from '@inkwarden/protocol/document'
+import {
+  dashPattern,
+  ellipsisPattern,
+  ideographs,
+  lineSpace,
+  type BlockJson,
+} from '@inkwarden/protocol/document'
 import type { Span } from './flow.js'
+
+export { countWords, dashPattern, ellipsisPattern } from '@inkwarden/protocol/document'
 
 /*
  * Words are found by regular expression: Intl.Segmenter is many times slower, and its dictionaries can divide
  * the same Chinese phrase differently in two sentences. In scripts without spaces each grapheme is a word.
  */
 
-const ideographs = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`
 /** Korean has spaces, but attaches particles to names. */
 const unspaced = String.raw`${ideographs}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`
 const letter = String.raw`(?:[a-zA-Z0-9]|(?![\0-\x7f${unspaced}])[\p{L}\p{N}])`
@@ -15,21 +22,13 @@ const tail = String.raw`[\p{M}\p{Emoji_Modifier}\u200c\u{e0020}-\u{e007f}\uff9e\
 /** A possessive is not part of its word, so that "Ann" is found in "Ann's" and "don" is not in "don't". */
 const word = String.raw`${letter}(?:${letter}|${tail}|['’](?![sS](?!${letter}))(?=${letter}))*`
 const grapheme = String.raw`(?:\p{RI}{2}|[^\s\ufffc])(?:${tail})*|[^]`
-const space = String.raw`[^\S\n\f\v]`
-
-export const dashPattern = String.raw`${space}?(?:[—–―]+|-{2,})${space}?|${space}-${space}`
-export const ellipsisPattern = String.raw`${space}?(?:…|\.{3}|\.${space}\.${space}\.)`
 
 const units = new RegExp(`${word}|${grapheme}`, 'gu')
 const tokens = new RegExp(
-  String.raw`${word}|(?:${dashPattern}|${ellipsisPattern}|«[\u00a0\u202f]|[\u00a0\u202f]»|${space}+)(?:${tail})*|${grapheme}`,
+  String.raw`${word}|(?:${dashPattern}|${ellipsisPattern}|«[\u00a0\u202f]|[\u00a0\u202f]»|${lineSpace}+)(?:${tail})*|${grapheme}`,
   'gu',
 )
 const spacedLetter = new RegExp(String.raw`${letter}|\p{M}`, 'u')
-const counted = new RegExp(
-  String.raw`[${ideographs}]|[\p{L}\p{N}](?:[a-zA-Z]+|[^\s—–―\-、。，${ideographs}]|-(?!-))*`,
-  'gu',
-)
 
 /** A space within a line. */
 export const isSpace = (character = ''): boolean => /^[^\S\n\f\v]$/.test(character)
@@ -58,9 +57,6 @@ export function isBoundary(text: string, at: number): boolean {
 /** The position, moved back if it is inside a surrogate pair. */
 export const wholeCharacter = (text: string, at: number): number =>
   (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at
-
-/** Counts as a word processor does: each Chinese or Japanese character is a word. */
-export const countWords = (text: string): number => text.match(counted)?.length ?? 0
 
 /** The text alone, with a blank line between blocks. Footnotes and scene breaks are left out. */
 export const plainText = (blocks: BlockJson[]): string =>
