@@ -1,0 +1,17 @@
+import type { Card } from '@inkwarden/protocol'
+import { api } from '../api'
+import { whenSaved } from '../editor/saving'
+import { toast } from '../ui'
+
+/** Says what a card did and offers to take it back. `after` runs once it has been. */
+export function offerUndo(message: string, { id }: Pick<Card, 'id'>, after?: () => unknown): void {
+  toast(message, {
+    label: 'Undo',
+    async run() {
+      await whenSaved()
+      const { left } = await api('POST /api/cards/:card/undo', { params: { card: id } })
+      if (left.length > 0) toast(left.join(' '))
+      await after?.()
+    },
+  })
+}
