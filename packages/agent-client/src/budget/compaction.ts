@@ -4,7 +4,13 @@
  * No model is asked for a summary. On a local server that would take minutes and lose the prompt cache, and it would
  * restate a tool's untrusted text as if it were the loop's own.
  */
-import type { AssistantMessage, Message, ToolCall, UserMessage } from '@inkwarden/protocol/run'
+import {
+  unmarked,
+  type AssistantMessage,
+  type Message,
+  type ToolCall,
+  type UserMessage,
+} from '@inkwarden/protocol/run'
 import { isObject } from '../json.js'
 import { estimateTokens, historyTokens, messageTokens } from './tokens.js'
 
@@ -50,7 +56,8 @@ function clip(text: string, length: number): string {
 function linesOf(message: Message): string[] {
   if (message.role === 'tool') return message.failed ? [`That ${message.name} call failed.`] : []
   if (message.role === 'user') {
-    if (!message.aside) return [`The person said: ${clip(message.text, 400)}`]
+    // A marked block goes whole: clipped, it would lie open and pass for the person's words.
+    if (!message.aside) return [`The person said: ${clip(unmarked(message.text, '…'), 400)}`]
     return message.text.startsWith(heading) ? message.text.split('\n').slice(1) : []
   }
   const calls = message.calls.map(

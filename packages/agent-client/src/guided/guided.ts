@@ -1,5 +1,6 @@
 import {
   InkwardenError,
+  unmarked,
   type Guide,
   type GuideForm,
   type JsonObject,
@@ -31,7 +32,7 @@ function withoutCopies(text: string, shown: string, request: string): string {
     .trim()
 }
 
-const say = (text: string): Reply => ({ text, calls: [] })
+const say = (text: string): Reply => ({ text: unmarked(text), calls: [] })
 
 /** One turn of the loop, made of a few narrow calls to the real model. */
 class Turn {

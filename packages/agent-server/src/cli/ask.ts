@@ -1,6 +1,6 @@
 import type { Run } from '@inkwarden/protocol'
 import type { Mode } from '@inkwarden/protocol/rules'
-import { InkwardenError, type RunEvent } from '@inkwarden/protocol/run'
+import { InkwardenError, unmarked, type RunEvent } from '@inkwarden/protocol/run'
 import type { Command } from 'commander'
 import type { Environment } from '../settings.js'
 import { lastAddress, locationOf } from './location.js'
@@ -101,7 +101,7 @@ function stepOf(event: RunEvent): string | undefined {
   if (event.type === 'reply' && event.message.calls.length > 0) return event.message.text.trim()
   if (event.type === 'result') {
     const { error, summary, text } = event.result
-    return error ? `✗ ${text}` : `· ${summary ?? text.split('\n', 1)[0]}`
+    return error ? `✗ ${unmarked(text)}` : `· ${summary ?? unmarked(text).split('\n', 1)[0]}`
   }
   if (event.type === 'activity' && event.activity === 'retrying') return '· Trying the model again'
   return undefined

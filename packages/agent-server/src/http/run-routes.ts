@@ -13,6 +13,7 @@ export function runRoutes({ chats, runs }: Services): Router {
     chats.list(userId, params.project),
   )
   route(router, 'GET /api/chats/:chat', ({ userId, params }) => chats.get(userId, params.chat))
+  route(router, 'GET /api/chats/:chat/exposure', ({ userId, params }) => chats.exposure(userId, params.chat))
   route(router, 'DELETE /api/chats/:chat', ({ userId, params }) =>
     chats.remove(userId, params.chat).then(nothing),
   )
@@ -23,6 +24,7 @@ export function runRoutes({ chats, runs }: Services): Router {
   route(router, 'GET /api/runs/:run', ({ userId, params, query }) =>
     runs.get(userId, params.run, parse(After, query).after),
   )
+  route(router, 'GET /api/runs/:run/sent', ({ userId, params }) => runs.sent(userId, params.run))
   route(router, 'POST /api/runs/:run/resume', ({ userId, params }) => runs.resume(userId, params.run))
   route(router, 'POST /api/runs/:run/stop', ({ userId, params }) =>
     runs.stop(userId, params.run).then(nothing),

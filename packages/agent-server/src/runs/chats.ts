@@ -1,7 +1,8 @@
-import { mainBranch, type Chat, type Run } from '@inkwarden/protocol'
+import { mainBranch, type Chat, type Exposure, type Run } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf } from '../accounts/access.js'
 import type { Authority } from '../authority/authority.js'
+import { standing } from '../authority/exposure.js'
 import { mayUseAi } from '../authority/permission.js'
 import { isLive } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
@@ -19,13 +20,14 @@ export function chatTitle(message: string): string {
   return end < line.length ? `${line.slice(0, end).trim()}…` : line
 }
 
+/** An outside client's chat is no conversation, and shows only with its connection. */
 async function findChats(
   sql: Sql,
   filter: { userId: string; id?: string; projectId?: string },
 ): Promise<(Chat & { projectId: string })[]> {
   const rows = await sql
     .selectFrom('chats')
-    .select(['id', 'title', 'updatedAt', 'projectId'])
+    .select(['id', 'title', 'updatedAt', 'projectId', 'horizon'])
     .select((chat) =>
       chat
         .selectFrom('cards')
@@ -37,10 +39,25 @@ async function findChats(
         .as('waiting'),
     )
     .where((chat) => chat.and(filter))
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('runs')
+            .select('id')
+            .whereRef('runs.chatId', '=', 'chats.id')
+            .where('place', '=', 'outside'),
+        ),
+      ),
+    )
     .orderBy('updatedAt', 'desc')
     .limit(mostListed)
     .execute()
-  return rows.map((row) => ({ ...row, waiting: row.waiting ?? 0, updatedAt: row.updatedAt.toISOString() }))
+  return rows.map((row) => ({
+    ...row,
+    waiting: row.waiting ?? 0,
+    horizon: row.horizon ?? undefined,
+    updatedAt: row.updatedAt.toISOString(),
+  }))
 }
 
 /** A chat belongs to one person. To everyone else, the owner included, it does not exist. */
@@ -69,6 +86,17 @@ export class Chats {
     mayUseAi(await accessOf(this.#sql, userId, chat.projectId))
     const runs = await latestRuns(this.#sql, { chatId: id }, runsPerChat)
     return { ...chat, runs: await Promise.all(runs.map((run) => presentRun(this.#sql, run))) }
+  }
+
+  /** Why a chat's Auto runs are gated as Suggest, if they are. It may be a connection's. */
+  async exposure(userId: string, id: string): Promise<Exposure[]> {
+    const { projectId, exposure } = await this.#sql
+      .selectFrom('chats')
+      .select(['projectId', 'exposure'])
+      .where((chat) => chat.and({ userId, id: checkId(id, 'chat') }))
+      .executeTakeFirstOrThrow(() => notFound('chat'))
+    const reading = await this.#authority.projects.read(userId, projectId)
+    return standing(reading.story, exposure ?? [], (noteId) => reading.untrustedOperations(noteId))
   }
 
   /** Erases what was said and refuses what was waiting. The changes stay, in the story and in the ledger. */

@@ -1,25 +1,28 @@
 import { historyOf } from '@inkwarden/agent-client'
 import type { Message, RunEvent, ToolDefinition, ToolResult } from '@inkwarden/protocol/run'
+import { expose } from '../authority/exposure.js'
+import type { Reading } from '../authority/reading.js'
 import type { Sql } from '../db/tables.js'
 import { findCards } from '../ledger/cards.js'
+import { Marker } from '../tools/marker.js'
 import { resultsOf } from '../tools/results.js'
 import { eventsOf, latestRuns, runsPerChat, type StoredRun } from './stored-run.js'
 
 /**
- * A chat as its model is to see it, leaving room for `coming` more runs. Past the limit the older half goes at
+ * A chat as its model sees it at the start of the run at a position, or of a new one. Past the limit the older half goes at
  * once: a window that slid with every message would spoil the model server's prompt cache every time.
  */
-export async function chatHistory(sql: Sql, chatId: string, coming: number): Promise<Message[]> {
+export async function historyBefore(sql: Sql, chatId: string, before?: number): Promise<Message[]> {
   const { stored } = await sql
     .selectFrom('runs')
     .select((row) => row.fn.countAll<number>().as('stored'))
     .where('chatId', '=', chatId)
-    .where('place', '!=', 'outside')
+    .$if(before !== undefined, (query) => query.where('position', '<', before as number))
     .executeTakeFirstOrThrow()
   const half = runsPerChat / 2
-  const dropped = Math.max(0, Math.ceil((stored + coming - runsPerChat) / half)) * half
+  const dropped = Math.max(0, Math.ceil((stored + 1 - runsPerChat) / half)) * half
   let messages: Message[] = []
-  for (const run of await latestRuns(sql, { chatId, loopsOnly: true }, stored - dropped)) {
+  for (const run of await latestRuns(sql, { chatId, before }, stored - dropped)) {
     messages = historyOf([...messages, { role: 'user', text: run.request.sent }], await eventsOf(sql, run))
   }
   return messages
@@ -28,6 +31,7 @@ export async function chatHistory(sql: Sql, chatId: string, coming: number): Pro
 /** The results for the calls that a run left waiting, now that their card has been answered or has lapsed. */
 export async function answersFor(
   sql: Sql,
+  reading: Reading,
   run: StoredRun,
   tools: readonly ToolDefinition[],
 ): Promise<RunEvent[]> {
@@ -46,7 +50,10 @@ export async function answersFor(
       : tools.some((tool) => tool.name === name && tool.writes),
   )
   const calls = Math.max(0, ...card.operations.map(({ call }) => call + 1))
-  return resultsOf(card, calls).flatMap((result, call) => {
+  const marker = new Marker(reading, run.id)
+  const answers = await resultsOf(marker, card, calls)
+  await expose(sql, run.chatId ?? '', marker.found)
+  return answers.flatMap((result, call) => {
     const callId = waiting[call]?.id
     return callId === undefined ? [] : { type: 'result', result: { ...result, callId } }
   })

@@ -1,43 +1,38 @@
 import { randomUUID } from 'node:crypto'
+import { historyOf } from '@inkwarden/agent-client'
 import {
   limits,
   mainBranch,
   type Card,
   type Run,
   type RunRequest,
+  type Sent,
   type StartedRun,
   type UndoReport,
 } from '@inkwarden/protocol'
-import { InkwardenError, type RunEvent, type RunSetup } from '@inkwarden/protocol/run'
+import { InkwardenError, type Message, type RunEvent, type RunSetup } from '@inkwarden/protocol/run'
 import { accessOf } from '../accounts/access.js'
 import type { Rates } from '../accounts/rates.js'
 import type { Authority } from '../authority/authority.js'
 import { mayUseAi } from '../authority/permission.js'
-import { announce, isLive, noProgress, runOver, type Progress } from '../authority/run-record.js'
+import type { Reading } from '../authority/reading.js'
+import { announce, isLive, runOver } from '../authority/run-record.js'
 import type { Direction } from '../authority/undo.js'
 import type { Database } from '../db/database.js'
 import { findCards, stateOf } from '../ledger/cards.js'
 import type { Draft } from '../ledger/draft.js'
 import type { Models, OpenModel } from '../models/models.js'
 import { notFound } from '../story/parse.js'
+import { readingFor } from '../tools/as-of.js'
 import type { Catalogue } from '../tools/catalogue.js'
-import { withGiven } from '../tools/toolbox.js'
-import { brief } from './briefing.js'
-import { chatTitle, ownChat } from './chats.js'
 import { engineFor, type Engine } from './engine.js'
-import { guideFor, wholeGuide } from './guide/guide.js'
-import { answersFor, chatHistory } from './history.js'
+import { wholeGuide } from './guide/guide.js'
+import { answersFor, historyBefore } from './history.js'
 import { instructions } from './instructions.js'
+import { chatReading, prepareRun } from './opening.js'
+import { sentBy } from './sent.js'
 import type { ServerLoops } from './server-loops.js'
-import {
-  latestRuns,
-  ownRun,
-  presentRun,
-  stateOfRun,
-  storeRun,
-  type StoredRequest,
-  type StoredRun,
-} from './stored-run.js'
+import { eventsOf, latestRuns, ownRun, presentRun, stateOfRun, type StoredRun } from './stored-run.js'
 import type { RunTokens } from './tokens.js'
 import type { Transcripts } from './transcript.js'
 
@@ -68,57 +63,32 @@ export class Runs {
     options: { model?: OpenModel } = {},
   ): Promise<StartedRun> {
     const { database, authority, models, rates } = this.#parts
-    const reading = await authority.projects.read(userId, projectId)
-    mayUseAi(reading.access)
-    if (request.chatId && (await ownChat(database.sql, userId, request.chatId)).projectId !== projectId)
-      throw notFound('chat')
+    const whole = await authority.projects.read(userId, projectId)
+    mayUseAi(whole.access)
+    const reading = await chatReading(database.sql, userId, whole, request)
     await rates.consume('message', userId)
     const engine = await engineFor(models, userId, projectId, request, options.model)
-    const history = request.chatId ? await chatHistory(database.sql, request.chatId, 1) : []
-    const guide = engine.guided ? await guideFor(reading, request) : undefined
-    const {
-      text: sent,
-      given,
-      shortened,
-    } = guide
-      ? { text: request.message, given: [], shortened: [] }
-      : await brief(reading, request, engine.contextTokens, history)
+    const open = await prepareRun(userId, reading, request, engine)
+    const { run, messages } = await authority.ledger.commit(
+      { projectId, branchId: mainBranch },
+      async (draft) => {
+        const chatId = request.chatId ?? randomUUID()
+        const opened = await open(draft.sql, {
+          chatId,
+          declined: await this.#endPrevious(draft, reading, chatId),
+        })
+        await announce(database.bus, draft.sql, opened.run)
+        return opened
+      },
+    )
+    return this.#launch(run, engine, messages)
+  }
 
-    const { message, mentions, openNote, selection, tour, mode } = request
-    const stored: StoredRequest = {
-      message,
-      mentions,
-      openNote,
-      selection,
-      tour,
-      sent,
-      guide,
-      shortened,
-      contextTokens: engine.contextTokens,
-      source: engine.source,
-    }
-    const run = await authority.ledger.commit({ projectId, branchId: mainBranch }, async (draft) => {
-      const chatId = request.chatId ?? randomUUID()
-      const progress: Progress = {
-        ...noProgress,
-        reads: withGiven({}, reading, given),
-        declined: await this.#endPrevious(draft, chatId),
-      }
-      const run = await storeRun(draft.sql, chatTitle(message), {
-        projectId,
-        chatId,
-        userId,
-        connectionId: null,
-        mode,
-        model: engine.name,
-        place: engine.place,
-        request: stored,
-        progress,
-      })
-      await announce(database.bus, draft.sql, run)
-      return run
-    })
-    return this.#launch(run, engine)
+  async sent(userId: string, runId: string): Promise<Sent> {
+    const { database, catalogue } = this.#parts
+    const run = await this.#usable(userId, runId)
+    if (run.place === 'outside') throw notFound('context')
+    return sentBy(database.sql, run, catalogue.definitions(run.mode))
   }
 
   async get(userId: string, runId: string, after = 0): Promise<Run> {
@@ -127,8 +97,9 @@ export class Runs {
 
   /** Goes on after an answered card or an interruption, on the person's present model. */
   async resume(userId: string, runId: string): Promise<StartedRun> {
-    const { database, models, transcripts, catalogue } = this.#parts
-    const { projectId, request } = await this.#usable(userId, runId)
+    const { database, authority, models, transcripts, catalogue } = this.#parts
+    const { projectId, request, progress } = await this.#usable(userId, runId)
+    const reading = await readingFor(await authority.projects.read(userId, projectId), progress.horizon)
     const engine = await engineFor(models, userId, projectId, request)
     const run = await database.sql.transaction().execute((sql) =>
       transcripts.change(sql, runId, async (run) => {
@@ -145,10 +116,15 @@ export class Runs {
           model: engine.name,
         })
         run.request = { ...run.request, source: engine.source }
-        return state === 'interrupted' ? [] : answersFor(sql, run, catalogue.definitions(run.mode))
+        return state === 'interrupted' ? [] : answersFor(sql, reading, run, catalogue.definitions(run.mode))
       }),
     )
-    return this.#launch(run, engine)
+    const history = await historyBefore(database.sql, run.chatId ?? '', run.position)
+    const messages = historyOf(
+      [...history, { role: 'user', text: request.sent }],
+      await eventsOf(database.sql, run),
+    )
+    return this.#launch(run, engine, messages)
   }
 
   /** Answers a card. A server run then goes on by itself, if it still has a model there. */
@@ -243,9 +219,9 @@ export class Runs {
   }
 
   /** A new message ends the run before it, and counts as no to its card. Returns what was refused that way. */
-  async #endPrevious(draft: Draft, chatId: string): Promise<string[]> {
+  async #endPrevious(draft: Draft, reading: Reading, chatId: string): Promise<string[]> {
     const { authority, transcripts, catalogue } = this.#parts
-    const [previous] = await latestRuns(draft.sql, { chatId, loopsOnly: true }, 1)
+    const [previous] = await latestRuns(draft.sql, { chatId }, 1)
     if (!previous) return []
     let declined: string[] = []
     await transcripts.change(draft.sql, previous.id, async (run) => {
@@ -257,18 +233,18 @@ export class Runs {
       if (state !== 'waiting' && state !== 'answered') return []
       run.state = 'done'
       declined = await authority.cards.declineWaiting(draft, run.id)
-      return answersFor(draft.sql, run, catalogue.definitions(run.mode))
+      return answersFor(draft.sql, reading, run, catalogue.definitions(run.mode))
     })
     return declined
   }
 
-  async #launch(run: StoredRun, engine: Engine): Promise<StartedRun> {
+  async #launch(run: StoredRun, engine: Engine, messages: Message[]): Promise<StartedRun> {
     const { database, catalogue, tokens, loops } = this.#parts
     const presented = await presentRun(database.sql, run)
     const setup: RunSetup = {
       instructions: instructions[run.mode],
       tools: catalogue.definitions(run.mode),
-      messages: await chatHistory(database.sql, run.chatId ?? '', 0),
+      messages,
       maxSteps: limits.modelCalls[run.mode] - run.steps,
       guide: run.request.guide && wholeGuide(run.request.guide, presented.cards.at(-1)),
     }

@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { limits, mainBranch, type ModelChoice, type Run, type RunRequest } from '@inkwarden/protocol'
+import {
+  limits,
+  mainBranch,
+  type ModelChoice,
+  type Run,
+  type RunRequest,
+  type SentPart,
+} from '@inkwarden/protocol'
 import type { RunEvent } from '@inkwarden/protocol/run'
 import { isLive, type RunRecord } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
@@ -14,6 +21,8 @@ export interface StoredRequest extends Pick<
 > {
   /** The user message as the model gets it. */
   sent: string
+  /** The stretches that make up `sent`, in order. */
+  parts?: (Pick<SentPart, 'kind' | 'label'> & { length: number })[]
   shortened: string[]
   contextTokens: number
   /** The part of its guide that varies, if its turns are guided. */
@@ -40,21 +49,21 @@ export async function ownRun(sql: Sql, userId: string, id: string): Promise<Stor
 type NewRun = Pick<
   StoredRun,
   'projectId' | 'userId' | 'connectionId' | 'mode' | 'model' | 'place' | 'request' | 'progress'
-> & { chatId: string }
+> & { id?: string; chatId: string }
 
-/** Starts a run on main. Its chat is made, with this title, if it is not there yet. */
+/** Starts a run on main. Its chat is made, with this title and the run's horizon, if it is not there yet. */
 export async function storeRun(sql: Sql, title: string, run: NewRun): Promise<StoredRun> {
   const { chatId, projectId, userId } = run
   await sql
     .insertInto('chats')
-    .values({ id: chatId, projectId, userId, title: JSON.stringify(title) })
+    .values({ id: chatId, projectId, userId, title: JSON.stringify(title), horizon: run.progress.horizon })
     .onConflict((conflict) => conflict.column('id').doUpdateSet({ updatedAt: new Date() }))
     .execute()
   const row = await sql
     .insertInto('runs')
     .values({
       ...run,
-      id: randomUUID(),
+      id: run.id ?? randomUUID(),
       branchId: mainBranch,
       state: 'running',
       request: JSON.stringify(run.request),
@@ -66,17 +75,17 @@ export async function storeRun(sql: Sql, title: string, run: NewRun): Promise<St
   return row as StoredRun
 }
 
-/** The latest runs of a chat or a connection, oldest first. `loopsOnly` leaves out those of outside clients. */
+/** The latest runs of a chat or a connection, oldest first. `before` is a run's position. */
 export async function latestRuns(
   sql: Sql,
-  { loopsOnly = false, ...owner }: ({ chatId: string } | { connectionId: string }) & { loopsOnly?: boolean },
+  { before, ...owner }: ({ chatId: string } | { connectionId: string }) & { before?: number },
   count: number,
 ): Promise<StoredRun[]> {
   const rows = await sql
     .selectFrom('runs')
     .selectAll()
     .where((run) => run.and(owner))
-    .$if(loopsOnly, (query) => query.where('place', '!=', 'outside'))
+    .$if(before !== undefined, (query) => query.where('position', '<', before as number))
     .orderBy('position', 'desc')
     .limit(count)
     .execute()

@@ -3,6 +3,7 @@ import type { Mode } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject, type ToolDefinition } from '@inkwarden/protocol/run'
 import { z } from 'zod'
 import { createNote, moveNote, setCanon, trashNote, updateNote } from './note-tools.js'
+import { withAsOf } from './as-of.js'
 import { setCanvas } from './canvas-tool.js'
 import { setKnowledge, setRelationship } from './cast-tools.js'
 import { continuityTools } from './continuity-tools.js'
@@ -89,7 +90,7 @@ export class Catalogue {
           `The tool name “${tool.name}” is taken, or is not 1 to 50 letters, digits, _ and -.`,
         )
       }
-      this.#tools.set(tool.name, tool)
+      this.#tools.set(tool.name, withAsOf(tool))
     }
     this.#definitions = [...this.#tools.values()].map((tool) => ({
       name: tool.name,

@@ -61,9 +61,9 @@ export class Marker {
     const quoted = sources
       ? recordsOf(sources)
       : recordsOf(story.records.keys()).filter(({ id }) => story.has(id))
-    // A note that a person made is untrusted for the text put in it. They wrote its title and fields themselves.
+    // On main, a note that was not imported is untrusted for its text alone: an editor wrote or allowed the rest.
     const labelled = [...recordsOf(named), ...namedIn(story, text)].filter(
-      ({ type, origin }) => type !== 'note' || origin !== 'person' || !onMain,
+      ({ type, origin }) => type !== 'note' || origin === 'import' || !onMain,
     )
     const items = [...quoted, ...labelled].filter(({ trusted }) => !trusted).map(({ id }) => id)
     // A horizon shows no pending suggestions.

@@ -19,7 +19,7 @@ export const outline = defineTool({
   read({ note, page = 1 }, { reading, pageTokens }) {
     const { story } = reading
     const root = note === undefined ? undefined : noteNamed(story, note)
-    const pages: string[][] = [[]]
+    const pages: { id: string; line: string }[][] = [[]]
     let tokens = 0
     for (const { note, depth } of root
       ? [{ note: root, depth: 0 }, ...story.below(root.id, 1)]
@@ -30,13 +30,16 @@ export const outline = defineTool({
         pages.push([])
         tokens = 0
       }
-      pages.at(-1)?.push(line)
+      pages.at(-1)?.push({ id: note.id, line })
       tokens += estimateTokens(line)
     }
-    const lines = pageOf(pages, page, 'The outline')
+    const rows = pageOf(pages, page, 'The outline')
     return {
-      text: (lines.join('\n') || 'The binder is empty.') + pageFooter(page, pages.length),
+      text:
+        (rows.map(({ line }) => line).join('\n') || 'The binder is empty.') + pageFooter(page, pages.length),
       summary: 'Looked at the binder',
+      sources: [],
+      named: rows.map(({ id }) => id),
     }
   },
 })

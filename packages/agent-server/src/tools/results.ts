@@ -1,6 +1,7 @@
 import type { InkwardenError, ToolResult } from '@inkwarden/protocol/run'
 import { stateOf, type Operation, type StoredCard } from '../ledger/cards.js'
 import { counted } from '../story/counted.js'
+import type { Marker } from './marker.js'
 
 export type CallResult = Omit<ToolResult, 'callId'>
 
@@ -10,7 +11,20 @@ export function failure(error: InkwardenError): CallResult {
 }
 
 /** What each call on a card came to, in words for the model. It follows the card, so a re-sent call gets the same answer. */
-export function resultsOf(card: StoredCard, calls: number): CallResult[] {
+export function resultsOf(marker: Marker, card: StoredCard, calls: number): Promise<CallResult[]> {
+  return Promise.all(
+    outcomesOf(card, calls).map(async (result, call) => {
+      const named = card.operations
+        .filter((operation) => operation.call === call)
+        .flatMap(({ line, findings = [] }) =>
+          [line.noteId ?? [], findings.map(({ notes, records }) => [...notes, ...records])].flat(2),
+        )
+      return { ...result, text: await marker.mark(result.text, { sources: [], named }) }
+    }),
+  )
+}
+
+function outcomesOf(card: StoredCard, calls: number): CallResult[] {
   return Array.from({ length: calls }, (_, call) => {
     const operations = card.operations.filter((operation) => operation.call === call)
     const summary = operations.map(({ line }) => line.summary).join('; ')
@@ -39,5 +53,7 @@ function outcome({ line, idle, words, findings = [] }: Operation): string {
   if (idle) return `Nothing changed, because it is already so: ${line.summary}.`
   const count = words === undefined ? '' : ` The note has ${counted(words, 'word')}.`
   const found = findings.map(({ level, message }) => `\nNew ${level}: ${message}`).join('')
-  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}${found}`
+  const more = findings.at(-1)?.more
+  const unlisted = more ? `\n(${counted(more, 'more new finding')}: use check.)` : ''
+  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}${found}${unlisted}`
 }

@@ -1,4 +1,4 @@
-import { limits } from '@inkwarden/protocol'
+import { isOutsideStory, limits } from '@inkwarden/protocol'
 import { z } from 'zod'
 import { counted } from '../story/counted.js'
 import { nameOf } from '../story/naming.js'
@@ -22,10 +22,15 @@ export const search = defineTool({
       loose: true,
     })
     const summary = `Searched for “${query.slice(0, 80)}”`
-    if (total === 0) return { text: 'Nothing found. Try fewer or other words.', summary }
-    if (hits.length === 0) return { text: `The search has only ${counted(total, 'result')}.`, summary }
-    const lines = hits.map(({ noteId, passage }) => `[[${nameOf(story, story.note(noteId))}]] ${passage}`)
+    const sources = hits.map(({ noteId }) => noteId)
+    if (total === 0) return { text: 'Nothing found. Try fewer or other words.', summary, sources }
+    if (hits.length === 0)
+      return { text: `The search has only ${counted(total, 'result')}.`, summary, sources }
+    const lines = hits.map(({ noteId, passage }) => {
+      const note = story.note(noteId)
+      return `[[${nameOf(story, note)}]] ${isOutsideStory(note) ? `(${note.canon}) ` : ''}${passage}`
+    })
     if (partial) lines.unshift('No note has all of those words. The closest:')
-    return { text: lines.join('\n\n') + pageFooter(page, Math.ceil(total / limit)), summary }
+    return { text: lines.join('\n\n') + pageFooter(page, Math.ceil(total / limit)), summary, sources }
   },
 })

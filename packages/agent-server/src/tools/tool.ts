@@ -33,6 +33,8 @@ export interface ReadContext {
   reading: Reading
   /** How much the model can take in at once. */
   pageTokens: number
+  /** The notes that the run has changed, of those in the reading. */
+  changed?: string[]
 }
 
 interface Described<Input extends z.ZodObject> {

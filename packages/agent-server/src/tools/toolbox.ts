@@ -2,17 +2,30 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Mode } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject } from '@inkwarden/protocol/run'
 import type { z } from 'zod'
+import type { ProjectAccess } from '../accounts/access.js'
 import type { Authority } from '../authority/authority.js'
 import { CallRefused, type Plan } from '../authority/cards.js'
+import { expose, exposureOf } from '../authority/exposure.js'
 import { mayUseAi } from '../authority/permission.js'
 import type { Reading } from '../authority/reading.js'
 import { lockRun, saveProgress, type Progress, type RunRecord } from '../authority/run-record.js'
+import type { Sql } from '../db/tables.js'
+import type { StoredCard } from '../ledger/cards.js'
+import { notesNamed } from '../story/naming.js'
 import { parse } from '../story/parse.js'
+import { AsOf, readingFor } from './as-of.js'
 import { batch, Catalogue, Keyed } from './catalogue.js'
+import { Marker } from './marker.js'
 import { failure, resultsOf, type CallResult } from './results.js'
-import type { Given, ReadTool, Tool } from './tool.js'
+import { NoteName, type Given, type ReadResult, type ReadTool, type Tool } from './tool.js'
 
-/** Adds what a model has just been given to what it had been given of the same text. */
+/** What a caller has just looked up, so that a read which changes nothing needs no query. */
+export interface Known {
+  access: ProjectAccess
+  chat: { exposure: readonly string[] | null }
+}
+
+/** Adds what a model has just been given to what it had been given of the same text. A filtered text adds nothing. */
 export function withGiven(
   reads: Progress['reads'],
   reading: Reading,
@@ -23,7 +36,8 @@ export function withGiven(
     const revision = reading.revisionOf(noteId)
     const known = next[noteId]
     const through = known?.revision === revision ? known.through : 0
-    next[noteId] = { revision, length, through: start <= through ? Math.max(through, end) : through }
+    if (reading.horizon) next[noteId] ??= { revision: 0, length: 1, through: 0 }
+    else next[noteId] = { revision, length, through: start <= through ? Math.max(through, end) : through }
   }
   return next
 }
@@ -45,7 +59,7 @@ function argumentsFor(tool: Pick<Tool, 'name' | 'input'>, given: JsonObject): z.
   }
 }
 
-/** Runs tool calls for a run. */
+/** Runs tool calls for a run. All that it returns has been through the horizon and the marker. */
 export class Toolbox {
   readonly catalogue: Catalogue
   readonly #authority: Authority
@@ -56,35 +70,86 @@ export class Toolbox {
   }
 
   /** One result, or for a well-formed `batch` one for each call in it. Throws a refusal of the whole request. */
-  async call(run: RunRecord, pageTokens: number, name: string, given: JsonObject): Promise<CallResult[]> {
+  async call(
+    run: RunRecord,
+    pageTokens: number,
+    name: string,
+    given: JsonObject,
+    known?: Known,
+  ): Promise<CallResult[]> {
     if (name === batch.name && run.mode !== 'ask') {
       const { calls, idempotency_key } = argumentsFor(batch, given) as z.output<typeof batch.input>
       return this.#write(run, calls, idempotency_key)
     }
     const tool = this.catalogue.find(run.mode, name)
-    if ('read' in tool) return [await this.#read(run, pageTokens, tool, given)]
+    if ('read' in tool) return [await this.read(run, pageTokens, tool, given, known)]
     const { idempotency_key, ...rest } = given
     const keyed = parse(Keyed, { idempotency_key: idempotency_key ?? undefined })
     return this.#write(run, [{ tool: name, arguments: rest }], keyed.idempotency_key)
   }
 
-  async #read(run: RunRecord, pageTokens: number, tool: ReadTool, given: JsonObject): Promise<CallResult> {
-    const reading = await this.#authority.projects.read(run.userId, run.projectId, run.branchId)
-    mayUseAi(reading.access)
-    const { given: parts = [], ...result } = await tool.read(argumentsFor(tool, given), {
-      reading,
-      pageTokens,
-    })
+  async read(
+    run: RunRecord,
+    pageTokens: number,
+    tool: ReadTool,
+    given: JsonObject,
+    known?: Known,
+  ): Promise<CallResult> {
+    const whole = await this.#reading(run, known)
+    mayUseAi(whole.access)
+    const { horizon } = run.progress
+    let reading = await readingFor(whole, horizon)
+    let result: ReadResult & Pick<CallResult, 'error'>
+    try {
+      const input = argumentsFor(tool, given)
+      reading = await readingFor(whole, horizon, parse(AsOf, { as_of: given.as_of ?? undefined }).as_of)
+      const changed = run.progress.notes.filter((id) => reading.story.has(id))
+      result = await tool.read(input, { reading, pageTokens, changed })
+    } catch (error) {
+      if (!(error instanceof InkwardenError)) throw error
+      result = { ...failure(error), sources: [] }
+    }
+    const { given: parts = [], sources, named, ...rest } = result
+    const marker = new Marker(reading, run.id)
+    const text = await marker.mark(result.text, { sources, named })
+
     const before = run.progress.reads
     const after = withGiven(before, reading, parts)
     if (parts.some(({ noteId }) => !isDeepStrictEqual(before[noteId], after[noteId]))) {
-      await this.#authority.ledger.database.sql.transaction().execute(async (sql) => {
+      await this.#sql.transaction().execute(async (sql) => {
         const present = await lockRun(sql, run.id)
         present.progress.reads = withGiven(present.progress.reads, reading, parts)
         await saveProgress(sql, present)
       })
     }
-    return result
+    await this.#expose(run, marker, known)
+    return { ...rest, text }
+  }
+
+  /** What each of the calls on a run's card came to. */
+  async outcome(run: RunRecord, card: StoredCard, calls: number): Promise<CallResult[]> {
+    const marker = new Marker(await this.#reading(run), run.id)
+    const results = await resultsOf(marker, card, calls)
+    await this.#expose(run, marker)
+    return results
+  }
+
+  get #sql(): Sql {
+    return this.#authority.ledger.database.sql
+  }
+
+  #reading({ userId, projectId, branchId }: RunRecord, known?: Known): Promise<Reading> {
+    const { projects } = this.#authority
+    return known
+      ? projects.readWith(known.access, projectId, branchId)
+      : projects.read(userId, projectId, branchId)
+  }
+
+  async #expose({ chatId }: RunRecord, { found }: Marker, known?: Known): Promise<void> {
+    if (found.size === 0 || chatId === null) return
+    const exposure = new Set(known ? known.chat.exposure : await exposureOf(this.#sql, chatId))
+    if ([...found].every((item) => exposure.has(item))) return
+    await this.#sql.transaction().execute((sql) => expose(sql, chatId, found))
   }
 
   async #write(
@@ -98,12 +163,26 @@ export class Toolbox {
         calls.map((call) => this.#plan(run.mode, call.tool, call.arguments)),
         key === undefined ? undefined : { key, content: calls },
       )
-      return resultsOf(card, calls.length)
+      return await this.outcome(run, card, calls.length)
     } catch (error) {
       if (!(error instanceof CallRefused)) throw error
+      const refusal = await this.#refusal(run, error, calls[error.call]?.arguments ?? {})
       const text = `Not done, because call ${error.call + 1} of the same turn failed. Correct that one and send them all again.`
-      return calls.map((_, call) => (call === error.call ? failure(error) : { text, error: 'not_applied' }))
+      return calls.map((_, call) => (call === error.call ? refusal : { text, error: 'not_applied' }))
     }
+  }
+
+  /** A quotation that missed is answered with passages of the note, which is one of those that the call names. */
+  async #refusal(run: RunRecord, error: CallRefused, given: JsonObject): Promise<CallResult> {
+    const reading = await this.#reading(run)
+    const marker = new Marker(reading, run.id)
+    const sources = (error.code.startsWith('text_') ? Object.values(given) : [])
+      .flatMap((value) => NoteName.safeParse(value).data ?? [])
+      .flatMap((name) => notesNamed(reading.story, name).map(({ id }) => id))
+    const result = failure(error)
+    const text = await marker.mark(result.text, { sources })
+    await this.#expose(run, marker)
+    return { ...result, text }
   }
 
   #plan(mode: Mode, name: string, given: JsonObject): Plan {

@@ -29,7 +29,7 @@ const notes = [
 ]
 
 /** A small project, or the seed given as `project`, with AI on, and the ways a test acts on it. `server` can be replaced, as after a restart. */
-export async function book(server, { owner, seed = notes, project } = {}) {
+export async function book(server, { owner, seed = notes, project, origin = 'person' } = {}) {
   owner ??= await server.person('Ada')
   const ids = {}
   const plant = ([title, kind, text, children = []]) => ({
@@ -41,7 +41,7 @@ export async function book(server, { owner, seed = notes, project } = {}) {
   const name = (note) => [(ids[note.fields.title] = note.id), note.children.forEach(name)]
   project?.notes.forEach(name)
   project ??= { title: 'Book', notes: seed.map(plant) }
-  const creation = { origin: 'person', trusted: true, ai: true }
+  const creation = { origin, trusted: origin === 'person', ai: true }
   const projectId = await server.services.authority.projects.create(
     owner.id,
     owner.workspaceId,

@@ -2,10 +2,11 @@ import { isBrief, noteKinds, type Card, type Note, type RunRequest } from '@inkw
 import type { Guide, GuideForm, GuidePassage, JsonObject } from '@inkwarden/protocol/run'
 import type { Reading } from '../../authority/reading.js'
 import { nameOf } from '../../story/naming.js'
+import type { Marker } from '../../tools/marker.js'
 import * as cues from './cues.js'
 import { namedIn } from './named-notes.js'
 import { likelyNotes, ranked, sentences, windows, within, type Passage } from './passages.js'
-import { examples, instructions, prompts } from './prompts.js'
+import { examples, instructions, listed, prompts } from './prompts.js'
 
 export type RequestGuide = Omit<Guide, 'instructions' | 'examples'>
 
@@ -24,8 +25,11 @@ const isManuscript = ({ kind }: Note): boolean => kind === 'chapter' || kind ===
 /** Works out, with no model, which notes and passages a request is about, and makes a form for each thing it could want. */
 class Guiding {
   readonly #reading: Reading
+  readonly #marker: Marker
   readonly #request: RunRequest
   readonly #open: Note | undefined
+  /** The selection, if there is one and it fits. */
+  readonly #selected: Passage[]
   /** Mentioned, then named in words. */
   readonly #meant: Note[]
   /** The notes that the request points into, if it does. */
@@ -33,14 +37,18 @@ class Guiding {
   /** The request without the names of those notes. */
   readonly #subject: string
 
-  constructor(reading: Reading, request: RunRequest) {
+  constructor(reading: Reading, marker: Marker, request: RunRequest) {
     const { story } = reading
     const named = namedIn(story, request.message)
     const mentioned = request.mentions.map((id) => story.note(id))
     const places = named.filter(({ note }) => isManuscript(note))
     this.#reading = reading
+    this.#marker = marker
     this.#request = request
     this.#open = request.openNote === undefined ? undefined : story.note(request.openNote)
+    const selection = request.selection?.trim()
+    this.#selected =
+      this.#open && selection ? within([{ note: this.#open, text: selection }], tokens.overview) : []
     const pointed = this.#open && cues.pointsAtOpenNote(request.message) ? [this.#open] : []
     this.#meant =
       pointed.length > 0 ? pointed : [...new Set([...mentioned, ...named.map(({ note }) => note)])]
@@ -57,14 +65,22 @@ class Guiding {
   async guide(): Promise<RequestGuide> {
     const { message, mode } = this.#request
     const found = await this.#evidence()
-    const shown = found.map(({ note, text }) => ({ title: this.#name(note), text }))
+    const shown = await this.#marked(
+      listed(found.map(({ note, text }) => ({ title: this.#name(note), text }))),
+      found,
+    )
     const question = {
       request: message,
-      question: shown.length > 0 ? prompts.question(message, shown) : undefined,
+      question: found.length > 0 ? prompts.question(message, shown) : undefined,
       otherwise: 'I found nothing about that in the notes. Try other words, or mention a note with @.',
     }
     if (mode === 'ask' || cues.isQuestion(message)) return { ...question, changes: {} }
     const edit = await this.#edit()
+    // Where a form offers a choice of notes, their titles are in its schema, which has no place for a mark.
+    await this.#marker.mark('', {
+      sources: [],
+      named: this.#meant.length > 1 ? this.#meant.map(({ id }) => id) : [],
+    })
     const changes = {
       edit,
       add: await this.#add(),
@@ -85,6 +101,10 @@ class Guiding {
 
   #name(note: Note): string {
     return nameOf(this.#reading.story, note)
+  }
+
+  #marked(text: string, passages: readonly Passage[]): Promise<string> {
+    return this.#marker.mark(text, { sources: passages.map(({ note }) => note.id) })
   }
 
   #targets(): Note[] {
@@ -151,11 +171,8 @@ class Guiding {
   }
 
   async #evidence(): Promise<Passage[]> {
-    const { selection, message } = this.#request
-    const selected =
-      this.#open && selection?.trim()
-        ? within([{ note: this.#open, text: selection.trim() }], tokens.overview)
-        : []
+    const { message } = this.#request
+    const selected = this.#selected
     const scoped = await this.#cut(this.#scope, windows)
     const whole = within(scoped, tokens.question)
     if (scoped.length > 0 && whole.length === scoped.length) return [...selected, ...whole]
@@ -171,14 +188,11 @@ class Guiding {
   }
 
   async #edit(): Promise<GuideForm | string> {
-    const { selection, message } = this.#request
+    const { message } = this.#request
     const words = cues.withoutEditing(this.#subject)
     const near = this.#scope.length > 0 ? this.#scope : [...(this.#open ? [this.#open] : []), ...this.#meant]
     const searched = near.length > 0 ? near : await likelyNotes(this.#reading, words)
-    const selected =
-      this.#open && selection?.trim()
-        ? within([{ note: this.#open, text: selection.trim() }], tokens.overview)
-        : []
+    const selected = this.#selected
     const best = selected.length > 0 ? selected : ranked(await this.#cut(searched, sentences), words)
     const passages = best.length > 1 ? [...best.slice(0, 1), ...within(best.slice(1, 3), tokens.edit)] : best
     if (passages.length === 0)
@@ -187,7 +201,7 @@ class Guiding {
       tool: 'edit_text',
       prompt: prompts.edit(
         message,
-        passages.map(({ text }) => text),
+        await this.#marked(passages.map(({ text }) => text).join('\n'), passages),
       ),
       schema: form({ find: text, replace: text }),
       fixed: cues.meansEverywhere(message) && selected.length === 0 ? { all: true } : {},
@@ -202,15 +216,16 @@ class Guiding {
     const rules = within(brief ? await sentences(this.#reading, brief) : [], tokens.background / 2)
     const ending = within((await sentences(this.#reading, target)).reverse(), tokens.background / 2).reverse()
     const parts = { 'Story brief': rules, 'The note ends': ending }
-    return Object.entries(parts)
+    const background = Object.entries(parts)
       .filter(([, passages]) => passages.length > 0)
       .map(([label, passages]) => `${label}: ${passages.map(({ text }) => text).join(' ')}`)
       .join('\n\n')
+    return this.#marked(background, [...rules, ...ending])
   }
 }
 
-export function guideFor(reading: Reading, request: RunRequest): Promise<RequestGuide> {
-  return new Guiding(reading, request).guide()
+export function guideFor(reading: Reading, marker: Marker, request: RunRequest): Promise<RequestGuide> {
+  return new Guiding(reading, marker, request).guide()
 }
 
 /** After a no to the run's last card, no form is left: a second try would be a change that nobody asked for. */

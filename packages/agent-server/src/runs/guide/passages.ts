@@ -1,5 +1,5 @@
 import { estimateTokens } from '@inkwarden/agent-client'
-import type { Note } from '@inkwarden/protocol'
+import { isOutsideStory, type Note } from '@inkwarden/protocol'
 import type { Reading } from '../../authority/reading.js'
 import { search, searchable } from '../../story/search.js'
 import { plainText } from '../../text/index.js'
@@ -50,10 +50,10 @@ export async function windows(reading: Reading, note: Note): Promise<Passage[]> 
   return passages
 }
 
-/** The notes most likely to hold what the words are about. */
+/** The notes most likely to hold what the words are about. A weak model would take a retconned one for the story. */
 export async function likelyNotes(reading: Reading, words: string): Promise<Note[]> {
   const { hits } = await reading.search(words, { offset: 0, limit: notesSearched, loose: 'always' })
-  return hits.map(({ noteId }) => reading.story.note(noteId))
+  return hits.map(({ noteId }) => reading.story.note(noteId)).filter((note) => !isOutsideStory(note))
 }
 
 /** Best first. Those that share no telling word with the request are left out. */

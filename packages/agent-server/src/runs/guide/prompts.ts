@@ -12,15 +12,14 @@ export interface Shown {
   text: string
 }
 
-const list = (passages: readonly Shown[]): string =>
+export const listed = (passages: readonly Shown[]): string =>
   passages.map(({ title, text }) => `(${title}) ${text}`).join('\n')
 
 export const prompts = {
   sort: (request: string): string => `Sort: ${request}`,
-  question: (request: string, passages: readonly Shown[]): string =>
-    `Passages:\n${list(passages)}\n\nAnswer from the passages: ${request}`,
-  edit: (request: string, passages: readonly string[]): string =>
-    `Text:\n${passages.join('\n')}\n\nEdit: ${request}`,
+  question: (request: string, passages: string): string =>
+    `Passages:\n${passages}\n\nAnswer from the passages: ${request}`,
+  edit: (request: string, passages: string): string => `Text:\n${passages}\n\nEdit: ${request}`,
   add: (request: string, background = ''): string => `${background && `${background}\n\n`}Add: ${request}`,
   create: (request: string): string => `Create: ${request}`,
   rename: (request: string): string => `Rename: ${request}`,
@@ -46,24 +45,25 @@ const worked: [prompt: string, reply: object | string][] = [
   sorted('Ivo should ride a mule instead of the horse', 'edit'),
   sorted('In The Fair, change forty sheep to twelve', 'edit'),
   [
-    prompts.edit('The mill should be stone, not timber', [
-      'They passed the timber mill at noon.',
-      'Ivo sold timber in the town.',
-    ]),
+    prompts.edit(
+      'The mill should be stone, not timber',
+      'They passed the timber mill at noon.\nIvo sold timber in the town.',
+    ),
     { find: 'timber mill', replace: 'stone mill' },
   ],
   [
-    prompts.edit('make Nell’s scarf blue', ['Nell wound her yellow scarf twice round her neck.']),
+    prompts.edit('make Nell’s scarf blue', 'Nell wound her yellow scarf twice round her neck.'),
     { find: 'yellow scarf', replace: 'blue scarf' },
   ],
   [
-    prompts.edit('delete the word "very" from the bit about the bridge', [
+    prompts.edit(
+      'delete the word "very" from the bit about the bridge',
       'The bridge was very old, and it swayed.',
-    ]),
+    ),
     { find: 'was very old', replace: 'was old' },
   ],
   [
-    prompts.edit('change the wooden gate to iron', ['He shut the wooden gate behind him.']),
+    prompts.edit('change the wooden gate to iron', 'He shut the wooden gate behind him.'),
     { find: 'wooden gate', replace: 'iron gate' },
   ],
   [prompts.add('Put a line at the end: Nobody slept.'), { text: 'Nobody slept.' }],
@@ -73,10 +73,13 @@ const worked: [prompt: string, reply: object | string][] = [
   ],
   [prompts.rename('Call the Snow chapter "Thaw" instead'), { title: 'Thaw' }],
   [
-    prompts.question('who sold the horse to Ivo', [
-      { title: 'The Fair', text: 'Ivo counted out the coins, and the tinker handed him the horse’s rope.' },
-      { title: 'Ivo', text: 'He is afraid of horses.' },
-    ]),
+    prompts.question(
+      'who sold the horse to Ivo',
+      listed([
+        { title: 'The Fair', text: 'Ivo counted out the coins, and the tinker handed him the horse’s rope.' },
+        { title: 'Ivo', text: 'He is afraid of horses.' },
+      ]),
+    ),
     'The tinker sold it to him, in [[The Fair]].',
   ],
 ]
