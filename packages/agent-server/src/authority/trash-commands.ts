@@ -4,9 +4,10 @@ import type { Draft } from '../ledger/draft.js'
 import { inBatches } from '../ledger/record-log.js'
 import { placeIn } from '../story/binder.js'
 import { counted } from '../story/counted.js'
-import { impactOf } from '../story/impact.js'
+import { impactOf, linkImpactOf, linkingTo } from '../story/impact.js'
 import { goingWith, lossOf, withFollowers } from '../story/integrity.js'
 import { executed, put, type Handlers } from './handler.js'
+import { linksBefore, linksOf } from './links.js'
 import { noteTarget, wholeProject } from './targets.js'
 
 function trashed(story: Story, id: string): Note {
@@ -36,20 +37,26 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
       ...noteTarget(story.note(note)),
       lockedInside: story.below(note).find((row) => row.note.locked)?.note.title,
     }),
-    basis: ({ base }, { note }, story) =>
-      goingWith(story, note)
+    async basis(draft, { note }, story) {
+      const { base } = draft
+      const ids = goingWith(story, note)
         .map(({ id }) => id)
-        .filter((id) => base.story.records.has(id))
-        .sort()
-        .map((id) => [
-          base.story.records.get(id),
-          base.heads.get(id)?.revision,
-          base.story
-            .dependants(id)
-            .map(({ record }) => (record.type === 'note' ? record.id : JSON.stringify(record)))
-            .sort(),
-        ]),
-    execute({ draft }, command) {
+        .filter((id) => base.story.has(id))
+      const links = await linksBefore(
+        draft,
+        base.story.binder.map((row) => row.note.id),
+      )
+      return ids.sort().map((id) => [
+        base.story.records.get(id),
+        base.heads.get(id)?.revision,
+        base.story
+          .dependants(id)
+          .map(({ record }) => (record.type === 'note' ? record.id : JSON.stringify(record)))
+          .sort(),
+        linkingTo(links, [id]).sort(),
+      ])
+    },
+    async execute({ draft }, command) {
       const { story } = draft
       const note = story.note(command.note)
       const going = goingWith(story, note.id)
@@ -57,6 +64,7 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
       const impact = [
         ...(going.length > 1 ? [`${counted(going.length - 1, 'note')} inside`] : []),
         counted(words, 'word'),
+        ...linkImpactOf(await linksOf(draft), going),
         ...impactOf(story, going),
       ]
       const effects = put(

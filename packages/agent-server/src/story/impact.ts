@@ -1,7 +1,8 @@
-import { references, targetsOf, type Story, type StoryRecord } from '@inkwarden/protocol'
+import { references, targetsOf, type Note, type Story, type StoryRecord } from '@inkwarden/protocol'
 import { counted } from './counted.js'
 import { nouns, spoken } from './describe.js'
 import { lossOf } from './integrity.js'
+import type { Links } from './links.js'
 
 /** What else would leave the story, or be emptied, if these records went: such as `2 relationships`. */
 export function impactOf(story: Story, records: readonly StoryRecord[]): string[] {
@@ -22,4 +23,26 @@ export function impactOf(story: Story, records: readonly StoryRecord[]): string[
     }
   }
   return [...counts.values()].map(({ noun, suffix, count }) => counted(count, noun) + suffix)
+}
+
+/** The ids of the other notes that link to any of these. */
+export function linkingTo({ texts }: Links, noteIds: readonly string[]): string[] {
+  const targets = new Set(noteIds)
+  return [...texts]
+    .filter(([id, prose]) => !targets.has(id) && [...prose.targets].some((target) => targets.has(target)))
+    .map(([id]) => id)
+}
+
+/** Where the notes that stay show those that would go. The words of a link stay as they are. */
+export function linkImpactOf(links: Links, going: readonly Note[]): string[] {
+  const ids = going.map(({ id }) => id)
+  const cast = going.filter(({ kind }) => kind === 'character')
+  const appearances = cast
+    .flatMap(({ id }) => links.appearances(id))
+    .filter(({ id }) => !ids.includes(id)).length
+  const linking = linkingTo(links, ids).length
+  return [
+    ...(appearances > 0 ? [counted(appearances, 'appearance')] : []),
+    ...(linking > 0 ? [`links from ${counted(linking, 'note')}`] : []),
+  ]
 }

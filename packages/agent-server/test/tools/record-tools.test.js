@@ -100,7 +100,7 @@ test('each record tool adds, changes and removes', async (t) => {
     '[[Tom]] is mistaken about [[Scraps]] from the start.',
   ])
   t.equal(
-    (await lookup('knowledge', { scene: 'Part One' }))[1],
+    (await lookup('knowledge', { scene: 'Part One' }))[0],
     '[[Tom]] knows [[Scraps]] from [[The Key]] on.',
   )
 
@@ -201,9 +201,29 @@ test('a deletion in the sample shows all that it takes, and goes stale if that c
   const run = await b.run('auto')
   const { waitingOn } = await run.call('trash_note', { note: 'Hester' })
   const [{ impact }] = (await run.get()).cards[0].lines
-  for (const count of ['2 relationships', '3 knowledge records', '10 scenes with it as “viewpoint”'])
+  for (const count of [
+    '10 appearances',
+    '2 relationships',
+    '3 knowledge records',
+    '10 scenes with it as “viewpoint”',
+  ])
     t.ok(impact.includes(count), count)
   const [relationship] = (await b.read()).story.referringTo(b.ids['Hester Lorne'], 'relationship')
   await b.send({ type: 'record.update', record: relationship.id, fields: { remark: 'New.' } })
   t.equal((await b.answer(waitingOn, true)).state, 'stale')
+})
+
+test('the sample’s links and a character’s sheet', async (t) => {
+  const { lookup } = await agent(await book(server, { project: sampleProject() }))
+  const links = await lookup('links', { note: 'The Brass Rule' })
+  t.match(
+    links[0],
+    /^\[\[Seventeen Feet Two]] links to \[\[The Brass Rule]]: Next to that, square to the edge/,
+  )
+  t.ok(links.some((line) => line.startsWith('[[The Brass Rule]] links to [[The Tide Log]]: It lies across')))
+  t.equal(
+    (await lookup('sheet', { note: 'Tull' }))[0],
+    '[[The Crossing]]: 1926-10-22 14:30; aged 54; at [[The Wade]]; is mistaken about [[The true hour]]',
+  )
+  t.match((await lookup('sheet', { note: 'Skerrow' }))[0], /Only a character has a sheet/)
 })

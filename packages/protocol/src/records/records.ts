@@ -120,4 +120,4 @@ export const StoryRecord = z.discriminatedUnion('type', [
   ...plainTypes.map(stored),
 ]) as unknown as z.ZodType<StoryRecord>
 export type RecordType = StoryRecord['type']
-export type RecordOf<Type extends RecordType> = Extract<StoryRecord, { type: Type }> & { id: string }
+export type RecordOf<Type extends RecordType> = { [Each in StoryRecord as Each['type']]: Each }[Type]

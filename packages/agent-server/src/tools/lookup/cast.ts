@@ -1,5 +1,6 @@
 import { fieldsOf, isOutsideStory, type NoteKind } from '@inkwarden/protocol'
 import { showValue, spoken } from '../../story/describe.js'
+import { knownAt } from '../../story/sheet.js'
 import { concerns, joined, link, type Listing } from './listing.js'
 
 /** Too long for a list. `read` gives them. */
@@ -44,10 +45,10 @@ export const relationships: Listing = (asked) => {
 export const knowledge: Listing = (asked) => {
   const { story, scene } = asked
   const when = (id: string | undefined): number => (id === undefined ? -1 : story.position(id))
-  const last = scene && when((story.below(scene.id).at(-1)?.note ?? scene).id)
-  return story
-    .all('knowledge')
-    .filter((record) => concerns(asked, record) && when(record.scene) <= (last ?? Infinity))
+  const last = scene && (story.below(scene.id).findLast(({ note }) => story.isScene(note))?.note ?? scene)
+  const characters = new Set(story.all('knowledge').map(({ character }) => character))
+  return (last ? [...characters].flatMap((id) => knownAt(story, id, last)) : story.all('knowledge'))
+    .filter((record) => concerns(asked, record))
     .toSorted((a, b) => when(a.scene) - when(b.scene))
     .map((record) => {
       const [who, what] = [link(story, record.character), link(story, record.secret)]

@@ -4,7 +4,8 @@ import { pageFooter, pageOf, paginate } from '../pages.js'
 import { Words } from '../record-changes.js'
 import { defineTool, PageNumber } from '../tool.js'
 import { assets, comments, knowledge, notesOf, relationships } from './cast.js'
-import { sourcesOf, type Listing } from './listing.js'
+import { links, sheet } from './links.js'
+import { provenanceOf, type Listing } from './listing.js'
 import { canvases, releases, setups, threads, timeline } from './plot.js'
 
 const listings = {
@@ -15,6 +16,8 @@ const listings = {
   lore: notesOf('lore'),
   research: notesOf('research'),
   scenes: notesOf('scene'),
+  sheet,
+  links,
   timeline,
   relationships,
   knowledge,
@@ -48,7 +51,8 @@ export const lookup = defineTool({
       return {
         text: `Nothing is recorded under ${what}${about}. The text may still say: use search.`,
         summary,
-        sources: asked,
+        sources: [],
+        named: asked,
       }
 
     const whole = lines.map(({ text }) => text).join('\n')
@@ -63,7 +67,7 @@ export const lookup = defineTool({
     return {
       text: whole.slice(start, end).trimEnd() + pageFooter(page, pages.length),
       summary,
-      sources: [...asked, ...sourcesOf(shown)],
+      ...provenanceOf(story, shown),
     }
   },
 })

@@ -1,11 +1,14 @@
 import { references, targetsOf, type Note, type Story, type StoryRecord } from '@inkwarden/protocol'
 import type { Reading } from '../../authority/reading.js'
 import { nameOf } from '../../story/naming.js'
+import type { Provenance } from '../tool.js'
 
 /** One line of a listing, and the records whose words it shows. */
 export interface Line {
   text: string
   about: readonly StoryRecord[]
+  /** The note whose text it quotes. */
+  quotes?: string
 }
 
 export interface Asked {
@@ -33,11 +36,17 @@ export function concerns({ note }: Asked, record: StoryRecord): boolean {
   return !note || references[record.type].some((reference) => targetsOf(record, reference).includes(note.id))
 }
 
-/** A line shows its records, and the names of what they refer to. */
-export function sourcesOf(lines: readonly Line[]): string[] {
-  const named = (record: StoryRecord): string[] =>
+/** A line shows its records, without any note's text, and the names of what they refer to. */
+export function provenanceOf(story: Story, lines: readonly Line[]): Required<Provenance> {
+  const referred = (record: StoryRecord): string[] =>
     references[record.type]
       .filter(({ field }) => field !== 'parent')
       .flatMap((reference) => targetsOf(record, reference))
-  return [...new Set(lines.flatMap(({ about }) => about.flatMap((record) => [record.id, ...named(record)])))]
+  const shown = [
+    ...new Set(lines.flatMap(({ about }) => about.flatMap((record) => [record.id, ...referred(record)]))),
+  ]
+  return {
+    sources: [...shown.filter((id) => !story.findNote(id)), ...lines.flatMap(({ quotes }) => quotes ?? [])],
+    named: shown.filter((id) => story.findNote(id)),
+  }
 }
