@@ -62,6 +62,7 @@ export class Facts {
   /** No scene that starts before the one, or ends after the other, can have anyone dead or unborn in it. */
   readonly firstDeath: number = Infinity
   readonly lastBirth: number = -Infinity
+  readonly #beliefs = new Map<string, Map<string, Knowledge[]>>()
 
   constructor(story: Story) {
     this.story = story
@@ -107,11 +108,18 @@ export class Facts {
     return this.readsBefore(first, second)
   }
 
-  /** A character's knowledge, without what they learn in scenes that are not part of the story. */
-  knowledge(characterId: string): Knowledge[] {
-    return this.story
+  /** By secret, in reading order. What they learn in a scene outside the story is left out. */
+  beliefs(characterId: string): ReadonlyMap<string, Knowledge[]> {
+    let beliefs = this.#beliefs.get(characterId)
+    if (beliefs) return beliefs
+    const { story } = this
+    const knowledge = story
       .referringTo(characterId, 'knowledge', 'character')
       .filter(({ scene }) => !scene || this.notes.has(scene))
+      .sort((a, b) => story.position(a.scene ?? '') - story.position(b.scene ?? ''))
+    this.#beliefs.set(characterId, (beliefs = new Map<string, Knowledge[]>()))
+    for (const each of knowledge) if (!beliefs.get(each.secret)?.push(each)) beliefs.set(each.secret, [each])
+    return beliefs
   }
 
   /** Whether a piece of knowledge holds by the end of a scene. */

@@ -11,21 +11,21 @@ export function ageText({ least, most }: ReturnType<typeof ageAt>): string {
 /** What a character knows by the end of a scene. Of two beliefs about one secret, the later replaces the earlier. */
 export function knownAt(story: Story, characterId: string, scene: Note): RecordOf<'knowledge'>[] {
   const facts = factsOf(story)
-  const latest = new Map<string, RecordOf<'knowledge'>>()
-  for (const each of facts.knowledge(characterId)) {
-    if (!facts.knownBy(each, scene)) continue
-    const held = latest.get(each.secret)
-    const replaces = !held || (each.scene !== undefined && facts.knownBy(held, story.note(each.scene)))
-    if (replaces) latest.set(each.secret, each)
-  }
-  return [...latest.values()]
+  return [...facts.beliefs(characterId).values()].flatMap((beliefs) => {
+    const [first, ...later] = beliefs.filter((each) => facts.knownBy(each, scene))
+    if (!first) return []
+    return later.reduce(
+      (held, next) => (!next.scene || facts.knownBy(held, story.note(next.scene)) ? next : held),
+      first,
+    )
+  })
 }
 
 /** Scene by scene, in reading order. */
 export function sheetOf(links: Links, character: Note): SheetRow[] {
   const { story } = links
   const facts = factsOf(story)
-  const knowledge = facts.knowledge(character.id)
+  const knowledge = [...facts.beliefs(character.id).values()].flat()
   const present = new Set(links.appearances(character.id))
   const scenes = new Set([...present, ...knowledge.flatMap(({ scene }) => story.findNote(scene) ?? [])])
   const ageIn = agesOf(story, character)
