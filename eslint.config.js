@@ -8,7 +8,7 @@ import ts from 'typescript-eslint'
 const layers = [
   ['cli'],
   ['http', 'mcp', 'collab'],
-  ['runs', 'transfer'],
+  ['runs', 'oauth', 'transfer'],
   ['tools', 'models'],
   ['authority'],
   ['ledger', 'accounts'],

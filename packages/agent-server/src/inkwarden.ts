@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
+import type { ConnectionAddress } from '@inkwarden/protocol'
 import type { Express } from 'express'
 import { acceptCommands } from './cli/control-server.js'
 import { attachCollab } from './collab/index.js'
@@ -7,8 +8,10 @@ import type { Database, DatabaseLocation } from './db/database.js'
 import { createApp } from './http/app.js'
 import { authenticator, type Identify } from './http/authenticate.js'
 import { cookiesFor } from './http/cookies.js'
+import { linksFor, type HostPages } from './http/links.js'
 import { originRefusal } from './http/origins.js'
 import { openInstance, type Instance } from './instance.js'
+import { discoveryPaths } from './mcp/discovery.js'
 import { mcpRoutes } from './mcp/routes.js'
 import type { Services } from './services.js'
 import { readSettings, type Settings } from './settings.js'
@@ -28,6 +31,10 @@ export interface InkwardenOptions {
   tools?: readonly Tool[]
   /** A build of the writing app, to serve as well. */
   appDirectory?: string
+  /** Your own pages, to which an MCP client's user is sent. */
+  pages?: HostPages
+  /** What starts `inkwarden mcp` on this machine, for the configuration on the Connections page. */
+  bridge?: ConnectionAddress['bridge']
 }
 
 export interface Inkwarden {
@@ -71,7 +78,10 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
     authenticate,
     cookies,
     passwords: !options.authenticate,
-    mcp: mcpRoutes(services),
+    mcp: mcpRoutes(services, linksFor(Boolean(options.appDirectory), options.pages)),
+    discoveryPaths,
+    hostPages: options.pages,
+    bridge: options.bridge,
     appDirectory: options.appDirectory,
   })
   const commands = database.directory ? await acceptCommands(database.directory, services) : undefined

@@ -5,9 +5,11 @@ import type { Database } from './db/database.js'
 import { secret } from './db/secrets.js'
 import type { Log } from './log.js'
 import { Models } from './models/models.js'
+import { openOAuth, type OAuth } from './oauth/index.js'
 import { Calls } from './runs/calls.js'
 import { Chats } from './runs/chats.js'
 import { ConnectionCalls } from './runs/connection-calls.js'
+import { ConnectionInbox } from './runs/connection-inbox.js'
 import { Runs } from './runs/runs.js'
 import { ServerLoops } from './runs/server-loops.js'
 import { RunTokens } from './runs/tokens.js'
@@ -33,6 +35,9 @@ export interface Services extends Omit<ServiceOptions, 'tools'> {
   authority: Authority
   catalogue: Catalogue
   calls: Calls
+  oauth: OAuth
+  outside: ConnectionCalls
+  inbox: ConnectionInbox
   transcripts: Transcripts
   chats: Chats
   runs: Runs
@@ -44,11 +49,12 @@ export async function createServices({ database, settings, log, tools }: Service
   const tokens = new RunTokens(await secret(database.sql, 'run-tokens'))
   const rates = new Rates(settings.rateLimitFactor)
   const accounts = new Accounts(database)
+  const oauth = await openOAuth(database.sql, accounts.connections)
   const models = new Models({ database, settings })
   const authority = new Authority(database, log)
   const toolbox = new Toolbox(authority, tools)
   const { catalogue } = toolbox
-  const outside = new ConnectionCalls({ database, rates, toolbox })
+  const outside = new ConnectionCalls({ database, authority, rates, toolbox })
   const calls = new Calls({ sql: database.sql, rates, tokens, toolbox, outside, log })
   const transcripts = new Transcripts(database, models)
   const loops = new ServerLoops(database.bus, calls, transcripts, log)
@@ -57,6 +63,7 @@ export async function createServices({ database, settings, log, tools }: Service
     await runs.close()
     await authority.close()
     await models.close()
+    await oauth.close()
   }
   return {
     database,
@@ -68,6 +75,9 @@ export async function createServices({ database, settings, log, tools }: Service
     authority,
     catalogue,
     calls,
+    oauth,
+    outside,
+    inbox: new ConnectionInbox(authority),
     transcripts,
     chats: new Chats(authority),
     runs,

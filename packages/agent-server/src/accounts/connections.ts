@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Connection, NewConnection } from '@inkwarden/protocol'
 import { aiRefusal } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import type { Insertable } from 'kysely'
+import type { Insertable, SelectQueryBuilder } from 'kysely'
 import { jsonArrayFrom } from 'kysely/helpers/postgres'
 import type { Database } from '../db/database.js'
 import type { Sql, Tables } from '../db/tables.js'
@@ -24,6 +24,17 @@ export async function issueToken(
     .values({ ...row, hash: hashToken(token) })
     .execute()
   return token
+}
+
+/** The ids of those that hold a token that still works. */
+export function connectionsWithTokens(
+  sql: Sql,
+): SelectQueryBuilder<Tables, 'connectionTokens', { connectionId: string }> {
+  return sql
+    .selectFrom('connectionTokens')
+    .select('connectionId')
+    .where('spent', '=', false)
+    .where((token) => token('expiresAt', 'is', null).or('expiresAt', '>', new Date()))
 }
 
 /** Holds the row until the transaction ends, so that nothing is issued or started while it is being revoked. */
@@ -67,7 +78,7 @@ export class Connections {
     sql: Sql,
     userId: string,
     { name, mode, projectIds }: NewConnection,
-    oauth?: { clientId: string; resource: string },
+    oauth?: { clientHash: string; resource: string },
   ): Promise<string> {
     const id = randomUUID()
     await sql
@@ -87,11 +98,11 @@ export class Connections {
     return id
   }
 
-  /** Those that hold a token that still works, newest first. `projects` are the ones that the person can open. */
+  /** Those that still work, newest first. `projects` are the ones that the person can open. */
   async list(userId: string, projects: Connection['projects']): Promise<Connection[]> {
     const rows = await this.#database.sql
       .selectFrom('connections as c')
-      .select(['id', 'name', 'mode', 'clientId', 'createdAt', 'usedAt'])
+      .select(['id', 'name', 'mode', 'clientHash', 'createdAt', 'usedAt'])
       .select((row) =>
         jsonArrayFrom(
           row
@@ -101,19 +112,13 @@ export class Connections {
         ).as('granted'),
       )
       .where('userId', '=', userId)
-      .where('id', 'in', (row) =>
-        row
-          .selectFrom('connectionTokens')
-          .select('connectionId')
-          .where('spent', '=', false)
-          .where((token) => token('expiresAt', 'is', null).or('expiresAt', '>', new Date())),
-      )
+      .where('id', 'in', connectionsWithTokens(this.#database.sql))
       .orderBy('createdAt', 'desc')
       .execute()
     const titles = new Map(projects.map(({ id, title }) => [id, title]))
-    return rows.map(({ clientId, granted, createdAt, usedAt, ...connection }) => ({
+    return rows.map(({ clientHash, granted, createdAt, usedAt, ...connection }) => ({
       ...connection,
-      kind: clientId === null ? 'token' : 'oauth',
+      kind: clientHash === null ? 'token' : 'oauth',
       projects: granted.flatMap(({ id }) => (titles.has(id) ? { id, title: titles.get(id) ?? '' } : [])),
       createdAt: createdAt.toISOString(),
       usedAt: usedAt?.toISOString(),

@@ -4,6 +4,7 @@ import { askCommand } from './ask.js'
 import { exportCommand } from './export.js'
 import { importCommand } from './import.js'
 import { defaultDataFolder } from './location.js'
+import { mcpCommand } from './mcp.js'
 import { planCommand } from './plan.js'
 import { printable } from './operation.js'
 import { serveCommand } from './serve.js'
@@ -25,7 +26,15 @@ export async function main({ version, appDirectory }: Installation): Promise<voi
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help to see how it is used.')
   serveCommand(program, appDirectory)
-  for (const add of [userCommand, importCommand, exportCommand, tokenCommand, planCommand, askCommand])
+  for (const add of [
+    userCommand,
+    importCommand,
+    exportCommand,
+    tokenCommand,
+    planCommand,
+    askCommand,
+    mcpCommand,
+  ])
     add(program)
 
   // A reader that has had enough, such as `head`, is no failure.

@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { realpathSync } from 'node:fs'
 import { createServer, type Server } from 'node:http'
 import { isIP, type AddressInfo } from 'node:net'
 import { InkwardenError } from '@inkwarden/protocol/run'
@@ -11,6 +12,8 @@ interface ServeOptions {
   host: string
 }
 
+export const defaultPort = 4747
+
 /** How long requests under way get to finish, and then how long everything else gets. */
 const graceSeconds = 5
 
@@ -18,7 +21,7 @@ export function serveCommand(program: Command, appDirectory: () => Promise<strin
   program
     .command('serve')
     .description('serve the app, the API and MCP')
-    .option('--port <number>', '0 picks a free port', parsePort, 4747)
+    .option('--port <number>', '0 picks a free port', parsePort, defaultPort)
     .option('--host <address>', '0.0.0.0 lets other computers in', '127.0.0.1')
     .action((options: ServeOptions, command: Command) => serve(options, command, appDirectory))
 }
@@ -42,7 +45,9 @@ async function serve(
   // Only PUBLIC_URL's name is answered to, and a name given here is evidently the one that people use.
   if (!isIP(host) && !isLoopback(host)) settings.publicUrl ??= `http://${host.toLowerCase()}:${port}`
   const database = locationOf(command)
-  const inkwarden = await createInkwarden({ database, settings, appDirectory: await appDirectory() })
+  // A desktop client has neither this shell's PATH nor its folder. npx starts the command through a link.
+  const bridge = { command: process.execPath, args: [realpathSync(process.argv[1] ?? ''), 'mcp'] }
+  const inkwarden = await createInkwarden({ database, settings, bridge, appDirectory: await appDirectory() })
 
   const server = httpServerFor(inkwarden)
   try {

@@ -9,7 +9,7 @@ export interface ConnectionTables {
     name: string
     mode: Mode
     /** Both are null for a personal token. `resource` is the only address at which its tokens work. */
-    clientId: string | null
+    clientHash: string | null
     resource: string | null
     createdAt: Generated<Date>
     usedAt: Date | null

@@ -1,3 +1,4 @@
+import type { ConnectionAddress } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import express, { type Express, type RequestHandler, type Router } from 'express'
 import helmet from 'helmet'
@@ -7,14 +8,17 @@ import { carriesBearer, type Authenticate } from './authenticate.js'
 import type { Cookies } from './cookies.js'
 import { answerErrors } from './errors.js'
 import { assetRoutes } from './asset-routes.js'
+import { branchRoutes } from './branch-routes.js'
 import { connectionRoutes } from './connection-routes.js'
+import { consentForm } from './consent-form.js'
 import { continuityRoutes } from './continuity-routes.js'
 import { horizonRoutes } from './horizon-routes.js'
 import { inlineRoutes } from './inline-routes.js'
 import { passageRoutes } from './passage-routes.js'
 import { transferRoutes } from './transfer-routes.js'
 import { modelRoutes } from './model-routes.js'
-import { originRefusal } from './origins.js'
+import type { HostPages } from './links.js'
+import { baseUrl, originRefusal } from './origins.js'
 import { pages } from './pages.js'
 import { runRoutes } from './run-routes.js'
 import { sessionRoutes } from './session-routes.js'
@@ -28,7 +32,11 @@ export interface AppOptions {
   /** False when an embedding application signs people in. */
   passwords: boolean
   mcp: Router
+  /** The paths outside `/mcp` that `mcp` answers. */
+  discoveryPaths: string[]
   appDirectory: string | undefined
+  hostPages: HostPages | undefined
+  bridge: ConnectionAddress['bridge']
 }
 
 const apiRoutes = [
@@ -37,7 +45,7 @@ const apiRoutes = [
   runRoutes,
   modelRoutes,
   assetRoutes,
-  connectionRoutes,
+  branchRoutes,
   continuityRoutes,
   horizonRoutes,
   inlineRoutes,
@@ -52,7 +60,7 @@ export function createApp(services: Services, options: AppOptions): Express {
   const { database, settings, log } = services
   const { authenticate, cookies, passwords, mcp, appDirectory } = options
   const app = express().disable('x-powered-by').disable('etag')
-  const paths = appDirectory ? '/' : ownPaths
+  const paths = appDirectory ? '/' : [...ownPaths, ...options.discoveryPaths]
 
   // It comes before the Host check, since a load balancer may use any name.
   app.get('/healthz', async (_request, response) => {
@@ -68,6 +76,11 @@ export function createApp(services: Services, options: AppOptions): Express {
     next()
   })
 
+  // Outside any mount path, where `request.baseUrl` is the prefix alone.
+  app.use((request, response, next) => {
+    response.locals.inkwardenUrl = baseUrl(request, settings.publicUrl)
+    next()
+  })
   app.use(mcp, transcriptRoutes(services))
 
   app.use('/api', async (request, response, next) => {
@@ -80,6 +93,8 @@ export function createApp(services: Services, options: AppOptions): Express {
   })
   app.use(sessionRoutes(services, cookies, passwords))
   app.use(apiRoutes.map((routes) => routes(services)))
+  app.use(connectionRoutes(services, options.bridge))
+  if (!appDirectory) app.use(consentForm(services, options.hostPages?.signIn))
   app.use(ownPaths, noRoute)
 
   if (appDirectory) app.use(pages(appDirectory), noRoute)

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import { InkwardenError } from '@inkwarden/protocol/run'
+import type { Request } from 'express'
 import ipaddr from 'ipaddr.js'
 
 const unbracketed = (host: string): string => host.replace(/^\[(.*)\]$/, '$1')
@@ -48,4 +49,11 @@ export function isLocal(request: IncomingMessage, publicUrl: string | undefined)
     isLoopback(addressedTo(request)?.hostname ?? '') &&
     (!publicUrl || isLoopback(new URL(publicUrl).hostname))
   )
+}
+
+/** The server's address, with any prefix and no closing slash. Without PUBLIC_URL it is the one that was used. */
+export function baseUrl(request: Request, publicUrl: string | undefined): string {
+  const prefix = request.baseUrl
+  if (publicUrl) return new URL(publicUrl).pathname === '/' ? publicUrl + prefix : publicUrl
+  return `${request.protocol}://${addressedTo(request)?.host}${prefix}`
 }

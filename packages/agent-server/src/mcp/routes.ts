@@ -1,92 +1,74 @@
-import { modes } from '@inkwarden/protocol/rules'
-import { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  ListToolsRequestSchema,
-  type CallToolResult,
-} from '@modelcontextprotocol/sdk/types.js'
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv'
-import express, { Router, type ErrorRequestHandler } from 'express'
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js'
+import express, { Router, type ErrorRequestHandler, type Request, type Response } from 'express'
 import type { Caller } from '../runs/calls.js'
-import { instructions } from '../runs/instructions.js'
 import type { Services } from '../services.js'
-import type { CallResult } from '../tools/results.js'
-import { toolList } from './tool-list.js'
+import { baseOf, resourceMetadataPath, type Links } from './addresses.js'
+import { discoveryRoutes } from './discovery.js'
+import { oauthRoutes } from './oauth-routes.js'
+import { serverMaker } from './server.js'
 
-const info = { name: 'inkwarden', version: '0.1.0' }
+/** A body up to this size is read before anyone knows who sent it. */
+const strangersBytes = 64 * 1024
 
-/** `POST /mcp`: Streamable HTTP, stateless, with a personal token or a run token. */
-export function mcpRoutes({ calls, catalogue, settings }: Services): Router {
-  // A server is made for each request, so all that is costly to make is made here.
-  const jsonSchemaValidator = new AjvJsonSchemaValidator()
-  const lists = new Map(modes.map((mode) => [mode, { tools: toolList(catalogue, mode) }]))
+/** `POST /mcp`, which is stateless Streamable HTTP, and the OAuth endpoints that lead to it. */
+export function mcpRoutes(services: Services, links: Links): Router {
+  const serverFor = serverMaker(services)
 
-  function serverFor(caller: Caller, origin: string): Server {
-    const server = new Server(info, {
-      capabilities: { tools: {} },
-      instructions: instructions[caller.mode],
-      jsonSchemaValidator,
-    })
-    server.setRequestHandler(ListToolsRequestSchema, () => lists.get(caller.mode) ?? { tools: [] })
-    server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) =>
-      toolResult(
-        caller,
-        await calls.call(caller, params.name, params.arguments ?? {}, {
-          linkTo: (project, card) => `${origin}/p/${project}?inbox=${card}`,
-          signal,
-        }),
-      ),
-    )
-    return server
+  async function identify({ headers: { authorization } }: Request, response: Response): Promise<Caller> {
+    const base = baseOf(response)
+    try {
+      return await services.calls.identify(authorization, `${base}/mcp`)
+    } catch (error) {
+      if (error instanceof InkwardenError && error.code === 'unauthenticated') {
+        const reason = authorization ? 'error="invalid_token", ' : ''
+        response.set(
+          'WWW-Authenticate',
+          `Bearer ${reason}resource_metadata="${base}${resourceMetadataPath}/mcp"`,
+        )
+      }
+      throw error
+    }
   }
 
   const router = Router()
-  router.all('/mcp', async (request, response, next) => {
-    response.locals.caller = await calls.identify(request.headers.authorization).catch((error: unknown) => {
-      response.set('WWW-Authenticate', 'Bearer realm="inkwarden"')
-      throw error
-    })
-    if (request.method === 'POST') next()
-    else
-      response
-        .status(405)
-        .set('Allow', 'POST')
-        .json(rpcError(ErrorCode.InvalidRequest, 'This server is stateless: use POST.'))
-  })
-  router.post('/mcp', express.json({ limit: '4mb' }), async (request, response) => {
-    const origin =
-      settings.publicUrl?.replace(/\/$/, '') ?? `${request.protocol}://${request.host}${request.baseUrl}`
-    const server = serverFor(response.locals.caller as Caller, origin)
-    const transport = new StreamableHTTPServerTransport({
-      sessionIdGenerator: undefined,
-      enableJsonResponse: true,
-    })
-    response.on('close', () => void server.close())
-    await server.connect(transport)
-    await transport.handleRequest(request, response, request.body)
+  router.post(
+    '/mcp',
+    async (request, response, next) => {
+      const { authorization, 'content-length': length } = request.headers
+      if (!authorization || !(Number(length) <= strangersBytes)) await identify(request, response)
+      next()
+    },
+    express.json({ limit: '4mb' }),
+    // The check that counts comes after the body, which a sender could hold back until its token was revoked.
+    async (request, response) => {
+      const linkTo = (projectId: string, cardId: string): string =>
+        links.card(baseOf(response), projectId, cardId)
+      const server = serverFor(await identify(request, response), linkTo)
+      const transport = new StreamableHTTPServerTransport({
+        sessionIdGenerator: undefined,
+        enableJsonResponse: true,
+      })
+      response.on('close', () => void server.close())
+      await server.connect(transport)
+      await transport.handleRequest(request, response, request.body)
+    },
+  )
+  router.all('/mcp', async (request, response) => {
+    await identify(request, response)
+    response
+      .status(405)
+      .set('Allow', 'POST')
+      .json(rpcError(ErrorCode.InvalidRequest, 'This server is stateless: use POST.'))
   })
   router.use('/mcp', ((error: { type?: string; message: string }, _request, response, next) => {
     if (error.type !== 'entity.parse.failed') return next(error)
     response.status(400).json(rpcError(ErrorCode.ParseError, `The body is not valid JSON: ${error.message}.`))
   }) satisfies ErrorRequestHandler)
-  return router
+  return router.use(discoveryRoutes(), oauthRoutes(services, links))
 }
 
 function rpcError(code: ErrorCode, message: string): object {
   return { jsonrpc: '2.0', id: null, error: { code, message } }
-}
-
-/** A loop reads each call's result from `_meta`. An outside client reads the text. */
-function toolResult(caller: Caller, results: CallResult[]): CallToolResult {
-  const text = results
-    .map((result, index) => (results.length > 1 ? `${index + 1}. ${result.text}` : result.text))
-    .join('\n')
-  const isError = results.some(({ error }) => error !== undefined)
-  return {
-    content: [{ type: 'text', text }],
-    isError,
-    ...('run' in caller && { _meta: { 'inkwarden/results': results } }),
-  }
 }

@@ -1,5 +1,8 @@
-import type { Mode } from '@inkwarden/protocol/rules'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js'
+import type { Caller } from '../runs/calls.js'
+import { projectChoices } from '../runs/connection-projects.js'
+import { waitForApproval } from '../runs/connection-waiting.js'
 import { batch, jsonSchemaOf, Keyed, type Catalogue } from '../tools/catalogue.js'
 import type { Tool } from '../tools/tool.js'
 
@@ -23,9 +26,41 @@ function listed(
   }
 }
 
-export function toolList(catalogue: Catalogue, mode: Mode): ListedTool[] {
-  const tools = catalogue
-    .offered(mode)
-    .map((tool) => listed(tool, 'read' in tool, 'write' in tool && Boolean(tool.destructive)))
-  return mode === 'ask' ? tools : [...tools, listed(batch, false, true)]
+function withProject(tool: ListedTool, choices: string): ListedTool {
+  const { properties, required = [], ...schema } = tool.inputSchema
+  const project = { type: 'string', description: `One of: ${choices}` }
+  return {
+    ...tool,
+    inputSchema: { ...schema, properties: { project, ...properties }, required: ['project', ...required] },
+  }
+}
+
+/** The tools as MCP lists them. */
+export class ToolLists {
+  readonly #reading: ListedTool[]
+  readonly #all: ListedTool[]
+  readonly #waiting = listed(waitForApproval, true, false)
+
+  constructor(catalogue: Catalogue) {
+    const tools = catalogue.offered('auto')
+    const clash = tools.find(({ name, input }) => name === waitForApproval.name || 'project' in input.shape)
+    if (clash) {
+      const kept = `MCP keeps the tool name ${waitForApproval.name} and the argument name project`
+      throw new InkwardenError('bad_setting', `The tool “${clash.name}” cannot be offered: ${kept}.`)
+    }
+    this.#all = [
+      ...tools.map((tool) => listed(tool, 'read' in tool, 'write' in tool && Boolean(tool.destructive))),
+      listed(batch, false, true),
+    ]
+    this.#reading = this.#all.filter(({ annotations }) => annotations?.readOnlyHint)
+  }
+
+  for(caller: Caller): ListedTool[] {
+    const tools = caller.mode === 'ask' ? this.#reading : this.#all
+    if ('run' in caller) return tools
+    const { connection } = caller
+    const choices = connection.seats.length > 1 ? projectChoices(connection) : undefined
+    const story = choices ? tools.map((tool) => withProject(tool, choices)) : tools
+    return caller.mode === 'ask' ? story : [...story, this.#waiting]
+  }
 }

@@ -14,7 +14,7 @@ const usedAtMilliseconds = 60_000
 export interface Seat {
   projectId: string
   access: ProjectAccess
-  chat: { id: string; horizon: null; exposure: string[] | null }
+  chat: { exposure: string[] | null }
   /** The latest in that chat. */
   run?: StoredRun
 }
@@ -112,7 +112,7 @@ async function holdersOf(sql: Sql, hashes: string[]): Promise<Map<string, Connec
         mode: ref('c.mode'),
         resource: ref('c.resource'),
       }).as('connection'),
-      jsonBuildObject({ projectId: ref('s.projectId'), chatId: ref('s.chatId') }).as('seat'),
+      's.projectId as seatProjectId',
       selectFrom('chats').select('exposure').whereRef('chats.id', '=', 's.chatId').as('exposure'),
     ])
     .where('t.hash', 'in', hashes)
@@ -121,15 +121,15 @@ async function holdersOf(sql: Sql, hashes: string[]): Promise<Map<string, Connec
     .execute()
 
   const callers = new Map<string, ConnectionCaller>()
-  for (const { hash, usedAt, connection, seat, exposure, standing, ...run } of rows) {
+  for (const { hash, usedAt, connection, seatProjectId, exposure, standing, ...run } of rows) {
     const caller = callers.get(hash) ?? { ...connection, usedAt, seats: [] }
     callers.set(hash, caller)
     const access = accessFrom(standing)
     if (!access) continue
     caller.seats.push({
-      projectId: seat.projectId,
+      projectId: seatProjectId,
       access,
-      chat: { id: seat.chatId, horizon: null, exposure },
+      chat: { exposure },
       run: run.id === null ? undefined : (run as StoredRun),
     })
   }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Label } from '../records/index.js'
 import { modes, type Mode } from '../rules/roles.js'
 import type { Empty } from './routes.js'
-import type { Run } from './runs.js'
+import type { Exposure, Run } from './runs.js'
 
 const mostProjects = 100
 
@@ -63,14 +63,25 @@ export interface ConsentRequest {
 export interface ConnectionStanding extends Pick<Connection, 'id' | 'name' | 'mode'> {
   /** How many notes count towards the five-note rule. */
   notesChanged: number
-  /** The ids of the untrusted records that it has been given. While there are any, its Auto is gated as Suggest. */
-  untrusted: string[]
+  /** The untrusted text that it has been given. While there is any, its Auto is gated as Suggest. */
+  untrusted: Exposure[]
 }
 
 export interface Inbox {
   connections: ConnectionStanding[]
   /** Newest first: the latest, and any with a card that waits. A run's `model` is its connection's name. */
   runs: Run[]
+  /** There are earlier runs. */
+  more: boolean
+}
+
+export interface InboxCount {
+  /** Cards that wait for an answer. */
+  waiting: number
+  /** A client is connected to the project, or once worked in it. */
+  used: boolean
+  /** The chats whose `run` signals can bring a new card. */
+  chatIds: string[]
 }
 
 export interface ConnectionRoutes {
@@ -81,9 +92,8 @@ export interface ConnectionRoutes {
   'GET /api/consent': { query: { request: string }; reply: ConsentRequest }
   /** The browser goes to `redirect` next. */
   'POST /api/consent': { body: z.input<typeof ConsentAnswer>; reply: { redirect: string } }
-  'GET /api/projects/:project/inbox': { reply: Inbox }
-  /** `used` is false until a client has been connected to the project. */
-  'GET /api/projects/:project/inbox/count': { reply: { waiting: number; used: boolean } }
+  'GET /api/projects/:project/inbox': { query: { runs?: number }; reply: Inbox }
+  'GET /api/projects/:project/inbox/count': { reply: InboxCount }
   /** Ends the connection's run, and forgets the notes it has changed and the untrusted text it was given. */
   'POST /api/projects/:project/connections/:connection/reset': { reply: Empty }
 }

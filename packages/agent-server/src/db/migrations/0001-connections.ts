@@ -2,7 +2,7 @@
 export const connectionTables = `
 create table connections (
   id uuid primary key, user_id uuid not null references users on delete cascade, name text not null,
-  mode text not null, client_id text, resource text, created_at timestamptz not null default now(),
+  mode text not null, client_hash text, resource text, created_at timestamptz not null default now(),
   used_at timestamptz, revoked_at timestamptz
 );
 create index on connections (user_id);

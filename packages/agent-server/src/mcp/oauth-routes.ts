@@ -1,0 +1,86 @@
+import type { OAuthRegisteredClientsStore } from '@modelcontextprotocol/sdk/server/auth/clients.js'
+import { CustomOAuthError, InvalidTokenError } from '@modelcontextprotocol/sdk/server/auth/errors.js'
+import { authorizationHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/authorize.js'
+import { clientRegistrationHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/register.js'
+import { revocationHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/revoke.js'
+import { tokenHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/token.js'
+import type { OAuthServerProvider } from '@modelcontextprotocol/sdk/server/auth/provider.js'
+import type { OAuthClientInformationFull } from '@modelcontextprotocol/sdk/shared/auth.js'
+import { Router } from 'express'
+import type { OAuthClient } from '../oauth/clients.js'
+import { OAuthRefusal } from '../oauth/refusal.js'
+import type { Services } from '../services.js'
+import { baseOf, type Links } from './addresses.js'
+
+/** From one address in 15 minutes. Each may make the server fetch a metadata document. */
+const authorizations = 300
+
+function onTheWire({ id, name, redirectUris, secret }: OAuthClient): OAuthClientInformationFull {
+  return {
+    client_id: id,
+    client_name: name,
+    redirect_uris: redirectUris,
+    grant_types: ['authorization_code', 'refresh_token'],
+    response_types: ['code'],
+    token_endpoint_auth_method: secret ? 'client_secret_post' : 'none',
+    ...(secret && { client_secret: secret, client_secret_expires_at: 0 }),
+  }
+}
+
+function offTheWire(client: OAuthClientInformationFull): OAuthClient {
+  return { id: client.client_id, name: client.client_name ?? '', redirectUris: client.redirect_uris }
+}
+
+/** The routers that make up the SDK's `mcpAuthRouter`, mounted under `/mcp` so that they work beneath any prefix. */
+export function oauthRoutes({ oauth, settings, log }: Services, links: Links): Router {
+  const { clients, consent, grants } = oauth
+
+  /** The SDK reports its own errors, and turns any other into a silent 500. */
+  async function reported<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work()
+    } catch (err) {
+      if (err instanceof OAuthRefusal) throw new CustomOAuthError(err.code, err.message)
+      log.error({ err }, 'An OAuth request failed')
+      throw err
+    }
+  }
+
+  const storeOf = (find: (id: string) => Promise<OAuthClient | undefined>): OAuthRegisteredClientsStore => ({
+    getClient: (id) => reported(() => find(id)).then((client) => client && onTheWire(client)),
+    registerClient: (metadata) =>
+      reported(() => clients.register(metadata, metadata.client_secret !== undefined)).then(onTheWire),
+  })
+
+  const provider: OAuthServerProvider = {
+    clientsStore: storeOf((id) => clients.credentials(id)),
+    async authorize(client, wanted, response) {
+      const base = baseOf(response)
+      const request = await reported(() => consent.ask(offTheWire(client), wanted, base))
+      response.redirect(links.consent(base, request))
+    },
+    challengeForAuthorizationCode: ({ client_id }, code) =>
+      reported(() => grants.challengeOf(client_id, code)),
+    exchangeAuthorizationCode: ({ client_id }, code, _verifier, redirectUri, resource) =>
+      reported(() => grants.exchange(client_id, 'code', code, { redirectUri, resource })),
+    exchangeRefreshToken: ({ client_id }, token, _scopes, resource) =>
+      reported(() => grants.exchange(client_id, 'refresh', token, { resource })),
+    revokeToken: ({ client_id }, { token }) => reported(() => grants.revoke(client_id, token)),
+    // None of these routers takes an access token. `/mcp` checks them itself, along with the other kinds.
+    verifyAccessToken: () => Promise.reject(new InvalidTokenError('Present it at /mcp.')),
+  }
+
+  // Only authorizing is limited. The others store nothing for a stranger, and behind a proxy, where everyone has
+  // one address, a limit would let a stranger stop every client from renewing its tokens.
+  const max = Math.max(1, Math.round(authorizations * settings.rateLimitFactor))
+  const authorizing = { ...provider, clientsStore: storeOf((id) => clients.find(id)) }
+  const { clientsStore } = provider
+  return Router()
+    .use(
+      '/mcp/authorize',
+      authorizationHandler({ provider: authorizing, rateLimit: { max, validate: false } }),
+    )
+    .use('/mcp/token', tokenHandler({ provider, rateLimit: false }))
+    .use('/mcp/revoke', revocationHandler({ provider, rateLimit: false }))
+    .use('/mcp/register', clientRegistrationHandler({ clientsStore, rateLimit: false }))
+}
