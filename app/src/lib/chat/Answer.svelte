@@ -16,7 +16,7 @@
   })
 
   const pieces = $derived(parseAnswer(shown))
-  const notes = $derived(project.outline.descendants(null))
+  const notes = $derived(project.story.binder.map(({ note }) => note))
 </script>
 
 {#snippet draw(pieces: Piece[])}

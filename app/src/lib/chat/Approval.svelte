@@ -2,6 +2,7 @@
   import type { Card } from '@inkwarden/protocol'
   import { Button, ErrorNotice, Task } from '../ui'
   import { count } from '../wording'
+  import Findings from './Findings.svelte'
   import LinePreview from './LinePreview.svelte'
   import { verdictsOf } from './verdicts'
 
@@ -79,6 +80,7 @@
       </li>
     {/each}
   </ul>
+  {#if card.findings.length > 0}<div class="foot"><Findings findings={card.findings} /></div>{/if}
   {#if several}
     <div class="row buttons foot">
       <p class="hint tally">{count(card.lines.length, 'change')}</p>

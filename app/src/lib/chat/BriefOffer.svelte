@@ -5,7 +5,7 @@
 
   const project = getProject()
   const task = new Task()
-  const missing = $derived(!project.outline.children(null).some(isBrief))
+  const missing = $derived(!project.story.children(null).some(isBrief))
 
   /** Headings only: the brief goes with every run, and a model would take hints under them for the writer's own. */
   const template = [
@@ -21,7 +21,7 @@
 
   async function create(): Promise<void> {
     const note = newId()
-    const before = project.outline.children(null)[0]?.id
+    const before = project.story.children(null)[0]?.id
     const fields = { kind: 'note', title: briefTitle } as const
     await project.send([{ type: 'note.create', note, parent: null, before, fields, text: template }])
     await project.open(note)

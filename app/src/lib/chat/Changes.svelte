@@ -1,31 +1,39 @@
 <script lang="ts">
+  import type { Card, UndoReport } from '@inkwarden/protocol'
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import Redo from '@lucide/svelte/icons/redo-2'
   import Undo from '@lucide/svelte/icons/undo-2'
   import { Button, ErrorNotice, IconButton, Notice, Task } from '../ui'
   import { count } from '../wording'
-  import type { Conversation, RunTurn } from './conversation.svelte'
+  import Findings from './Findings.svelte'
   import LinePreview from './LinePreview.svelte'
 
-  let { conversation, turn }: { conversation: Conversation; turn: RunTurn } = $props()
+  interface Props {
+    /** All of a run's cards. Those that changed nothing are not shown. */
+    cards: Card[]
+    /** Nothing can be undone while the run is going. */
+    stopped?: boolean
+    /** Without a card, the whole run. */
+    onreverse: (direction: 'undo' | 'redo', cardId?: string) => Promise<UndoReport>
+  }
+
+  let { cards: all, stopped = true, onreverse }: Props = $props()
   const task = new Task()
   /** What the last undo or redo could not reverse. */
   let left: string[] = $state.raw([])
 
-  const cards = $derived(turn.run.cards.filter(({ state }) => state === 'applied' || state === 'undone'))
+  const cards = $derived(all.filter(({ state }) => state === 'applied' || state === 'undone'))
   const undone = $derived(cards.every(({ state }) => state === 'undone'))
   const changes = $derived(cards.flatMap(({ lines }) => lines).filter((line) => !line.declined).length)
   const heading = $derived.by(() => {
     if (undone) return 'Undone'
     return count(changes, 'change') + (cards.some(({ state }) => state === 'undone') ? ', partly undone' : '')
   })
-  const stopped = $derived(turn.state !== 'running')
 
-  /** Without a card, the whole run. */
   function reverse(redo: boolean, card?: string): void {
     if (task.busy) return
     void task.run(async () => {
-      left = (await (redo ? conversation.redo(turn, card) : conversation.undo(turn, card))).left
+      left = (await onreverse(redo ? 'redo' : 'undo', card)).left
     })
   }
 </script>
@@ -67,6 +75,7 @@
                 <p class="line bare"><span>{line.summary}</span></p>
               {/if}
             {/each}
+            {#if !redo}<Findings findings={card.findings} />{/if}
           </div>
           {#if stopped && cards.length > 1}
             <IconButton

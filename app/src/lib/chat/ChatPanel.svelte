@@ -1,15 +1,20 @@
 <script lang="ts">
+  import Columns from '@lucide/svelte/icons/columns-2'
   import History from '@lucide/svelte/icons/history'
+  import PanelRight from '@lucide/svelte/icons/panel-right'
   import Sparkles from '@lucide/svelte/icons/sparkles'
   import SquarePen from '@lucide/svelte/icons/square-pen'
   import { onMount, tick, untrack } from 'svelte'
+  import HorizonPicker from '../horizon/HorizonPicker.svelte'
   import AiSetup from '../models/AiSetup.svelte'
   import { modelState } from '../models/model-state.svelte'
+  import { chatTab } from '../project/layout'
   import { getProject } from '../project/project.svelte'
   import { Button, EmptyState, ErrorNotice, IconButton, Notice, Spinner, Task } from '../ui'
   import BriefOffer from './BriefOffer.svelte'
   import ChatList from './ChatList.svelte'
   import { Chats } from './chats.svelte'
+  import ChatWariness from './ChatWariness.svelte'
   import Composer from './Composer.svelte'
   import Feed from './Feed.svelte'
   import TourGuide from './TourGuide.svelte'
@@ -29,6 +34,8 @@
   const waiting = $derived(chats.list?.find(({ id, waiting }) => waiting > 0 && id !== conversation.id))
   const title = $derived(chats.list?.find(({ id }) => id === conversation.id)?.title)
 
+  const inPane = $derived(project.tabs.all.includes(chatTab))
+
   const loadModel = () => modelLoading.run(() => modelState.load(project.id))
 
   onMount(() => {
@@ -40,6 +47,15 @@
     const shown = conversation
     untrack(() => void shown.reload())
   })
+
+  $effect(() => {
+    if (project.chatDraft) listing = false
+  })
+
+  async function toSidebar(): Promise<void> {
+    await project.tabs.close(chatTab)
+    project.showSidebar('chat')
+  }
 
   /** Keeps the keyboard's place when a button goes away, unless the writer has moved on to the page. */
   function takeFocus(): void {
@@ -67,6 +83,15 @@
       onclick={() => (listing = !listing)}
     />
     <IconButton icon={SquarePen} label="New chat" onclick={() => open(undefined)} />
+    {#if inPane}
+      <IconButton icon={PanelRight} label="Move the chat to the sidebar" onclick={toSidebar} />
+    {:else}
+      <IconButton
+        icon={Columns}
+        label="Open the chat as a pane"
+        onclick={() => project.openView('chat', { where: 'split' })}
+      />
+    {/if}
   </div>
   {#if waiting && !listing}
     <div class="elsewhere">
@@ -110,6 +135,16 @@
             it does.
           </EmptyState>
           <BriefOffer />
+          {#if project.story.releases.length > 0}
+            <div class="stack horizon">
+              <HorizonPicker bind:value={conversation.chosenHorizon} />
+              <p class="hint">
+                {conversation.horizon
+                  ? 'This chat will only answer questions, from the text that is out by then. It gets no synopses, fields or comments.'
+                  : 'Choose a release for a chat that knows only what a reader does.'}
+              </p>
+            </div>
+          {/if}
         {/if}
       </div>
     {/if}
@@ -120,6 +155,9 @@
       {#if touring}
         <TourGuide {conversation} onend={() => open(undefined)} />
       {:else if modelState.choice}
+        {#if chats.mode.value === 'auto' && !conversation.horizon}
+          {#key conversation}<ChatWariness {conversation} />{/key}
+        {/if}
         <Composer bind:this={composer} {conversation} bind:mode={chats.mode.value} />
       {:else}
         <ErrorNotice error={conversation.error} />
@@ -138,6 +176,8 @@
     height: 100%;
     min-height: 0;
     outline: none;
+    /* In a wide pane the column keeps a readable width, and its scrollbar stays at the edge. */
+    --margin: max(var(--space-4), (100% - 44rem) / 2);
   }
 
   .head {
@@ -154,7 +194,7 @@
   }
 
   .elsewhere {
-    padding: var(--space-3) var(--space-4) 0;
+    padding: var(--space-3) var(--margin) 0;
   }
 
   .body {
@@ -164,7 +204,13 @@
   }
 
   .start {
-    padding: var(--space-4);
+    padding: var(--space-4) var(--margin);
+  }
+
+  .horizon {
+    --gap: var(--space-2);
+    padding-top: var(--space-4);
+    border-top: 1px solid var(--line);
   }
 
   .loading {
@@ -179,6 +225,6 @@
 
   .foot {
     --gap: var(--space-2);
-    padding: var(--space-1) var(--space-4) var(--space-4);
+    padding: var(--space-1) var(--margin) var(--space-4);
   }
 </style>

@@ -2,9 +2,11 @@
   import { limits } from '@inkwarden/protocol'
   import type { Mode } from '@inkwarden/protocol/rules'
   import ArrowUp from '@lucide/svelte/icons/arrow-up'
+  import EyeOff from '@lucide/svelte/icons/eye-off'
   import FileText from '@lucide/svelte/icons/file-text'
   import Square from '@lucide/svelte/icons/square'
   import X from '@lucide/svelte/icons/x'
+  import { tick, untrack } from 'svelte'
   import { modelState } from '../models/model-state.svelte'
   import { getProject } from '../project/project.svelte'
   import { Button } from '../ui'
@@ -20,9 +22,11 @@
   const project = getProject()
   let box: MessageBox
 
-  const notes = $derived(project.outline.descendants(null))
+  const notes = $derived(project.story.binder.map(({ note }) => note))
   const mentions = $derived(mentionedIn(conversation.draft, notes, conversation.picked))
   const message = $derived(conversation.draft.trim())
+  const horizon = $derived(conversation.horizon)
+  const horizonTitle = $derived(project.story.find('release', horizon)?.title ?? 'a removed release')
 
   /** What the person took off the message. Another note or another selection brings the chip back. */
   let removed: string | undefined = $state()
@@ -38,6 +42,23 @@
     return undefined
   })
   const sendable = $derived(message !== '' && !refusal && !conversation.busy && conversation.loaded)
+
+  $effect(() => {
+    const offered = project.chatDraft
+    if (offered) untrack(() => void take(offered))
+  })
+
+  /** Whatever was typed already stays, ahead of it. */
+  async function take({ text, mentions: ids = [] }: NonNullable<typeof project.chatDraft>): Promise<void> {
+    project.chatDraft = undefined
+    conversation.picked.push(...ids)
+    const named = mentionedIn(text, notes, ids)
+    const unnamed = notes.filter(({ id }) => ids.includes(id) && !named.includes(id))
+    const offered = unnamed.map(({ title }) => `@${title} `).join('') + text
+    conversation.draft = [conversation.draft.trimEnd(), offered].filter(Boolean).join('\n')
+    await tick()
+    box?.focusEnd()
+  }
 
   export function focus(): void {
     box.focus()
@@ -89,14 +110,20 @@
   <MessageBox
     bind:this={box}
     bind:value={conversation.draft}
-    placeholder="{modeLooks[mode].prompt}. @ mentions a note."
+    placeholder="{modeLooks[horizon ? 'ask' : mode].prompt}. @ mentions a note."
     {notes}
     onpick={({ id }) => conversation.picked.push(id)}
     onsend={send}
   />
   {#if refusal}<p class="refusal" role="alert">{refusal}</p>{/if}
   <div class="row bar">
-    <ModeMenu bind:mode />
+    {#if horizon}
+      <p class="row horizon" title="This chat only reads, and only what is revealed by then">
+        <EyeOff size={14} /><span class="truncate">Ask, as of {horizonTitle}</span>
+      </p>
+    {:else}
+      <ModeMenu bind:mode />
+    {/if}
     <button
       type="button"
       class="model truncate"
@@ -166,7 +193,16 @@
     padding: var(--space-1) var(--space-2) var(--space-2) var(--space-1);
   }
 
+  .horizon {
+    gap: var(--space-1);
+    min-width: 0;
+    padding-left: var(--space-2);
+    color: var(--ink-soft);
+    font-size: var(--text-sm);
+  }
+
   .model {
+    flex-shrink: 100;
     min-height: var(--control-sm);
     margin-left: auto;
     color: var(--ink-faint);

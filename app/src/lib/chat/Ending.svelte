@@ -16,13 +16,11 @@
   let { conversation, turn, onleave }: Props = $props()
 
   /** Only the newest turn can go on. */
-  const current = $derived(
-    turn === conversation.turns.at(-1) && !conversation.busy && turn.run.place !== 'outside',
-  )
+  const current = $derived(turn === conversation.turns.at(-1) && !conversation.busy)
   /** The card that the run stopped on, if it can no longer be applied. */
   const lapsed = $derived.by(() => {
     const card = turn.run.cards.at(-1)
-    const held = turn.state === 'waiting' || turn.state === 'answered' || turn.run.place === 'outside'
+    const held = turn.state === 'waiting' || turn.state === 'answered'
     return held && (card?.state === 'stale' || card?.state === 'expired') ? card : undefined
   })
   const explained = $derived(

@@ -68,7 +68,7 @@
     display: flex;
     flex-direction: column;
     gap: var(--space-5);
-    padding: var(--space-4);
+    padding: var(--space-4) var(--margin);
   }
 
   .pending {

@@ -27,6 +27,11 @@
     box.focus()
   }
 
+  export function focusEnd(): void {
+    box.focus()
+    box.setSelectionRange(box.value.length, box.value.length)
+  }
+
   function oninput(): void {
     mention = mentionAt(box.value, box.selectionStart)
     active = 0
@@ -73,7 +78,7 @@
         onclick={() => pick(note)}
       >
         <span class="truncate">{note.title}</span>
-        <span class="hint truncate">{project.outline.get(note.parent)?.title ?? note.kind}</span>
+        <span class="hint truncate">{project.story.findNote(note.parent)?.title ?? note.kind}</span>
       </button>
     {/each}
   </div>

@@ -1,11 +1,12 @@
 <script lang="ts">
   import type { Step } from '@inkwarden/agent-client/svelte'
-  import type { ErrorCode } from '@inkwarden/protocol/run'
+  import { unmarked, type ErrorCode } from '@inkwarden/protocol/run'
   import Check from '@lucide/svelte/icons/check'
   import CircleAlert from '@lucide/svelte/icons/circle-alert'
   import Hand from '@lucide/svelte/icons/hand'
   import Minus from '@lucide/svelte/icons/minus'
   import { Spinner } from '../ui'
+  import { capital } from '../wording'
 
   let { step, running }: { step: Step; running: boolean } = $props()
 
@@ -13,6 +14,12 @@
     ['outline', 'Look through the binder'],
     ['search', 'Search for'],
     ['read', 'Read'],
+    ['lookup', 'Look up'],
+    ['check', 'Check continuity'],
+    ['replace_all', 'Replace'],
+    ['move_text', 'Move text from'],
+    ['comment', 'Comment on'],
+    ['set_canon', 'Change the canon status of'],
     ['edit_text', 'Edit'],
     ['write_text', 'Write in'],
     ['create_note', 'Create'],
@@ -31,8 +38,8 @@
   /** What was asked for. Once the server has answered, its own summary says what happened. */
   const attempt = $derived.by(() => {
     const { name, arguments: given } = step.call
-    const verb = verbs.get(name) ?? `Use ${name.replaceAll('_', ' ')}`
-    const subject = given.note ?? given.title ?? given.query
+    const verb = verbs.get(name) ?? capital(name.replaceAll('_', ' '))
+    const subject = given.what ?? given.note ?? given.title ?? given.name ?? given.query ?? given.find
     return typeof subject === 'string' ? `${verb} “${subject.slice(0, 80)}”` : verb
   })
   const result = $derived(step.result)
@@ -60,7 +67,7 @@
     {:else if leftOut}
       {attempt}: {leftOut}
     {:else if result.error}
-      {attempt}: failed. <span class="reason">{result.text}</span>
+      {attempt}: failed. <span class="reason">{unmarked(result.text)}</span>
     {:else}
       {result.summary ?? attempt}
     {/if}

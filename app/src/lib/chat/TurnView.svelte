@@ -1,8 +1,6 @@
 <script lang="ts">
   import type { Card } from '@inkwarden/protocol'
-  import FileText from '@lucide/svelte/icons/file-text'
-  import { getProject } from '../project/project.svelte'
-  import { figure, moment } from '../wording'
+  import { figure } from '../wording'
   import ActivityLine from './ActivityLine.svelte'
   import Answer from './Answer.svelte'
   import Approval from './Approval.svelte'
@@ -10,7 +8,9 @@
   import type { Conversation, RunTurn } from './conversation.svelte'
   import Ending from './Ending.svelte'
   import { modeLooks } from './modes'
+  import NoteChips from './NoteChips.svelte'
   import Request from './Request.svelte'
+  import SentDialog from './SentDialog.svelte'
   import StepLine from './StepLine.svelte'
 
   interface Props {
@@ -21,19 +21,16 @@
   }
 
   let { conversation, turn, onleave }: Props = $props()
-  const project = getProject()
+  let showingSent = $state(false)
 
   const run = $derived(turn.run)
   const running = $derived(turn.state === 'running')
-  const outside = $derived(run.place === 'outside')
   const waiting = $derived(run.cards.filter(({ state }) => state === 'waiting'))
-  const notes = $derived(run.noteIds.flatMap((id) => project.outline.get(id) ?? []))
+  const model = $derived(run.tour ? 'scripted model' : run.model)
   const facts = $derived.by(() => {
     const { input, output } = run.usage
     const tokens = !run.tour && input + output > 0 && `${figure(input)} tokens in, ${figure(output)} out`
-    return [modeLooks[run.mode].name, run.tour ? 'scripted model' : !outside && run.model, tokens].filter(
-      Boolean,
-    )
+    return [modeLooks[run.mode].name, model, tokens].filter(Boolean)
   })
 
   async function onanswer(card: Card, allow: boolean[]): Promise<void> {
@@ -43,14 +40,7 @@
 </script>
 
 <article class="stack" aria-busy={running}>
-  {#if outside}
-    <p class="hint">
-      {run.model || 'An outside client'} worked here over MCP,
-      {moment(run.createdAt)}
-    </p>
-  {:else}
-    <Request message={turn.message} />
-  {/if}
+  <Request message={turn.message} />
 
   {#each turn.transcript.parts as part, index (index)}
     {#if part.type === 'step'}
@@ -71,26 +61,28 @@
     {#each waiting as card (card.id)}<Approval {card} {onanswer} />{/each}
     <Ending {conversation} {turn} {onleave} />
   {/if}
-  <Changes {conversation} {turn} />
+  <Changes
+    cards={run.cards}
+    stopped={!running}
+    onreverse={(direction, card) => conversation[direction](turn, card)}
+  />
 
   {#if !running}
-    {#if notes.length > 0}
-      <ul class="plain-list row notes" aria-label="Notes used">
-        {#each notes as note (note.id)}
-          <li>
-            <button type="button" class="row" onclick={() => project.open(note.id)}>
-              <FileText size={12} /><span class="truncate">{note.title}</span>
-            </button>
-          </li>
-        {/each}
-      </ul>
-    {/if}
+    <NoteChips ids={run.noteIds} label="Notes used" />
     <div class="facts">
       {#each run.shortened as sentence, index (index)}<p>{sentence}</p>{/each}
-      <p>{facts.join(' · ')}</p>
+      <p>
+        {facts.join(' · ')} ·
+        <button type="button" onclick={() => (showingSent = true)}>What was sent</button>
+      </p>
     </div>
   {/if}
 </article>
+{#if showingSent}<SentDialog
+    runId={run.id}
+    model={run.tour ? 'the scripted model' : model}
+    onclose={() => (showingSent = false)}
+  />{/if}
 
 <style>
   article {
@@ -110,28 +102,14 @@
     white-space: pre-wrap;
   }
 
-  .notes {
-    flex-wrap: wrap;
-    gap: var(--space-1);
-  }
-
-  li {
-    min-width: 0;
-  }
-
   button {
-    gap: var(--space-1);
-    max-width: 100%;
     min-height: 1.5rem;
-    padding-inline: var(--space-2);
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    color: var(--ink-soft);
-    font-size: var(--text-xs);
+    text-decoration: underline;
+    text-underline-offset: 0.2em;
   }
 
   button:hover {
-    background: var(--hover);
+    color: var(--ink);
   }
 
   .facts {

@@ -12,6 +12,8 @@ export class Conversation extends ServerChat {
   draft = $state('')
   /** The notes chosen from the `@` list, which settles which is meant when two share a title. */
   picked: string[] = []
+  /** The release that its first message will fix it at. */
+  chosenHorizon: string | undefined = $state()
   /** False until a stored chat's runs have arrived. */
   loaded = $state(false)
   /** Why they have not. */
@@ -33,13 +35,18 @@ export class Conversation extends ServerChat {
     this.loaded = id === undefined
   }
 
+  /** The release that it sees the story as of. */
+  get horizon(): string | undefined {
+    return this.turns[0] ? this.turns[0].run.horizon : this.chosenHorizon
+  }
+
   /** Whether `error` is about the message in the box. */
   get draftRefused(): boolean {
     return this.error !== undefined && this.error === this.#refusal
   }
 
   override async send(message: string, options: MessageOptions): Promise<RunTurn | undefined> {
-    const turn = await super.send(message, options)
+    const turn = await super.send(message, { ...options, horizon: this.horizon })
     if (turn) this.#onBegun(this)
     return turn
   }

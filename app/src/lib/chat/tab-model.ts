@@ -7,12 +7,13 @@ export async function tabModel(
   projectId: string,
   tour: boolean | undefined,
   signal: AbortSignal,
+  { fast = false } = {},
 ): Promise<Model | undefined> {
   if (tour) return (await import('./tour-model')).tourModel()
   // Another tab may have changed the settings.
   await modelState.load(projectId)
   if (modelState.choice?.calledBy !== 'browser') return undefined
-  const model = modelState.browserModel()
+  const model = modelState.browserModel({ fast })
   try {
     await model.describe(signal)
     return model

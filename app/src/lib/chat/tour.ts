@@ -61,12 +61,15 @@ export const tourStops: [TourStop, ...TourStop[]] = [
 
 /** Whether this is the sample project, with the notes that the tour works on. */
 export function tourFits(project: Project): boolean {
-  const notes = project.outline.descendants(null)
+  const notes = project.story.binder.map(({ note }) => note)
   return [scene, spare].every((title) => noteNamed(title, notes))
 }
 
 export async function takeStop(stop: TourStop, conversation: Conversation, project: Project): Promise<void> {
-  const note = noteNamed(scene, project.outline.descendants(null))
+  const note = noteNamed(
+    scene,
+    project.story.binder.map(({ note }) => note),
+  )
   if (note) void project.open(note.id)
   await conversation.send(stop.message, { mode: stop.mode, tour: true })
 }

@@ -119,6 +119,7 @@ export async function presentRun(sql: Sql, run: StoredRun, after = 0): Promise<R
     request: { mentions, openNote, selection },
     tour,
     mode: run.mode,
+    horizon: run.progress.horizon,
     model: run.model,
     place: run.place,
     state: stateOfRun(run),

@@ -33,8 +33,8 @@ export interface ReadContext {
   reading: Reading
   /** How much the model can take in at once. */
   pageTokens: number
-  /** The notes that the run has changed, of those in the reading. */
-  changed?: string[]
+  /** The ids of the notes and records that the run has changed. */
+  changed?: () => Promise<string[]>
 }
 
 interface Described<Input extends z.ZodObject> {

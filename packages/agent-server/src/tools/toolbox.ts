@@ -6,6 +6,7 @@ import type { ProjectAccess } from '../accounts/access.js'
 import type { Authority } from '../authority/authority.js'
 import { CallRefused, type Plan } from '../authority/cards.js'
 import { expose, exposureOf } from '../authority/exposure.js'
+import { changedBy } from '../authority/findings.js'
 import { mayUseAi } from '../authority/permission.js'
 import type { Reading } from '../authority/reading.js'
 import { lockRun, saveProgress, type Progress, type RunRecord } from '../authority/run-record.js'
@@ -103,7 +104,7 @@ export class Toolbox {
     try {
       const input = argumentsFor(tool, given)
       reading = await readingFor(whole, horizon, parse(AsOf, { as_of: given.as_of ?? undefined }).as_of)
-      const changed = run.progress.notes.filter((id) => reading.story.has(id))
+      const changed = (): Promise<string[]> => changedBy(this.#sql, run.id)
       result = await tool.read(input, { reading, pageTokens, changed })
     } catch (error) {
       if (!(error instanceof InkwardenError)) throw error

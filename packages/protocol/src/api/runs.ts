@@ -40,6 +40,8 @@ export interface Run {
   request: Pick<RunRequest, 'mentions' | 'openNote' | 'selection'>
   tour: boolean
   mode: Mode
+  /** The release that its chat is fixed at. */
+  horizon?: string
   model: string
   /** Where its loop is. */
   place: 'browser' | 'server' | 'outside'
