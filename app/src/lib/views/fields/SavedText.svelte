@@ -1,0 +1,130 @@
+<!--
+@component
+A text that saves after a pause and on leaving. What is being typed is never replaced by a change from elsewhere,
+and stays in the field if it could not be saved.
+-->
+<script lang="ts">
+  import { onDestroy } from 'svelte'
+  import type { HTMLTextareaAttributes } from 'svelte/elements'
+  import { on } from 'svelte/events'
+  import ReadingHint from './ReadingHint.svelte'
+  import type { Reading } from './readings'
+
+  interface Props extends HTMLTextareaAttributes {
+    value: string
+    /**
+     * Resolves, never rejects, to whether `value` is now up to date. Calls come one at a time, and the last may
+     * come after this field has gone.
+     */
+    save: (text: string) => Promise<boolean>
+    /** Says how a text is understood. It is given no blank ones. */
+    interpret?: (text: string) => Reading | undefined
+    /** No box: it looks like the text around it. */
+    bare?: boolean
+    /** Makes it one line, which Enter ends. */
+    onenter?: () => void
+  }
+
+  let { value, save, interpret, bare, onenter, required, rows = 1, ...rest }: Props = $props()
+  const hintId = $props.id()
+  const pauseMilliseconds = 1_500
+
+  let draft: string | undefined = $state()
+  const text = $derived(draft ?? value)
+  const reading = $derived(text.trim() ? interpret?.(text.trim()) : undefined)
+  let unsent: (() => Promise<boolean>) | undefined
+  let saving = Promise.resolve(true)
+  let timer: ReturnType<typeof setTimeout>
+
+  function type(typed: string): void {
+    const [send, next] = [save, onenter ? typed.replace(/\p{Cc}+/gu, ' ') : typed]
+    draft = next
+    unsent = (required && !next.trim()) || reading?.verdict === 'refused' ? undefined : () => send(next)
+    clearTimeout(timer)
+    timer = setTimeout(flush, pauseMilliseconds)
+  }
+
+  function flush(): Promise<boolean> {
+    clearTimeout(timer)
+    const send = unsent
+    unsent = undefined
+    if (!send) return saving
+    const sent = saving.then(send).then((saved) => {
+      if (!saved && saving === sent) unsent ??= send
+      return saved
+    })
+    return (saving = sent)
+  }
+
+  async function leave(): Promise<void> {
+    const left = draft
+    if (reading?.verdict !== 'refused' && (await flush()) && draft === left) draft = undefined
+  }
+
+  function press(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.isComposing || !onenter) return
+    event.preventDefault()
+    void flush()
+    onenter()
+  }
+
+  $effect(() => {
+    if (draft === undefined) return
+    return on(window, 'beforeunload', (event) => unsent && (void flush(), event.preventDefault()))
+  })
+  onDestroy(flush)
+</script>
+
+<!-- An unseen copy of the text gives the field its height. -->
+<div class={{ bare }} data-text="{text} ">
+  <textarea
+    {...rest}
+    {rows}
+    aria-describedby={reading ? hintId : rest['aria-describedby']}
+    aria-invalid={reading?.verdict === 'refused' || undefined}
+    bind:value={() => text, type}
+    onblur={leave}
+    onkeydown={press}></textarea>
+</div>
+<ReadingHint id={hintId} {reading} />
+
+<style>
+  div {
+    display: grid;
+    grid-template-columns: 100%;
+  }
+
+  div::after,
+  textarea {
+    grid-area: 1 / 1;
+    padding: 0.375rem 0.625rem;
+    overflow-wrap: anywhere;
+    letter-spacing: inherit;
+    white-space: pre-wrap;
+  }
+
+  div::after {
+    border: 1px solid;
+    content: attr(data-text);
+    visibility: hidden;
+  }
+
+  textarea {
+    overflow: hidden;
+    resize: none;
+  }
+
+  textarea:read-only {
+    border-color: var(--line);
+    background: none;
+  }
+
+  .bare::after,
+  .bare textarea {
+    padding: 0;
+    border: 0;
+    border-radius: 0;
+    outline: none;
+    background: none;
+  }
+</style>

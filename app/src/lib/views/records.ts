@@ -1,0 +1,42 @@
+import { newId, type CommandOf, type FieldsOf, type PlainType } from '@inkwarden/protocol'
+import { api } from '../api'
+import type { Project } from '../project/project.svelte'
+import { toast, toastError } from '../ui'
+
+/** Some fields of a record. Null empties one. */
+export type Changes = Record<string, unknown>
+
+export function creation<Type extends PlainType>(
+  of: Type,
+  fields: FieldsOf<Type> | Changes,
+): CommandOf<'record.create'> {
+  return { type: 'record.create', record: newId(), of, fields }
+}
+
+/** Shows why a change was refused, and resolves to whether it was made. */
+export function reported(change: Promise<unknown>): Promise<boolean> {
+  return change.then(
+    () => true,
+    (error) => (toastError(error), false),
+  )
+}
+
+export function updateRecord(project: Project, record: string, fields: Changes): Promise<boolean> {
+  return reported(project.send([{ type: 'record.update', record, fields }]))
+}
+
+/** Removes a record, says what went along with it and offers Undo. Rejects if the removal is refused. */
+export async function removeRecord(project: Project, record: string): Promise<void> {
+  const { id, lines } = await project.send([{ type: 'record.remove', record }])
+  const said = lines.map(
+    ({ summary, impact = [] }) =>
+      `${summary.replace(/^Remove/, 'Removed')}.${impact.length > 0 ? ` This affects ${impact.join(', ')}.` : ''}`,
+  )
+  toast(said.join(' '), {
+    label: 'Undo',
+    async run() {
+      const { left } = await api('POST /api/cards/:card/undo', { params: { card: id } })
+      if (left.length > 0) toast(left.join(' '))
+    },
+  })
+}
