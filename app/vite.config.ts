@@ -14,6 +14,12 @@ export default defineConfig({
   // The page policy allows no `data:` fonts.
   build: { assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 1_500 },
   server: {
-    proxy: { '/api': server, '/mcp': server, '/transcript': server, '/ws': { ...server, ws: true } },
+    proxy: {
+      '/api': server,
+      '/mcp': server,
+      '/transcript': server,
+      '/.well-known': server,
+      '/ws': { ...server, ws: true },
+    },
   },
 })

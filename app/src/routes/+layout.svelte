@@ -1,6 +1,6 @@
 <script lang="ts">
   import '$lib/ui/base.css'
-  import { theme } from '$lib/account/account-menu'
+  import { theme } from '$lib/account/theme'
   import DeadEnd from '$lib/account/DeadEnd.svelte'
   import { session } from '$lib/account/session.svelte'
   import { errorBody } from '$lib/api'

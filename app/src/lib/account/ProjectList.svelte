@@ -22,7 +22,7 @@
 
 <header class="row">
   <Wordmark />
-  <Menu groups={accountMenu()} align="end">
+  <Menu groups={accountMenu(() => {})} align="end">
     {#snippet trigger(props)}
       <Button {...props} variant="ghost">
         <span class="name truncate">{person.name}</span><ChevronDown size={14} />

@@ -1,20 +1,10 @@
 import LogOut from '@lucide/svelte/icons/log-out'
-import Monitor from '@lucide/svelte/icons/monitor'
-import Moon from '@lucide/svelte/icons/moon'
-import Sun from '@lucide/svelte/icons/sun'
-import { Preference } from '../preference.svelte'
+import UserRound from '@lucide/svelte/icons/user-round'
 import { toastError, type MenuGroups } from '../ui'
 import { session } from './session.svelte'
+import { theme, themes } from './theme'
 
-const themes = [
-  { id: 'light', label: 'Light', icon: Sun },
-  { id: 'dark', label: 'Dark', icon: Moon },
-  { id: 'system', label: 'Match the system', icon: Monitor },
-] as const
-
-export const theme = new Preference<(typeof themes)[number]['id']>('theme', 'system')
-
-export function accountMenu(): MenuGroups {
+export function accountMenu(showAccount: () => void): MenuGroups {
   return [
     themes.map(({ id, label, icon }) => ({
       label,
@@ -22,6 +12,9 @@ export function accountMenu(): MenuGroups {
       checked: theme.value === id,
       onselect: () => (theme.value = id),
     })),
-    [{ label: 'Sign out', icon: LogOut, onselect: () => session.signOut('/').catch(toastError) }],
+    [
+      { label: 'Account', icon: UserRound, onselect: showAccount },
+      { label: 'Sign out', icon: LogOut, onselect: () => session.signOut('/').catch(toastError) },
+    ],
   ]
 }

@@ -1,27 +1,31 @@
 <script lang="ts">
-  import { goto } from '$app/navigation'
-  import { resolve } from '$app/paths'
   import ChevronDown from '@lucide/svelte/icons/chevron-down'
-  import LibraryBig from '@lucide/svelte/icons/library-big'
+  import LayoutGrid from '@lucide/svelte/icons/layout-grid'
   import Plus from '@lucide/svelte/icons/plus'
   import Settings from '@lucide/svelte/icons/settings'
   import Trash from '@lucide/svelte/icons/trash-2'
   import type { Snippet } from 'svelte'
   import { accountMenu } from '../account/account-menu'
+  import { projectCommands, searchCommand } from '../palette/commands'
+  import { menuItems, showKeys } from '../palette/keys'
   import { getProject } from '../project/project.svelte'
   import { EmptyState, IconButton, Menu } from '../ui'
+  import { storyViews } from '../views/views'
   import { capital, count } from '../wording'
   import BinderTree from './BinderTree.svelte'
   import { creatableKinds, kindIcons } from './kinds'
   import { getNoteActions } from './note-actions.svelte'
-  import TrashDialog from './TrashDialog.svelte'
 
-  let { onopen, end }: { onopen: () => void; end: Snippet } = $props()
+  let { end }: { end: Snippet } = $props()
   const project = getProject()
   const actions = getNoteActions()
-  let showTrash = $state(false)
 
-  const allProjects = { label: 'All projects', icon: LibraryBig, onselect: () => goto(resolve('/')) }
+  const search = searchCommand(project)
+  const views = storyViews.map(({ id, label, icon }) => ({
+    label,
+    icon,
+    onselect: () => project.openView(id, { where: 'tab' }),
+  }))
   const newNotes = creatableKinds.map((kinds) =>
     kinds.map((kind) => ({
       label: capital(kind),
@@ -32,7 +36,7 @@
 </script>
 
 <div class="bar row">
-  <Menu groups={[[allProjects], ...accountMenu()]}>
+  <Menu groups={[menuItems(projectCommands(project)), ...accountMenu(() => project.showSettings('account'))]}>
     {#snippet trigger(props)}
       <button {...props} class="project row">
         <span class="truncate">{project.title}</span><ChevronDown size={14} />
@@ -47,9 +51,20 @@
   {@render end()}
 </div>
 
+<div class="ways row">
+  <button class="row" title="{search.label} ({showKeys(search.keys ?? '')})" onclick={search.run}>
+    <search.icon size={14} />Search
+  </button>
+  <Menu groups={[views]}>
+    {#snippet trigger(props)}
+      <button {...props} class="row"><LayoutGrid size={14} />Story views</button>
+    {/snippet}
+  </Menu>
+</div>
+
 <div class="notes">
-  {#if project.outline.children(null).length > 0}
-    <BinderTree {onopen} />
+  {#if project.story.binder.length > 0}
+    <BinderTree />
   {:else}
     <EmptyState title="No notes yet">
       {project.may('note.create')
@@ -62,12 +77,10 @@
 <div class="bar foot row">
   <p class="hint truncate">{count(project.totalWords(null), 'word')} in all</p>
   {#if project.may('note.restore')}
-    <IconButton icon={Trash} label="Trash" onclick={() => (showTrash = true)} />
+    <IconButton icon={Trash} label="Trash" onclick={() => (project.dialog = { name: 'trash' })} />
   {/if}
   <IconButton icon={Settings} label="Settings" onclick={() => project.showSettings()} />
 </div>
-
-{#if showTrash}<TrashDialog onclose={() => (showTrash = false)} />{/if}
 
 <style>
   .bar {
@@ -91,9 +104,30 @@
     background: var(--hover);
   }
 
+  .ways {
+    gap: var(--space-1);
+    padding: 0 var(--space-2) var(--space-2);
+  }
+
+  .ways button {
+    flex: 1 1 auto;
+    justify-content: center;
+    gap: 0.375rem;
+    height: var(--control-sm);
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    color: var(--ink-soft);
+    font-size: var(--text-sm);
+    white-space: nowrap;
+  }
+
+  .ways button:is(:hover, [data-state='open']) {
+    background: var(--hover);
+  }
+
   .notes {
     flex: 1;
-    padding: var(--space-1) var(--space-2) var(--space-4);
+    padding: var(--space-1) var(--space-2) 0;
     overflow-y: auto;
   }
 

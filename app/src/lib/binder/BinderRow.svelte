@@ -1,43 +1,36 @@
 <script lang="ts">
-  import { limits } from '@inkwarden/protocol'
+  import { fieldsOf, isOutsideStory, limits } from '@inkwarden/protocol'
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import Ellipsis from '@lucide/svelte/icons/ellipsis'
   import Lock from '@lucide/svelte/icons/lock'
+  import type { HTMLAttributes } from 'svelte/elements'
   import { IconButton } from '../ui'
-  import { count, figure } from '../wording'
-  import { kindIcons } from './kinds'
+  import { capital, count, figure } from '../wording'
+  import { canonIcons, kindIcons } from './kinds'
+  import type { DropZone } from './placement'
   import type { TreeRow } from './tree.svelte'
 
-  interface Props {
+  interface Props extends HTMLAttributes<HTMLDivElement> {
     row: TreeRow
     words: number
     selected: boolean
     /** It is the tree's one tab stop. */
     current: boolean
     renaming: boolean
-    onopen: () => void
+    /** Where a dragged note would land. */
+    drop: DropZone | undefined
     ontoggle: () => void
-    onfocus: () => void
-    onkeydown: (event: KeyboardEvent) => void
-    onmenu?: () => void
+    onmenu: () => void
     onrenamed: (title: string) => void
   }
 
-  let {
-    row,
-    words,
-    selected,
-    current,
-    renaming,
-    onopen,
-    ontoggle,
-    onfocus,
-    onkeydown,
-    onmenu,
-    onrenamed,
-  }: Props = $props()
+  let { row, words, selected, current, renaming, drop, ontoggle, onmenu, onrenamed, ...rest }: Props =
+    $props()
   const { note, level, position, siblings, expanded } = $derived(row)
   const Glyph = $derived(kindIcons[note.kind])
+  const Canon = $derived(canonIcons[note.canon])
+  const target = $derived(fieldsOf(note.kind).includes('targetWords') ? note.targetWords : undefined)
+  const length = $derived(target ? `${figure(words)} of ${count(target, 'word')}` : count(words, 'word'))
   let element: HTMLElement
   let hovered = $state(false)
 
@@ -62,6 +55,7 @@
 </script>
 
 <div
+  {...rest}
   bind:this={element}
   id="binder-{note.id}"
   role="treeitem"
@@ -74,12 +68,10 @@
   aria-expanded={expanded}
   aria-selected={selected}
   style:--level={Math.min(level - 1, 8)}
-  onclick={onopen}
+  data-drop={drop}
   oncontextmenu={renaming ? undefined : only(onmenu)}
   onpointerenter={({ pointerType }) => (hovered = pointerType === 'mouse')}
   onpointerleave={() => (hovered = false)}
-  {onfocus}
-  {onkeydown}
 >
   <span class="twisty" aria-hidden="true" onclick={only(expanded === undefined ? undefined : ontoggle)}>
     {#if expanded !== undefined}<ChevronRight size={13} />{/if}
@@ -96,9 +88,17 @@
       {@attach selectAll}
     />
   {:else}
-    <span class="title truncate" title={note.title}>{note.title}</span>
-    {#if note.locked}<Lock size={12} />{/if}
-    {#if onmenu && (hovered || current)}
+    <span class={['title truncate', { outside: isOutsideStory(note) }]} title={note.title}>{note.title}</span>
+    {#if Canon}<span class="mark" title={capital(note.canon)}><Canon size={12} /></span>{/if}
+    {#if note.locked}<span class="mark" title="Locked"><Lock size={12} /></span>{/if}
+    {#if target}
+      <span
+        class={['target', { met: words >= target }]}
+        title={length}
+        style:--done={Math.min(1, words / target)}
+      ></span>
+    {/if}
+    {#if hovered || current}
       <span class="more">
         <IconButton icon={Ellipsis} label="Actions" tabindex={-1} onclick={only(onmenu)} />
       </span>
@@ -106,7 +106,7 @@
     <span class="words" aria-hidden="true">{words > 0 ? figure(words) : ''}</span>
   {/if}
   <span id="binder-{note.id}-facts" hidden>
-    {note.kind}, {count(words, 'word')}{note.locked ? ', locked' : ''}
+    {[note.kind, length, Canon && note.canon, note.locked && 'locked'].filter(Boolean).join(', ')}
   </span>
 </div>
 
@@ -135,6 +135,20 @@
     color: var(--accent);
   }
 
+  /* The line starts at the level that the note would have. */
+  [role='treeitem']:is([data-drop='before'], [data-drop='after']) {
+    border-radius: 0;
+    background: linear-gradient(var(--accent) 0 0) content-box top / 100% 2px no-repeat;
+  }
+
+  [role='treeitem'][data-drop='after'] {
+    background-position: bottom;
+  }
+
+  [role='treeitem'][data-drop='inside'] {
+    box-shadow: inset 0 0 0 2px var(--accent);
+  }
+
   .twisty {
     display: grid;
     flex: none;
@@ -157,6 +171,27 @@
   [aria-selected='true'] .title {
     color: var(--ink);
     font-weight: 500;
+  }
+
+  .outside {
+    text-decoration: line-through var(--ink-faint);
+  }
+
+  .mark {
+    display: flex;
+  }
+
+  .target {
+    flex: none;
+    width: 0.6875rem;
+    height: 0.6875rem;
+    border: 1px solid;
+    border-radius: 50%;
+    background: conic-gradient(currentColor calc(var(--done) * 1turn), transparent 0);
+  }
+
+  .met {
+    color: var(--success);
   }
 
   .words {

@@ -19,7 +19,7 @@
   let parent = $derived(startingParent)
   let before: string | null = $state(null)
 
-  const others = (under: string | null) => project.outline.children(under).filter(({ id }) => id !== note.id)
+  const others = (under: string | null) => project.story.children(under).filter(({ id }) => id !== note.id)
 
   /** Every note but this one and what it holds, indented by its depth. */
   function destinations(under: string | null, depth: number): { id: string; label: string }[] {

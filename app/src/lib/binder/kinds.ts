@@ -1,7 +1,11 @@
-import type { NoteKind } from '@inkwarden/protocol'
+import type { CanonStatus, NoteKind } from '@inkwarden/protocol'
+import BadgeCheck from '@lucide/svelte/icons/badge-check'
 import BookMarked from '@lucide/svelte/icons/book-marked'
 import BookOpen from '@lucide/svelte/icons/book-open'
 import CalendarRange from '@lucide/svelte/icons/calendar-range'
+import CircleDashed from '@lucide/svelte/icons/circle-dashed'
+import CircleOff from '@lucide/svelte/icons/circle-off'
+import Eraser from '@lucide/svelte/icons/eraser'
 import FileText from '@lucide/svelte/icons/file-text'
 import Flag from '@lucide/svelte/icons/flag'
 import Folder from '@lucide/svelte/icons/folder'
@@ -28,9 +32,20 @@ export const kindIcons: Record<NoteKind, Icon> = {
   timeline: CalendarRange,
 }
 
+/** A draft, which most notes are, has no mark. */
+export const canonIcons: Partial<Record<CanonStatus, Icon>> = {
+  canon: BadgeCheck,
+  speculative: CircleDashed,
+  retconned: Eraser,
+  'non-canon': CircleOff,
+}
+
+/** The kinds whose title is a name that the prose uses. */
+export const namedKinds: NoteKind[] = ['character', 'location', 'faction', 'prop', 'lore']
+
 /** The kinds that the binder offers to create, in groups: the manuscript, its world, and the rest. */
 export const creatableKinds: NoteKind[][] = [
   ['scene', 'chapter', 'folder'],
-  ['character', 'location', 'faction', 'prop', 'lore'],
-  ['note', 'research'],
+  namedKinds,
+  ['note', 'research', 'canvas', 'timeline'],
 ]

@@ -1,8 +1,18 @@
-import { newId, type Command, type Note, type NoteFields, type NoteKind } from '@inkwarden/protocol'
+import {
+  newId,
+  type Card,
+  type Command,
+  type Note,
+  type NoteChanges,
+  type NoteKind,
+} from '@inkwarden/protocol'
 import { createContext } from 'svelte'
 import type { Project } from '../project/project.svelte'
 import { toast, toastError } from '../ui'
-import { placeBeside, placeFor, type Place } from './placement'
+import { namedKinds } from './kinds'
+import { placeAfter, placeBeside, placeFor, type Direction, type Place } from './placement'
+
+const untitled = (kind: NoteKind): string => `Untitled ${kind}`
 
 /** What a person does to notes. Each method reports its own failure, and resolves to whether it was done. */
 export class NoteActions {
@@ -17,35 +27,54 @@ export class NoteActions {
   }
 
   async create(kind: NoteKind, place?: Place): Promise<boolean> {
-    const { outline, openNote } = this.#project
+    const { story, openNote } = this.#project
     const note = newId()
-    const fields = { kind, title: `Untitled ${kind}` }
-    const where = place ?? placeFor(outline, kind, openNote)
+    const fields = { kind, title: untitled(kind) }
+    const where = place ?? placeFor(story, kind, openNote)
     if (!(await this.#send(() => ({ type: 'note.create', note, fields, ...where })))) return false
     this.unnamed = note
     await this.#project.open(note)
     return true
   }
 
-  update(note: string, change: (current: Note) => Partial<NoteFields>): Promise<boolean> {
+  update(note: string, change: (current: Note) => NoteChanges): Promise<boolean> {
     return this.#sendFor(note, (current) => ({ type: 'note.update', note, fields: change(current) }))
   }
 
-  move(note: string, place: Place): Promise<boolean> {
-    return this.#send(() => ({ type: 'note.move', note, ...place }))
+  /** Offers to carry a new name into the prose, which keeps its words when a note is renamed. */
+  renamed(noteId: string, before: string): void {
+    const note = this.#project.story.findNote(noteId)
+    if (!note || !namedKinds.includes(note.kind) || [note.title, untitled(note.kind)].includes(before)) return
+    const run = async () => this.#project.offerReplace(before, note.title)
+    toast(
+      `Renamed to “${note.title}”.`,
+      { label: 'Replace…', run },
+      `Replace “${before}” across the project too?`,
+    )
   }
 
-  nudge(note: string, direction: -1 | 1): Promise<boolean> {
+  async move(noteId: string, place: Place): Promise<boolean> {
+    const { story } = this.#project
+    const note = story.findNote(noteId)
+    const moveTo = (to: Place) => this.#send(() => ({ type: 'note.move', note: noteId, ...to }))
+    const done = await moveTo(place)
+    if (done && note)
+      toast(`Moved “${note.title}”.`, { label: 'Undo', run: () => moveTo(placeAfter(story, note)) })
+    return done
+  }
+
+  nudge(note: string, direction: Direction): Promise<boolean> {
     return this.#sendFor(note, (current) => {
-      const place = placeBeside(this.#project.outline, current, direction)
+      const place = placeBeside(this.#project.story, current, direction)
       return place && { type: 'note.move', note, ...place }
     })
   }
 
   async trash({ id, title }: Note): Promise<boolean> {
-    const done = await this.#send(() => ({ type: 'note.trash', note: id }))
-    if (done) toast(`Moved “${title}” to the trash.`, { label: 'Undo', run: () => this.restore(id) })
-    return done
+    const card = await this.#commit(() => ({ type: 'note.trash', note: id }))
+    const undo = { label: 'Undo', run: () => this.restore(id) }
+    if (card) toast(`Moved “${title}” to the trash.`, undo, card.lines[0]?.impact?.join(' · '))
+    return card !== undefined
   }
 
   restore(note: string): Promise<boolean> {
@@ -56,27 +85,31 @@ export class NoteActions {
     return this.#send(() => ({ type: 'note.lock', note, locked }))
   }
 
-  vouch(note: string): Promise<boolean> {
-    return this.#send(() => ({ type: 'note.vouch', note }))
+  /** `null` is the whole project. */
+  vouch(note: string | null, inside?: boolean): Promise<boolean> {
+    return this.#send(() => ({ type: 'note.vouch', note, inside }))
   }
 
   #sendFor(noteId: string, build: (current: Note) => Command | undefined): Promise<boolean> {
     return this.#send(() => {
-      const current = this.#project.notes.get(noteId)
+      const current = this.#project.story.storedNote(noteId)
       return current && build(current)
     })
   }
 
+  async #send(build: () => Command | undefined): Promise<boolean> {
+    return (await this.#commit(build)) !== undefined
+  }
+
   /** A command is built only once those before it have landed, so two quick tags or moves both count. */
-  #send(build: () => Command | undefined): Promise<boolean> {
+  #commit(build: () => Command | undefined): Promise<Card | undefined> {
     const sent = this.#queue.then(async () => {
       try {
         const command = build()
-        if (command) await this.#project.send([command])
-        return command !== undefined
+        return command && (await this.#project.send([command]))
       } catch (error) {
         toastError(error)
-        return false
+        return undefined
       }
     })
     this.#queue = sent

@@ -33,7 +33,7 @@ export class Tree {
   }
 
   reveal(note: Note): void {
-    for (const { id } of this.#project.outline.ancestors(note)) this.setExpanded(id, true)
+    for (const { id } of this.#project.story.ancestors(note)) this.setExpanded(id, true)
   }
 
   /** Acts on a key pressed on `row`. Returns the note to focus, or undefined if the key is not the tree's. */
@@ -77,9 +77,9 @@ export class Tree {
   }
 
   #rowsUnder(parent: string | null, level: number): TreeRow[] {
-    const { outline } = this.#project
-    return outline.children(parent).flatMap((note, index, { length }) => {
-      const expanded = outline.children(note.id).length > 0 ? !this.#collapsed.value[note.id] : undefined
+    const { story } = this.#project
+    return story.children(parent).flatMap((note, index, { length }) => {
+      const expanded = story.children(note.id).length > 0 ? !this.#collapsed.value[note.id] : undefined
       const row = { note, level, position: index + 1, siblings: length, expanded }
       return expanded ? [row, ...this.#rowsUnder(note.id, level + 1)] : [row]
     })

@@ -11,6 +11,9 @@ export const paneWidths = {
   sidebar: { least: 300, usual: 368, most: 640 },
 }
 
+/** Percent of the page that the left side of a split takes. */
+export const splitShares = { least: 25, usual: 50, most: 70 }
+
 /** Which panes show beside the page. On a narrow screen they are drawers over it, one at a time. */
 export class Panes {
   /** Focus mode: the page alone. Leaving it brings the panes back as they were. */
@@ -21,6 +24,7 @@ export class Panes {
     binder: new Preference('binder-width', paneWidths.binder.usual),
     sidebar: new Preference('sidebar-width', paneWidths.sidebar.usual),
   }
+  readonly share = new Preference('split-share', splitShares.usual)
 
   readonly #narrow = new MediaQuery('max-width: 60rem')
   readonly #docked = {

@@ -21,12 +21,20 @@ import { Outline } from './outline'
 import { Panes, type SidebarTab } from './panes.svelte'
 import { Tabs } from './tabs.svelte'
 
-export type SettingsSection = 'project' | 'ai' | 'people'
+export type SettingsSection = 'project' | 'ai' | 'people' | 'workspace' | 'account'
+
+export type RoomDialog =
+  | { name: 'palette' | 'search' | 'shortcuts' | 'trash' | 'export' }
+  /** Chooses a note or a view to open. */
+  | { name: 'go'; where?: Where }
+  | { name: 'replace'; find?: string; replace?: string }
 
 /** A place in a note: a block by its id, some words, or those words in that block. */
 export interface Passage {
   block?: string
   text?: string
+  /** What stands on either side of `text`, with a space for each paragraph break. */
+  around?: { before: string; after: string }
 }
 
 const retryMilliseconds = 2_000
@@ -56,9 +64,7 @@ export class Project {
   selection = $state('')
   /** The section that the settings dialog shows, if it is open. */
   settings: SettingsSection | undefined = $state()
-
-  /** What the project-wide replace starts with, if it is open. */
-  replacing: { find?: string; replace?: string } | undefined = $state.raw()
+  dialog: RoomDialog | undefined = $state.raw()
   /** A passage to go to. The editor of its note selects it and clears this. */
   sought: (Passage & { noteId: string }) | undefined = $state.raw()
   /** A message to put in the chat's box, with the ids of the notes it mentions. The chat takes it and clears this. */
@@ -78,7 +84,14 @@ export class Project {
   readonly openNoteId = $derived(this.openNote?.id)
   readonly chatId = $derived(page.url.searchParams.get('chat') ?? undefined)
 
-  readonly #totals = $derived(this.outline.totals(this.words))
+  readonly #totals = $derived.by(() => {
+    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- rebuilt whole, and never changed after
+    const totals = new Map<string | null, number>(this.words)
+    for (const { note } of this.story.binder.toReversed()) {
+      totals.set(note.parent, (totals.get(note.parent) ?? 0) + (totals.get(note.id) ?? 0))
+    }
+    return totals
+  })
   #listeners: ((signal: ProjectSignal) => void)[] = []
   #following = false
   #accessStale = false
@@ -97,6 +110,11 @@ export class Project {
     this.#applyState(state)
   }
 
+  /** Whether two tabs show side by side. */
+  get split(): boolean {
+    return this.tabs.layout.groups.length > 1 && !this.panes.narrow && !this.panes.focused
+  }
+
   /** The words in a note and all that it holds; for `null`, in the whole binder. */
   totalWords(noteId: string | null): number {
     return this.#totals.get(noteId) ?? 0
@@ -104,17 +122,17 @@ export class Project {
 
   /** Whether the gate would let this person do that. With no note: at the top of the binder. */
   may(action: Action, noteId?: string | null): boolean {
-    const note = noteId ? this.notes.get(noteId) : undefined
+    const note = this.story.storedNote(noteId)
     if (noteId && !note) return false
-    const inside = note && action === 'note.trash' ? this.outline.descendants(note.id) : []
+    const inside = note && action === 'note.trash' ? this.story.below(note.id) : []
     const target = {
       ...(note ?? { id: '', title: '', locked: false }),
-      lockedInside: inside.find(({ locked }) => locked)?.title,
+      lockedInside: inside.find((row) => row.note.locked)?.note.title,
     }
     return gate(this.access, action, target).verdict !== 'refuse'
   }
 
-  /** Commits commands as one card. When it resolves, `notes` shows the result. */
+  /** Commits commands as one card. When it resolves, `story` shows the result. */
   async send(commands: Command[]): Promise<Card> {
     const card = await api('POST /api/projects/:project/commands', {
       params: { project: this.id },
@@ -144,7 +162,7 @@ export class Project {
   }
 
   offerReplace(find?: string, replace?: string): void {
-    this.replacing = { find, replace }
+    this.dialog = { name: 'replace', find, replace }
   }
 
   /** `undefined` is a new chat. */

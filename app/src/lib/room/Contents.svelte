@@ -5,7 +5,7 @@
 
   let { noteId }: { noteId: string } = $props()
   const project = getProject()
-  const inside = $derived(project.outline.children(noteId))
+  const inside = $derived(project.story.children(noteId))
 </script>
 
 {#if inside.length > 0}

@@ -7,6 +7,8 @@
   import Editor from '../editor/Editor.svelte'
   import { getProject } from '../project/project.svelte'
   import { Button } from '../ui'
+  import NoteView from '../views/NoteView.svelte'
+  import { fillsPage } from '../views/views'
   import Contents from './Contents.svelte'
 
   const props: { noteId: string } = $props()
@@ -14,8 +16,11 @@
   const noteId = untrack(() => props.noteId)
   const project = getProject()
   const actions = getNoteActions()
-  const note = $derived(project.notes.get(noteId))
+  const note = $derived(project.story.storedNote(noteId))
+  const drawn = $derived(note !== undefined && fillsPage(note.kind))
   let sheet: HTMLElement
+  /** The editor puts its toolbar and its status here. */
+  let bar: HTMLElement | undefined = $state()
 
   $effect(() => {
     if (actions.unnamed !== noteId) return
@@ -28,11 +33,26 @@
   })
 </script>
 
+<div class="bar" bind:this={bar}><div id="page-status"></div></div>
+
 <!-- The keyboard must be able to scroll a page that has nothing to edit. -->
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<article aria-labelledby="page-title" tabindex={project.may('text.type', noteId) ? undefined : 0}>
+<article
+  class={{ drawn }}
+  aria-labelledby="title-{noteId}"
+  tabindex={drawn || project.may('text.type', noteId) ? undefined : 0}
+>
   <div class="sheet" bind:this={sheet}>
-    <h1 id="page-title" class="visually-hidden">{note?.title}</h1>
+    <h1 id="title-{noteId}" class="visually-hidden">{note?.title}</h1>
+    {#if note?.parent && !drawn}
+      <p class="path hint truncate">
+        {project.story
+          .ancestors(note)
+          .map(({ title }) => title)
+          .reverse()
+          .join(' / ')}
+      </p>
+    {/if}
     <div class="title">
       <NoteText
         {noteId}
@@ -44,6 +64,7 @@
         write={(title) => ({ title })}
         required
         onenter={() => sheet.querySelector<HTMLElement>('[contenteditable=true]')?.focus()}
+        onleave={(before) => actions.renamed(noteId, before)}
       />
     </div>
     {#if note?.locked}
@@ -55,16 +76,24 @@
         {/if}
       </div>
     {/if}
-    <Contents {noteId} />
-    {#key project.epoch}<Editor {noteId} />{/key}
+    {#if !drawn}
+      <Contents {noteId} />
+      {#key project.epoch}{#if bar}<Editor {noteId} {bar} />{/if}{/key}
+      <NoteView {noteId} />
+    {/if}
   </div>
+  {#if drawn}<NoteView {noteId} />{/if}
 </article>
 
 <style>
+  .bar {
+    flex: none;
+  }
+
   article {
     position: relative;
     flex: 1;
-    padding-inline: clamp(1.25rem, 4vw, 3rem);
+    padding-inline: clamp(1.25rem, 5%, 3rem);
     overflow-y: auto;
     outline-offset: -2px;
     scrollbar-gutter: stable;
@@ -74,7 +103,11 @@
     position: relative;
     max-width: var(--measure);
     margin-inline: auto;
-    padding-top: clamp(1rem, 5vw, 4rem);
+    padding-top: clamp(1rem, 5%, 3rem);
+  }
+
+  .path {
+    font-size: var(--text-xs);
   }
 
   .title {
@@ -85,5 +118,28 @@
 
   .locked {
     margin: calc(-1 * var(--space-3)) 0 var(--space-5);
+  }
+
+  .drawn {
+    display: flex;
+    flex-direction: column;
+    padding: 0;
+    overflow: hidden;
+    scrollbar-gutter: auto;
+  }
+
+  .drawn .sheet {
+    max-width: none;
+    margin: 0;
+    padding: 0 var(--space-5);
+  }
+
+  .drawn .title {
+    margin-bottom: var(--space-2);
+    font-size: var(--text-xl);
+  }
+
+  .drawn .locked {
+    margin: 0 0 var(--space-2);
   }
 </style>

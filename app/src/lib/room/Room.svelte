@@ -7,22 +7,27 @@
   import { session } from '../account/session.svelte'
   import Binder from '../binder/Binder.svelte'
   import { NoteActions, setNoteActions } from '../binder/note-actions.svelte'
+  import { paletteCommand, roomCommands } from '../palette/commands'
+  import { commandFor } from '../palette/keys'
+  import { chatTab } from '../project/layout'
   import { Project, setProject } from '../project/project.svelte'
-  import SettingsDialog from '../settings/SettingsDialog.svelte'
   import { IconButton, toastError } from '../ui'
-  import Page from './Page.svelte'
-  import PageBar from './PageBar.svelte'
+  import Pages from './Pages.svelte'
   import Pane from './Pane.svelte'
+  import RoomDialogs from './RoomDialogs.svelte'
   import Sidebar from './Sidebar.svelte'
+  import { faceOf } from './tab-faces'
+  import TopBar from './TopBar.svelte'
 
   let { initial, person }: { initial: ProjectState; person: Person } = $props()
   const project = setProject(untrack(() => new Project(initial, person)))
-  setNoteActions(new NoteActions(project))
+  const actions = setNoteActions(new NoteActions(project))
   const { panes, tabs } = project
+  const face = $derived(tabs.active && faceOf(project, tabs.active))
 
   onMount(() => {
-    if (project.chatId && project.canUseAi && !panes.narrow && !panes.shows('sidebar'))
-      panes.toggle('sidebar')
+    if (project.chatId && project.canUseAi && !panes.narrow && !tabs.all.includes(chatTab))
+      project.showSidebar('chat')
   })
 
   $effect(() => {
@@ -35,6 +40,14 @@
     untrack(() => tabs.followAddress())
   })
 
+  // A missing note keeps the active tab, to say that it is missing.
+  $effect(() => {
+    const gone = tabs.all.filter(
+      (tab) => !faceOf(project, tab) && (tab !== tabs.active || tab.startsWith('view:')),
+    )
+    if (gone.length > 0) untrack(() => tabs.close(...gone))
+  })
+
   // With no tab to return to, the room opens at the start of the story.
   $effect(() => {
     if (tabs.active) return
@@ -44,9 +57,11 @@
 
   function press(event: KeyboardEvent): void {
     if (event.isComposing) return
-    if (event.key === '.' && (event.ctrlKey || event.metaKey)) {
-      event.preventDefault()
-      panes.focused = !panes.focused
+    const chord = event.ctrlKey || event.metaKey || event.altKey
+    if (chord && !event.defaultPrevented && !project.lost) {
+      const command = commandFor(event, [paletteCommand(project), ...roomCommands(project, actions)])
+      if (command) event.preventDefault()
+      if (!document.querySelector('[data-dialog-content]')) command?.run()
     }
     // A menu or a dialog claims its Escape by preventing the default. ProseMirror prevents every one.
     const claimed = event.defaultPrevented && !(event.target as HTMLElement).isContentEditable
@@ -58,7 +73,7 @@
 </script>
 
 <svelte:head>
-  <title>{[project.openNote?.title, project.title, 'Inkwarden'].filter(Boolean).join(' · ')}</title>
+  <title>{[face?.label, project.title, 'Inkwarden'].filter(Boolean).join(' · ')}</title>
 </svelte:head>
 <svelte:window onkeydown={press} />
 
@@ -71,16 +86,16 @@
 {:else}
   <div class="room">
     <Pane {panes} side="binder" label="Notes">
-      <Binder onopen={() => panes.closeDrawer()} end={close} />
+      <Binder end={close} />
     </Pane>
-    <main inert={panes.drawer !== undefined}>
-      <PageBar {panes} />
-      <Page />
+    <main class={{ split: project.split }} inert={panes.drawer !== undefined}>
+      <TopBar />
+      <Pages />
     </main>
     <Pane {panes} side="sidebar" label="Sidebar"><Sidebar end={close} /></Pane>
     {#if panes.drawer}<div class="scrim" aria-hidden="true" onclick={() => panes.closeDrawer()}></div>{/if}
   </div>
-  {#if project.settings}<SettingsDialog />{/if}
+  <RoomDialogs />
 {/if}
 
 <style>
@@ -95,6 +110,11 @@
     flex: 1;
     flex-direction: column;
     min-width: min(26rem, 100vw);
+  }
+
+  /* The panes beside it give way, as far as their least widths. */
+  .split {
+    min-width: min(48rem, 100vw - 500px);
   }
 
   .scrim {

@@ -3,6 +3,7 @@
   import ChatPanel from '../chat/ChatPanel.svelte'
   import Details from '../details/Details.svelte'
   import Suggestions from '../editor/Suggestions.svelte'
+  import { chatTab } from '../project/layout'
   import { sidebarTabs } from '../project/panes.svelte'
   import { getProject } from '../project/project.svelte'
   import AiOffer from '../settings/AiOffer.svelte'
@@ -13,10 +14,11 @@
   let { end }: { end: Snippet } = $props()
   const project = getProject()
 
+  const chatHere = $derived(project.canUseAi && !project.tabs.all.includes(chatTab))
   const tabs = $derived(
-    sidebarTabs.filter((id) => id !== 'chat' || project.canUseAi).map((id) => ({ id, label: capital(id) })),
+    sidebarTabs.filter((id) => id !== 'chat' || chatHere).map((id) => ({ id, label: capital(id) })),
   )
-  const tab = $derived(project.panes.sidebarTab ?? (project.canUseAi ? 'chat' : 'details'))
+  const tab = $derived(tabs.find(({ id }) => id === (project.panes.sidebarTab ?? 'chat'))?.id ?? 'details')
 </script>
 
 <Tabs label="Sidebar" {tabs} bind:value={() => tab, (id) => (project.panes.sidebarTab = id)} {end}>

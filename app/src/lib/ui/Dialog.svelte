@@ -6,8 +6,8 @@
 
   interface Props {
     title: string
-    /** `lg` has a fixed height, so that it does not jump as its content changes. */
-    size?: 'md' | 'wide' | 'lg'
+    /** `lg` has a fixed height, so that it does not jump as its content changes. `finder` hangs from the top, and its title is only read out. */
+    size?: 'md' | 'wide' | 'lg' | 'finder'
     /** Its content runs to the edges and does its own scrolling, as tabs do. */
     flush?: boolean
     onclose: () => void
@@ -38,7 +38,12 @@
         <div {...props} class="dialog {size}">
           <div class="head">
             <Dialog.Title level={2}>
-              {#snippet child({ props })}<h2 {...props} class="truncate">{title}</h2>{/snippet}
+              {#snippet child({ props })}<h2
+                  {...props}
+                  class={size === 'finder' ? 'visually-hidden' : 'truncate'}
+                >
+                  {title}
+                </h2>{/snippet}
             </Dialog.Title>
             <IconButton icon={X} label="Close" onclick={onclose} />
           </div>
@@ -111,6 +116,24 @@
     gap: 0;
     margin-top: calc(-1 * var(--space-2));
     padding: 0;
+  }
+
+  .finder {
+    width: min(42rem, 100vw - 1rem);
+    max-height: min(36rem, 84dvh);
+    margin-top: min(12vh, 8vw);
+  }
+
+  .finder .head {
+    position: absolute;
+    top: 0;
+    right: var(--space-3);
+    height: 3.25rem;
+    padding: 0;
+  }
+
+  .finder .body {
+    margin: 0;
   }
 
   .actions {

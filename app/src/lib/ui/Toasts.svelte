@@ -28,6 +28,7 @@
     <div class="toast row" {@attach expiry(toast)}>
       <div class="words">
         <p class={{ failure: toast.remedy }}>{toast.message}</p>
+        {#if toast.detail}<p class="hint">{toast.detail}</p>{/if}
         {#if toast.remedy}<p>{toast.remedy}</p>{/if}
       </div>
       {#if toast.action}<Button size="sm" onclick={() => act(toast)}>{toast.action.label}</Button>{/if}

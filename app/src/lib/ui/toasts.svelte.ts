@@ -3,6 +3,7 @@ import { errorBody } from '../api'
 
 export interface Toast {
   message: string
+  detail?: string
   /** Present on a failure. */
   remedy?: string
   action?: { label: string; run: () => Promise<unknown> }
@@ -10,8 +11,8 @@ export interface Toast {
 
 export const toasts = new SvelteSet<Toast>()
 
-export function toast(message: string, action?: Toast['action']): void {
-  toasts.add({ message, action })
+export function toast(message: string, action?: Toast['action'], detail?: string): void {
+  toasts.add({ message, action, detail })
 }
 
 /** Shows a failure that has no form to be shown in: `project.send(commands).catch(toastError)`. */

@@ -1,0 +1,3 @@
+export function assetAddress(projectId: string, assetId: string): string {
+  return `/api/projects/${projectId}/assets/${assetId}`
+}
