@@ -1,13 +1,16 @@
-import type { Person, ProjectSummary, Workspace } from '@inkwarden/protocol'
+import type { PasswordChange, Person, ProjectSummary, Workspace } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sql as raw } from 'kysely'
+import type { z } from 'zod'
+import type { Bus } from '../db/bus.js'
 import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
 import { Connections } from './connections.js'
-import { passwordMatches } from './credentials.js'
+import { hashPassword, hashToken, passwordMatches } from './credentials.js'
 import { Sessions } from './sessions.js'
 import { Sharing } from './sharing.js'
 import { findUser, insertOwner, type NewUser, type Owner } from './users.js'
+import { Workspaces } from './workspaces.js'
 
 export interface Overview {
   person: Person
@@ -20,13 +23,17 @@ export class Accounts {
   readonly connections: Connections
   readonly sessions: Sessions
   readonly sharing: Sharing
+  readonly workspaces: Workspaces
   readonly #sql: Sql
+  readonly #bus: Bus
 
   constructor(database: Database) {
     this.#sql = database.sql
+    this.#bus = database.bus
     this.connections = new Connections(database)
     this.sessions = new Sessions(database)
     this.sharing = new Sharing(database)
+    this.workspaces = new Workspaces(database)
   }
 
   /** Whether the server is still waiting for its first account. */
@@ -56,9 +63,7 @@ export class Accounts {
   async admit({ email, name }: Omit<NewUser, 'passwordHash'>): Promise<string> {
     const known = await findUser(this.#sql, email)
     if (known) {
-      if (name && name !== known.name) {
-        await this.#sql.updateTable('users').set({ name }).where('id', '=', known.id).execute()
-      }
+      if (name && name !== known.name) await this.rename(known.id, name)
       return known.id
     }
     try {
@@ -75,6 +80,43 @@ export class Accounts {
     const user = await findUser(this.#sql, email)
     if ((await passwordMatches(password, user?.passwordHash)) && user) return user.id
     throw new InkwardenError('wrong_password', 'That email address and password do not match an account.')
+  }
+
+  async rename(userId: string, name: string): Promise<void> {
+    await this.#sql.updateTable('users').set({ name }).where('id', '=', userId).execute()
+    await this.#bus.publish(this.#sql, { type: 'access', userId })
+  }
+
+  /** A person's own change, which takes their present password. */
+  async changePassword(
+    userId: string,
+    { current, password }: z.infer<typeof PasswordChange>,
+    session: string | undefined,
+  ): Promise<void> {
+    const { passwordHash } = await this.#sql
+      .selectFrom('users')
+      .select('passwordHash')
+      .where('id', '=', userId)
+      .executeTakeFirstOrThrow()
+    if (!(await passwordMatches(current, passwordHash))) {
+      const remedy = 'Type it again. If it is lost, whoever runs this server can reset it.'
+      throw new InkwardenError('wrong_password', 'That is not your current password.', { remedy })
+    }
+    await this.setPassword(userId, password, session)
+  }
+
+  /** Ends every session of theirs, but for the one whose token is `kept`. */
+  async setPassword(userId: string, password: string, kept = ''): Promise<void> {
+    const passwordHash = await hashPassword(password)
+    await this.#sql.transaction().execute(async (tx) => {
+      await tx.updateTable('users').set({ passwordHash }).where('id', '=', userId).execute()
+      await tx
+        .deleteFrom('sessions')
+        .where('userId', '=', userId)
+        .where('hash', '!=', hashToken(kept))
+        .execute()
+      await this.#bus.publish(tx, { type: 'access', userId })
+    })
   }
 
   /** All that a person can open. Projects come newest first. */

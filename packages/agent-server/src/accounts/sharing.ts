@@ -1,21 +1,14 @@
-import type { Person, ProjectChange, RoleChoice, WorkspaceChange } from '@inkwarden/protocol'
-import { canManage, projectRoles, workspaceRoles, type Role } from '@inkwarden/protocol/rules'
+import type { OpenInvitation, Person, ProjectChange } from '@inkwarden/protocol'
+import type { Role } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { z } from 'zod'
 import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
 import { notFound } from '../story/parse.js'
-import { accessOf, requireManager, workspaceRoleOf, type ProjectAccess } from './access.js'
+import { accessOf, requireManager } from './access.js'
 import { daysFromNow, hashToken, newToken } from './credentials.js'
+import { grant, lockWorkspace, manageProject, rankOf, roleIn, type GrantedRole } from './roles.js'
 import { insertUser, type NewUser } from './users.js'
-
-type GrantedRole = z.infer<typeof RoleChoice>['role']
-
-interface Place {
-  workspaceId: string
-  projectId: string
-  userId: string
-}
 
 export interface Invitation {
   projectTitle: string
@@ -24,9 +17,8 @@ export interface Invitation {
 }
 
 const invitationDays = 7
-const ranks: readonly Role[] = [...projectRoles, ...workspaceRoles]
 
-/** Who may do what in a project: roles, invitations and the AI switches. Every change is published as `access`. */
+/** Who may do what in a project: roles, invitations and its AI switch. Every change of access is published as `access`. */
 export class Sharing {
   readonly #database: Database
 
@@ -34,26 +26,31 @@ export class Sharing {
     this.#database = database
   }
 
-  async changeWorkspace(
-    userId: string,
-    workspaceId: string,
-    change: z.infer<typeof WorkspaceChange>,
-  ): Promise<void> {
-    const { sql, bus } = this.#database
-    await sql.transaction().execute(async (tx) => {
-      requireManager(await workspaceRoleOf(tx, userId, workspaceId), 'change the workspace’s settings')
-      if (Object.keys(change).length === 0) return
-      await lockWorkspace(tx, workspaceId)
-      await tx.updateTable('workspaces').set(change).where('id', '=', workspaceId).execute()
-      await bus.publish(tx, { type: 'access', workspaceId })
-    })
+  changeProject(userId: string, projectId: string, change: z.infer<typeof ProjectChange>): Promise<void> {
+    return manageProject(
+      this.#database.sql,
+      { userId, projectId },
+      'change the project’s settings',
+      async (tx, { workspaceId }) => {
+        if (Object.keys(change).length === 0) return
+        await tx.updateTable('projects').set(change).where('id', '=', projectId).execute()
+        await this.#database.bus.publish(tx, { type: 'access', workspaceId, projectId })
+      },
+    )
   }
 
-  changeProject(userId: string, projectId: string, change: z.infer<typeof ProjectChange>): Promise<void> {
-    return this.#manage(userId, projectId, 'change the project’s settings', async (tx, { workspaceId }) => {
-      if (Object.keys(change).length === 0) return
-      await tx.updateTable('projects').set(change).where('id', '=', projectId).execute()
-      await this.#database.bus.publish(tx, { type: 'access', workspaceId, projectId })
+  /** Everything in the project goes with it. Its usage stays in each person's history. */
+  deleteProject(userId: string, projectId: string): Promise<void> {
+    const { sql, bus } = this.#database
+    return manageProject(sql, { userId, projectId }, 'delete a project', async (tx) => {
+      const running = await tx
+        .selectFrom('runs')
+        .select('id')
+        .where((row) => row.and({ projectId, state: 'running' }))
+        .execute()
+      for (const { id } of running) await bus.publish(tx, { type: 'stop', runId: id })
+      await tx.deleteFrom('projects').where('id', '=', projectId).execute()
+      await bus.publish(tx, { type: 'access', projectId })
     })
   }
 
@@ -66,7 +63,7 @@ export class Sharing {
     const members = users.innerJoin('memberships', 'userId', 'id').where('workspaceId', '=', workspaceId)
     const guests = users.innerJoin('guests', 'userId', 'id').where('projectId', '=', projectId)
     const people = [...(await members.select(columns).execute()), ...(await guests.select(columns).execute())]
-    return people.sort((a, b) => ranks.indexOf(b.role) - ranks.indexOf(a.role))
+    return people.sort((a, b) => rankOf(b.role) - rankOf(a.role))
   }
 
   /**
@@ -74,20 +71,20 @@ export class Sharing {
    * membership of the workspace.
    */
   setRole(userId: string, projectId: string, personId: string, role: GrantedRole | null): Promise<void> {
-    return this.#manage(userId, projectId, 'change who has access', async (tx, { workspaceId }) => {
-      const present = await roleIn(tx, personId, projectId)
-      if (!present) throw notFound('person')
-      if (present === 'owner') {
-        const remedy = 'Make someone else an admin if they should manage the workspace too.'
-        throw new InkwardenError('forbidden', 'The owner’s role cannot be changed.', { remedy })
-      }
-      await this.#grant(tx, { workspaceId, projectId, userId: personId }, role)
-    })
+    return manageProject(
+      this.#database.sql,
+      { userId, projectId },
+      'change who has access',
+      async (tx, { workspaceId }) => {
+        if (!(await roleIn(tx, personId, projectId))) throw notFound('person')
+        await grant(tx, this.#database.bus, { workspaceId, projectId, userId: personId }, role)
+      },
+    )
   }
 
   /** Returns the code for the link. */
   invite(userId: string, projectId: string, role: GrantedRole): Promise<string> {
-    return this.#manage(userId, projectId, 'invite people', async (tx) => {
+    return manageProject(this.#database.sql, { userId, projectId }, 'invite people', async (tx) => {
       const code = newToken()
       await tx
         .deleteFrom('invitations')
@@ -108,6 +105,37 @@ export class Sharing {
     })
   }
 
+  /** Newest first. An invitation's id is the hash of its code, which opens nothing. */
+  async invitations(userId: string, projectId: string): Promise<OpenInvitation[]> {
+    const { sql } = this.#database
+    const { role, workspaceId } = await accessOf(sql, userId, projectId)
+    requireManager(role, 'see the invitations')
+    const rows = await admitting(sql, workspaceId, projectId)
+      .innerJoin('users as u', 'u.id', 'i.invitedBy')
+      .select(['i.hash as id', 'i.role', 'u.name as invitedBy', 'i.expiresAt'])
+      .orderBy('i.expiresAt', 'desc')
+      .execute()
+    return rows.map((row) => ({ ...row, expiresAt: row.expiresAt.toISOString() }))
+  }
+
+  revoke(userId: string, projectId: string, invitationId: string): Promise<void> {
+    return manageProject(
+      this.#database.sql,
+      { userId, projectId },
+      'revoke an invitation',
+      async (tx, access) => {
+        const open = await admitting(tx, access.workspaceId, projectId).select('i.hash').execute()
+        if (!open.some(({ hash }) => hash === invitationId)) {
+          const remedy = 'If someone has joined with it, remove them from the people with access.'
+          throw new InkwardenError('not_found', 'That invitation has been used, revoked or has expired.', {
+            remedy,
+          })
+        }
+        await tx.deleteFrom('invitations').where('hash', '=', invitationId).execute()
+      },
+    )
+  }
+
   async invitation(code: string): Promise<Invitation> {
     const { projectTitle, role, invitedBy } = await openInvitation(this.#database.sql, code)
     return { projectTitle, role, invitedBy }
@@ -120,87 +148,34 @@ export class Sharing {
       const { workspaceId, projectId, role } = await openInvitation(tx, code)
       const userId = typeof joiner === 'string' ? joiner : (await insertUser(tx, joiner)).id
       const present = await roleIn(tx, userId, projectId)
-      if (!present || ranks.indexOf(present) < ranks.indexOf(role)) {
+      if (!present || rankOf(present) < rankOf(role)) {
         await tx.deleteFrom('invitations').where('hash', '=', hashToken(code)).execute()
-        await this.#grant(tx, { workspaceId, projectId, userId }, role)
+        await grant(tx, this.#database.bus, { workspaceId, projectId, userId }, role)
       }
       return { userId, projectId }
     })
   }
-
-  /** The role is checked again under the lock, so two admins cannot each demote the other. */
-  #manage<Result>(
-    userId: string,
-    projectId: string,
-    action: string,
-    work: (tx: Sql, access: ProjectAccess) => Promise<Result>,
-  ): Promise<Result> {
-    return this.#database.sql.transaction().execute(async (tx) => {
-      const access = await accessOf(tx, userId, projectId)
-      requireManager(access.role, action)
-      await lockWorkspace(tx, access.workspaceId)
-      requireManager((await accessOf(tx, userId, projectId)).role, action)
-      return work(tx, access)
-    })
-  }
-
-  /** Nobody is both a member of a workspace and a guest in it. */
-  async #grant(tx: Sql, { workspaceId, projectId, userId }: Place, role: GrantedRole | null): Promise<void> {
-    const projects = tx.selectFrom('projects').select('id').where('workspaceId', '=', workspaceId)
-    const visits = tx.deleteFrom('guests').where('userId', '=', userId)
-    await tx
-      .deleteFrom('memberships')
-      .where('userId', '=', userId)
-      .where('workspaceId', '=', workspaceId)
-      .execute()
-    if (role === 'member' || role === 'admin') {
-      await visits.where('projectId', 'in', projects).execute()
-      await tx.insertInto('memberships').values({ workspaceId, userId, role }).execute()
-    } else {
-      await visits.where('projectId', '=', projectId).execute()
-      if (role) await tx.insertInto('guests').values({ projectId, userId, role }).execute()
-    }
-    // Otherwise a demoted admin could come back through a link that they had made.
-    if (!role || !canManage(role)) {
-      await tx
-        .deleteFrom('invitations')
-        .where('invitedBy', '=', userId)
-        .where('projectId', 'in', projects)
-        .execute()
-    }
-    // It concerns everyone in the workspace, since each can see who has access.
-    await this.#database.bus.publish(tx, { type: 'access', workspaceId })
-  }
 }
 
-/**
- * Takes the lock that a commit takes, on every project of the workspace. So a commit that was gated under the old
- * role or switch has finished before the change returns, and changes of access happen one at a time.
- */
-async function lockWorkspace(tx: Sql, workspaceId: string): Promise<void> {
-  await tx
-    .selectFrom('projects')
-    .select('id')
-    .where('workspaceId', '=', workspaceId)
-    .orderBy('id')
-    .forNoKeyUpdate()
-    .execute()
-}
-
-async function roleIn(sql: Sql, userId: string, projectId: string): Promise<Role | undefined> {
-  try {
-    return (await accessOf(sql, userId, projectId)).role
-  } catch (error) {
-    if (error instanceof InkwardenError && error.code === 'not_found') return undefined
-    throw error
-  }
+/** The open invitations that let someone into a project, which those for its whole workspace do too. */
+function admitting(sql: Sql, workspaceId: string, projectId: string) {
+  return sql
+    .selectFrom('invitations as i')
+    .innerJoin('projects as p', 'p.id', 'i.projectId')
+    .where('p.workspaceId', '=', workspaceId)
+    .where((row) => row('i.projectId', '=', projectId).or('i.role', 'in', ['member', 'admin']))
+    .where('i.expiresAt', '>', new Date())
 }
 
 function openInvitation(sql: Sql, code: string) {
   const gone = () =>
-    new InkwardenError('not_found', 'This invitation has been used, has expired or does not exist.', {
-      remedy: 'Ask for a new link.',
-    })
+    new InkwardenError(
+      'not_found',
+      'This invitation has been used or revoked, has expired or does not exist.',
+      {
+        remedy: 'Ask for a new link.',
+      },
+    )
   return sql
     .selectFrom('invitations as i')
     .innerJoin('projects as p', 'p.id', 'i.projectId')

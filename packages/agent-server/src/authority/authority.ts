@@ -1,6 +1,7 @@
 import type { Log } from '../log.js'
 import type { Database } from '../db/database.js'
 import { Ledger } from '../ledger/ledger.js'
+import { Assets } from './assets.js'
 import { Branches } from './branches.js'
 import { Cards } from './cards.js'
 import { Projects } from './projects.js'
@@ -17,6 +18,7 @@ export class Authority {
   readonly typing: Typing
   readonly versions: Versions
   readonly branches: Branches
+  readonly assets: Assets
 
   constructor(database: Database, log: Log) {
     this.ledger = new Ledger(database)
@@ -26,6 +28,7 @@ export class Authority {
     this.typing = new Typing(this.ledger, this.projects, log)
     this.versions = new Versions(this.ledger, this.projects)
     this.branches = new Branches(this.ledger)
+    this.assets = new Assets(database.sql, this.projects, this.cards)
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import { Command, limits, type Card, type Story } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import { accessOf } from '../accounts/access.js'
+import { accessOf, type ProjectAccess } from '../accounts/access.js'
 import type { Sql } from '../db/tables.js'
 import {
   closeCard,
@@ -60,10 +60,18 @@ export class Cards {
     this.#ledger = ledger
   }
 
-  /** A person's own commands. They apply or are refused. */
-  async send(userId: string, address: Address, commands: readonly Command[], key?: string): Promise<Card> {
+  /** A person's own commands. They apply or are refused, and `alongside` is committed with them or not at all. */
+  async send(
+    userId: string,
+    address: Address,
+    commands: readonly Command[],
+    key?: string,
+    alongside?: (draft: Draft, access: ProjectAccess) => Promise<unknown>,
+  ): Promise<Card> {
     const card = await this.#ledger.commit(address, async (draft) => {
-      const attempt = new Attempt(draft, userId, await accessOf(draft.sql, userId, address.projectId))
+      const access = await accessOf(draft.sql, userId, address.projectId)
+      await alongside?.(draft, access)
+      const attempt = new Attempt(draft, userId, access)
       const once = key === undefined ? undefined : { key, content: commands }
       return this.#submit(attempt, [() => [...commands]], once)
     })

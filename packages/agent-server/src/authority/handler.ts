@@ -5,7 +5,7 @@ import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Draft } from '../ledger/draft.js'
 import { putRecords, type Effect } from '../ledger/effects.js'
 import type { Entry } from '../ledger/entries.js'
-import type { Storage } from '../ledger/versions.js'
+import type { Storage } from '../ledger/storage.js'
 import { objectionTo } from '../story/validity.js'
 import type { Stamp } from '../text/index.js'
 

@@ -1,5 +1,6 @@
-import { mainBranch, type Note, type Story } from '@inkwarden/protocol'
+import { mainBranch, unusedAssets, type Note, type Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
+import { sweepAssets } from '../ledger/assets.js'
 import type { Draft } from '../ledger/draft.js'
 import { inBatches } from '../ledger/record-log.js'
 import { placeIn } from '../story/binder.js'
@@ -115,7 +116,16 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
         emptied,
         gone.map(({ id }) => id),
       )
+      const pictures = unusedAssets(draft.story).filter(
+        ({ id }) => command.note === undefined || going.some(({ image }) => image === id),
+      )
+      put(
+        draft,
+        [],
+        pictures.map(({ id }) => id),
+      )
       await deleteTexts(draft, [...ids])
+      await sweepAssets(draft)
       return { preview: { summary: `Delete ${counted(ids.size, 'note')} for good` }, done: [] }
     },
   },

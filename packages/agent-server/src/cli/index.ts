@@ -7,6 +7,7 @@ import { defaultDataFolder } from './location.js'
 import { mcpCommand } from './mcp.js'
 import { planCommand } from './plan.js'
 import { printable } from './operation.js'
+import { quotaCommand } from './quota.js'
 import { serveCommand } from './serve.js'
 import { tokenCommand } from './token.js'
 import { userCommand } from './user.js'
@@ -32,6 +33,7 @@ export async function main({ version, appDirectory }: Installation): Promise<voi
     exportCommand,
     tokenCommand,
     planCommand,
+    quotaCommand,
     askCommand,
     mcpCommand,
   ])

@@ -1,4 +1,5 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
+import type { MemberWorkspace } from '../models/standing.js'
 import type { Services } from '../services.js'
 
 export type Stream = 'stdout' | 'stderr'
@@ -28,7 +29,21 @@ export async function actingUser({ accounts }: Services, email: string): Promise
   const userId = await accounts.idOf(Email.safeParse(email).data ?? '')
   if (userId) return userId
   throw new InkwardenError('not_found', `No account has the address ${email}.`, {
-    remedy: 'Check --as and --data, or add the account with “inkwarden user add”.',
+    remedy: 'Check the address and --data, or add the account with “inkwarden user add”.',
+  })
+}
+
+/** The user that `--as` names, and the workspace that they own. */
+export async function actingOwner(
+  services: Services,
+  email: string,
+): Promise<{ userId: string; workspace: MemberWorkspace }> {
+  const { ownedWorkspace } = await import('../models/standing.js')
+  const userId = await actingUser(services, email)
+  const workspace = await ownedWorkspace(services.database.sql, userId)
+  if (workspace) return { userId, workspace }
+  throw new InkwardenError('not_found', `${email} owns no workspace.`, {
+    remedy: 'Name the workspace’s owner with --as.',
   })
 }
 

@@ -3,15 +3,18 @@ import { exportProject } from './export.js'
 import { importProject } from './import.js'
 import type { Operation } from './operation.js'
 import { workspacePlan } from './plan.js'
+import { storageQuota } from './quota.js'
 import { createToken } from './token.js'
-import { addUser } from './user.js'
+import { addUser, resetPassword } from './user.js'
 
 /** What a running server will do for the command line. */
 export const operations: Operation<never, unknown>[] = [
   addUser,
+  resetPassword,
   importProject,
   exportProject,
   createToken,
   workspacePlan,
+  storageQuota,
   ask,
 ]

@@ -1,6 +1,5 @@
-import { InkwardenError } from '@inkwarden/protocol/run'
 import { Argument, type Command } from 'commander'
-import { actingUser, type Operation } from './operation.js'
+import { actingOwner, type Operation } from './operation.js'
 import { perform } from './perform.js'
 
 const plans = ['free', 'pro'] as const
@@ -16,14 +15,9 @@ export const workspacePlan: Operation<PlanOptions, string> = {
   name: 'plan',
   async run({ as, plan }, { services, print }) {
     const { creditsOf, dayOfReturn } = await import('../models/credits.js')
-    const { ownedWorkspace, setPlan } = await import('../models/standing.js')
+    const { setPlan } = await import('../models/standing.js')
     const { sql } = services.database
-    const workspace = await ownedWorkspace(sql, await actingUser(services, as))
-    if (!workspace) {
-      throw new InkwardenError('not_found', `${as} owns no workspace.`, {
-        remedy: 'Name the workspace’s owner with --as.',
-      })
-    }
+    const { workspace } = await actingOwner(services, as)
     if (plan) await setPlan(sql, workspace.id, plan)
     if (!services.settings.ai.plans)
       print('stderr', 'Plans apply only while the server runs with AI_PLANS=true.\n')

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline'
 import { Writable } from 'node:stream'
 import type { Command } from 'commander'
-import type { Operation } from './operation.js'
+import { actingUser, type Operation } from './operation.js'
 import { perform } from './perform.js'
 
 export const addUser: Operation<{ email: string; name?: string; password: string }, string> = {
@@ -16,10 +16,20 @@ export const addUser: Operation<{ email: string; name?: string; password: string
   },
 }
 
+export const resetPassword: Operation<{ email: string; password: string }, string> = {
+  name: 'user password',
+  async run(input, { services }) {
+    const { SignUp } = await import('@inkwarden/protocol')
+    const { parse } = await import('../story/parse.js')
+    const { email, password } = parse(SignUp.omit({ name: true }), input)
+    await services.accounts.setPassword(await actingUser(services, email), password)
+    return email
+  },
+}
+
 export function userCommand(program: Command): void {
-  program
-    .command('user')
-    .description('manage accounts')
+  const group = program.command('user').description('manage accounts')
+  group
     .command('add')
     .description('add an account that owns a new workspace; the password is read from standard input')
     .argument('<email>')
@@ -27,6 +37,14 @@ export function userCommand(program: Command): void {
     .action(async (email: string, { name }: { name?: string }, command: Command) => {
       const added = await perform(command, addUser, { email, name, password: await readPassword() })
       console.log(`Added ${added}.`)
+    })
+  group
+    .command('password')
+    .description('reset a password and end that account’s sessions; the password is read from standard input')
+    .argument('<email>')
+    .action(async (email: string, _options: object, command: Command) => {
+      const reset = await perform(command, resetPassword, { email, password: await readPassword() })
+      console.log(`Set a new password for ${reset}, and signed them out everywhere.`)
     })
 }
 

@@ -1,4 +1,4 @@
-import { Joining, SignIn, SignUp, type Session } from '@inkwarden/protocol'
+import { AccountChange, Joining, PasswordChange, SignIn, SignUp, type Session } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { Router, type Request, type Response } from 'express'
 import type { z } from 'zod'
@@ -11,7 +11,7 @@ import { parse } from '../story/parse.js'
 import { sampleProject } from '../transfer/index.js'
 import type { Cookies } from './cookies.js'
 import { isLocal } from './origins.js'
-import { openRoute, signedIn } from './route.js'
+import { openRoute, route, signedIn } from './route.js'
 
 /** The path that lets someone on another machine create the owner. There is none once an account exists. */
 export async function setupPath({ accounts, database }: Services): Promise<string | undefined> {
@@ -24,16 +24,18 @@ export function sessionRoutes(services: Services, cookies: Cookies, passwords: b
   const router = Router()
 
   async function describe(userId: string): Promise<Session> {
-    return { state: 'signed-in', ...(await accounts.overview(userId)) }
+    return { state: 'signed-in', hosted: !passwords, ...(await accounts.overview(userId)) }
+  }
+
+  function refuseHosted(): void {
+    if (passwords) return
+    throw new InkwardenError('forbidden', 'Accounts here belong to the application that hosts Inkwarden.', {
+      remedy: 'Sign in to that application.',
+    })
   }
 
   async function allowPassword(request: Request): Promise<void> {
-    if (!passwords) {
-      const remedy = 'Sign in to that application.'
-      throw new InkwardenError('forbidden', 'Accounts here belong to the application that hosts Inkwarden.', {
-        remedy,
-      })
-    }
+    refuseHosted()
     await rates.consume('password', request.ip ?? '')
   }
 
@@ -98,6 +100,20 @@ export function sessionRoutes(services: Services, cookies: Cookies, passwords: b
   openRoute(router, 'DELETE /api/session', async ({ request, response }) => {
     await endSession(request)
     cookies.session.clear(response)
+    return {}
+  })
+
+  route(router, 'PATCH /api/account', async ({ userId, body }) => {
+    refuseHosted()
+    await accounts.rename(userId, parse(AccountChange, body).name)
+    return {}
+  })
+
+  route(router, 'PUT /api/account/password', async ({ userId, body, request }) => {
+    await allowPassword(request)
+    const change = parse(PasswordChange, body)
+    await rates.consume('sign-in', userId)
+    await accounts.changePassword(userId, change, cookies.session.read(request))
     return {}
   })
 

@@ -3,12 +3,7 @@ import type { Version } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
 import { countWords, plainText } from '../text/index.js'
 import type { Draft } from './draft.js'
-
-export interface Storage {
-  workspaceId: string
-  /** Bytes of versions that the workspace may hold. */
-  storageQuota: number | null
-}
+import { hasRoomFor, type Storage } from './storage.js'
 
 export interface NewVersion extends Pick<Version, 'kind' | 'title'> {
   noteId: string
@@ -25,8 +20,7 @@ export async function saveVersion(
   const { projectId, id: branchId } = draft.base.branch
   const blocks = JSON.stringify(version.blocks)
   const bytes = Buffer.byteLength(blocks)
-  if (storage.storageQuota !== null && (await bytesUsed(draft, storage)) + bytes > storage.storageQuota)
-    return undefined
+  if (!(await hasRoomFor(draft.sql, storage, bytes))) return undefined
 
   const saved = {
     id: randomUUID(),
@@ -40,14 +34,4 @@ export async function saveVersion(
     .returning('createdAt')
     .executeTakeFirstOrThrow()
   return { ...saved, createdAt: createdAt.toISOString() }
-}
-
-async function bytesUsed({ sql }: Draft, { workspaceId }: Storage): Promise<number> {
-  const { used } = await sql
-    .selectFrom('versions')
-    .innerJoin('projects', 'projects.id', 'versions.projectId')
-    .select((row) => row.fn.sum<number | null>('bytes').as('used'))
-    .where('workspaceId', '=', workspaceId)
-    .executeTakeFirstOrThrow()
-  return used ?? 0
 }

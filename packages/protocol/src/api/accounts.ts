@@ -18,6 +18,9 @@ export const WorkspaceChange = z.object({ name: Label.optional(), aiEnabled: z.b
 export const ProjectChange = z.object({ title: Label.optional(), aiEnabled: z.boolean().optional() })
 /** A project role makes a guest of that project; `member` and `admin` join its workspace. */
 export const RoleChoice = z.object({ role: z.enum([...projectRoles, 'member', 'admin']) })
+export const MemberChoice = z.object({ role: z.enum(['member', 'admin']) })
+export const AccountChange = z.object({ name: Label })
+export const PasswordChange = z.object({ current: SignIn.shape.password, password: Password })
 
 export interface Person {
   id: string
@@ -32,6 +35,33 @@ export interface Workspace {
   role: WorkspaceRole
 }
 
+export interface Member extends Person {
+  role: WorkspaceRole
+}
+
+/** In bytes. */
+export interface StorageUse {
+  versions: number
+  assets: number
+}
+
+export interface WorkspaceDetails {
+  name: string
+  aiEnabled: boolean
+  members: Member[]
+  storage: StorageUse
+  /** In bytes. Null: no limit. */
+  storageQuota: number | null
+}
+
+/** An invitation that nobody has used yet. Its link cannot be shown again. */
+export interface OpenInvitation {
+  id: string
+  role: Role
+  invitedBy: string
+  expiresAt: string
+}
+
 export interface ProjectSummary {
   id: string
   workspaceId: string
@@ -43,7 +73,14 @@ export type Session =
   /** No account exists yet. */
   | { state: 'new' }
   | { state: 'signed-out' }
-  | { state: 'signed-in'; person: Person; workspaces: Workspace[]; projects: ProjectSummary[] }
+  /** `hosted`: an embedding application keeps their name and password. */
+  | {
+      state: 'signed-in'
+      person: Person
+      hosted: boolean
+      workspaces: Workspace[]
+      projects: ProjectSummary[]
+    }
 
 export interface AccountRoutes {
   'GET /api/session': { reply: Session }
@@ -51,13 +88,24 @@ export interface AccountRoutes {
   'POST /api/setup': { body: z.input<typeof SignUp>; reply: { projectId: string } }
   'POST /api/session': { body: z.input<typeof SignIn>; reply: Session }
   'DELETE /api/session': { reply: Empty }
+  'PATCH /api/account': { body: z.input<typeof AccountChange>; reply: Empty }
+  /** Ends every other session. */
+  'PUT /api/account/password': { body: z.input<typeof PasswordChange>; reply: Empty }
+  'GET /api/workspaces/:workspace': { reply: WorkspaceDetails }
+  'PUT /api/workspaces/:workspace/members/:person': { body: z.input<typeof MemberChoice>; reply: Empty }
+  'DELETE /api/workspaces/:workspace/members/:person': { reply: Empty }
   'PATCH /api/workspaces/:workspace': { body: z.input<typeof WorkspaceChange>; reply: Empty }
   'PATCH /api/projects/:project': { body: z.input<typeof ProjectChange>; reply: Empty }
+  /** For good, with its text, versions, pictures and everyone's chats. */
+  'DELETE /api/projects/:project': { reply: Empty }
   'GET /api/projects/:project/people': { reply: (Person & { role: Role })[] }
   'PUT /api/projects/:project/people/:person': { body: z.input<typeof RoleChoice>; reply: Empty }
   'DELETE /api/projects/:project/people/:person': { reply: Empty }
   /** The link is `/join/CODE`, and works once. */
   'POST /api/projects/:project/invitations': { body: z.input<typeof RoleChoice>; reply: { url: string } }
+  /** All that would let someone into the project: its own, and those that make a member of its workspace. */
+  'GET /api/projects/:project/invitations': { reply: OpenInvitation[] }
+  'DELETE /api/projects/:project/invitations/:invitation': { reply: Empty }
   'GET /api/invitations/:code': { reply: { projectTitle: string; role: Role; invitedBy: string } }
   /** Joins as the signed-in person, or with a new account. */
   'POST /api/invitations/:code': { body: z.input<typeof Joining>; reply: { projectId: string } }
