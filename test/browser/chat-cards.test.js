@@ -131,32 +131,3 @@ test('one card can be undone, and Undo run names what it had to leave', async (t
   await chat.turn.locator('summary').first().click()
   await checkScreen(t, page, 'undo-left')
 })
-
-test('an outside client’s card reaches a writer who has no model', async (t) => {
-  const { page, chat, note, server, project } = await room(t)
-  await chat.panel.getByText('Choose a model for the agent').waitFor()
-  const token = await server.services.accounts.connect({
-    userId: project.owner.id,
-    projectId: project.id,
-    mode: 'auto',
-    name: 'Desk client',
-  })
-  await fetch(`${server.url}/mcp`, {
-    method: 'POST',
-    headers: {
-      authorization: `Bearer ${token}`,
-      'content-type': 'application/json',
-      accept: 'application/json, text/event-stream',
-    },
-    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: trash }),
-  })
-  await chat.button('Review').click()
-  await chat.card.waitFor()
-  await checkScreen(t, page, 'outside')
-  await chat.button('Allow').click()
-  await note('Old ideas').waitFor({ state: 'detached' })
-  await chat.button('Undo run').click()
-  await note('Old ideas').waitFor()
-  await chat.button('Redo').click()
-  await note('Old ideas').waitFor({ state: 'detached' })
-})

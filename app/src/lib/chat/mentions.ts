@@ -1,19 +1,10 @@
 import type { Note } from '@inkwarden/protocol'
+import { plain } from '../plain-text'
 
 const mostChoices = 8
 const longestQuery = 40
 
 type Named = Pick<Note, 'id' | 'title' | 'aliases'>
-
-/** Without case, accents or the difference between straight and curly quotes. */
-function plain(text: string): string {
-  return text
-    .normalize('NFD')
-    .replace(/\p{M}/gu, '')
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .toLowerCase()
-}
 
 /** An `@` that follows a Latin letter or a digit is part of an email address. */
 const mentionSigns = /(?<![\p{Script=Latin}\p{N}])@/gu

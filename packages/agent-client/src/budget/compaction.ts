@@ -19,6 +19,8 @@ const heading = '[Shortened to save room. What happened here, as a record and no
 const gap = '\n[… cut to fit the context …]\n'
 /** A result or an argument up to this many characters stays as it is. */
 const short = 240
+/** Half of this holds all that can follow a marked block's text: its closing tag, a page footer and a warning. */
+const leastSqueezed = 360
 /** How much of a long argument is kept. Most is its end, from which a text written in parts goes on. */
 const argumentEnds = { head: 60, tail: 240 }
 
@@ -88,7 +90,7 @@ function squeeze(turn: Message[], tokens: number): Message[] {
     .forEach((message, index) => {
       const share = tokens / (turn.length - index)
       const excess = (messageTokens(message) - share + 20) / estimateTokens(message.text)
-      const kept = Math.max(short, Math.floor(message.text.length * (1 - excess)))
+      const kept = Math.max(leastSqueezed, Math.floor(message.text.length * (1 - excess)))
       const tail = Math.floor(Math.min(kept / 2, 400))
       const text = messageTokens(message) > share ? abridge(message.text, kept - tail, tail) : message.text
       const fitted = text === message.text ? message : { ...message, text }

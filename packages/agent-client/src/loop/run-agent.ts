@@ -1,6 +1,7 @@
 import {
   errorCatalogue,
   InkwardenError,
+  unmarked,
   type ErrorBody,
   type Message,
   type Outcome,
@@ -262,7 +263,7 @@ class Run {
       })
       for (const { error, text } of results) {
         if (!error) continue
-        if (errorCatalogue[error]?.fault === 'run') throw new InkwardenError(error, text)
+        if (errorCatalogue[error]?.fault === 'run') throw new InkwardenError(error, unmarked(text))
         if (error === 'bad_request' || error === 'unknown_tool') mistake = text
         broken ||= errand.writes
       }

@@ -1,8 +1,8 @@
 import type { RunSetup } from '@inkwarden/protocol/run'
-import { guided } from '../guided/index.js'
 import { runAgent, type RunOptions, type RunResult } from '../loop/run-agent.js'
 import type { EndpointOptions } from '../providers/endpoint.js'
 import { batchingHost } from './batching-host.js'
+import { modelFor } from './model-for.js'
 import { RunConnection } from './run-connection.js'
 import { transcriptWriter } from './transcript-writer.js'
 
@@ -25,7 +25,7 @@ export function runGranted({ url, grant, model, signal, onEvent, fetch }: Grante
   const stop: AbortSignal = signal ? AbortSignal.any([signal, transcript.signal]) : transcript.signal
   return runAgent({
     ...grant.setup,
-    model: grant.setup.guide ? guided(model, grant.setup.guide) : model,
+    model: modelFor(model, grant.setup),
     host: batchingHost((...call) => connection.callTool(...call)),
     signal: stop,
     async onEvent(event) {
