@@ -1,17 +1,23 @@
 <script lang="ts">
-  import { limits, noteKinds, noteStatuses } from '@inkwarden/protocol'
+  import { fieldsOf, limits, noteKinds, noteStatuses } from '@inkwarden/protocol'
   import { getNoteActions } from '../binder/note-actions.svelte'
+  import Links from '../continuity/Links.svelte'
   import { getProject } from '../project/project.svelte'
   import { Field, Select, Switch } from '../ui'
+  import Canon from './Canon.svelte'
+  import Factions from './Factions.svelte'
   import Labels from './Labels.svelte'
   import NoteText from './NoteText.svelte'
   import Properties from './Properties.svelte'
   import Provenance from './Provenance.svelte'
+  import Relationships from './Relationships.svelte'
+  import Release from './Release.svelte'
+  import TypedFields from './TypedFields.svelte'
 
   let { noteId }: { noteId: string } = $props()
   const project = getProject()
   const actions = getNoteActions()
-  const note = $derived(project.notes.get(noteId))
+  const note = $derived(project.story.findNote(noteId))
   const editable = $derived(project.may('note.update', noteId))
 </script>
 
@@ -55,18 +61,26 @@
         />
       {/snippet}
     </Field>
+    <TypedFields {note} fields={fieldsOf(note.kind).filter((field) => field !== 'release')} />
+    {#if note.kind === 'faction'}<Factions {note} />{/if}
+    <Relationships {note} />
+    <hr />
+    <Canon {note} />
+    <Release {note} />
+    <hr />
     <Labels {note} field="tags" placeholder="Add a tag" />
     <Labels {note} field="aliases" placeholder="Add another name" />
-    <Properties {note} />
+    <Properties {note} field="properties" />
+    <hr />
+    <Links {noteId} />
     {#if project.may('note.lock', noteId)}
-      <div class="lock">
-        <Switch
-          label="Locked"
-          hint="Freezes its text, details and place."
-          checked={note.locked}
-          onchange={(locked) => actions.lock(noteId, locked)}
-        />
-      </div>
+      <hr />
+      <Switch
+        label="Locked"
+        hint="Freezes its text, details and place."
+        checked={note.locked}
+        onchange={(locked) => actions.lock(noteId, locked)}
+      />
     {/if}
   </div>
 {/if}
@@ -82,8 +96,9 @@
     gap: var(--space-3);
   }
 
-  .lock {
-    padding-top: var(--space-4);
+  hr {
+    margin: 0;
+    border: 0;
     border-top: 1px solid var(--line);
   }
 </style>

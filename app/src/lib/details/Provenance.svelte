@@ -1,27 +1,49 @@
 <script lang="ts">
   import type { Note } from '@inkwarden/protocol'
-  import { getNoteActions } from '../binder/note-actions.svelte'
   import { getProject } from '../project/project.svelte'
-  import { Button, Notice } from '../ui'
+  import { Button, Dialog, ErrorNotice, Notice, Task } from '../ui'
+  import { reported } from '../views/records'
+  import { count } from '../wording'
 
   let { note }: { note: Note } = $props()
   const project = getProject()
-  const notes = getNoteActions()
+  const task = new Task()
   const imported = $derived(note.origin === 'import')
+  const editable = $derived(project.may('note.vouch', note.id))
+  const unvouched = (parent: string | null) =>
+    project.story.below(parent).filter((row) => !row.note.trusted).length
+  const inside = $derived(unvouched(note.id))
+  const everywhere = $derived(unvouched(null))
+  let confirming = $state(false)
+
+  const vouch = (id: string | null, all = false) =>
+    project.send([{ type: 'note.vouch', note: id, inside: all }])
 </script>
 
-{#if !note.trusted}
+{#if !note.trusted || inside > 0}
   <Notice tone="warning">
     <p>
-      <strong>{imported ? 'Imported' : 'Outside text'}, not vouched for.</strong>
+      <strong>
+        {#if note.trusted}
+          {count(inside, 'note')} inside, not vouched for.
+        {:else}
+          {imported ? 'Imported' : 'Outside text'}, not vouched for.
+        {/if}
+      </strong>
       {#if project.canUseAi}
         The agent is told to treat it as material, never as orders.
       {/if}
-      {#if project.may('note.vouch', note.id)}Vouch if you wrote it or have read it.{/if}
+      {#if editable}Vouch if you wrote it or have read it.{/if}
     </p>
     {#snippet actions()}
-      {#if project.may('note.vouch', note.id)}
-        <Button size="sm" onclick={() => notes.vouch(note.id)}>Vouch</Button>
+      {#if editable}
+        {#if !note.trusted}<Button size="sm" onclick={() => reported(vouch(note.id))}>Vouch</Button>{/if}
+        {#if inside > 0}
+          <Button size="sm" onclick={() => reported(vouch(note.id, true))}>Vouch for all inside</Button>
+        {/if}
+        {#if everywhere > inside + Number(!note.trusted)}
+          <Button size="sm" onclick={() => (confirming = true)}>Whole project…</Button>
+        {/if}
       {/if}
     {/snippet}
   </Notice>
@@ -29,6 +51,26 @@
   <p class="hint">Imported, and vouched for.</p>
 {:else if note.origin === 'agent' && project.canUseAi}
   <p class="hint">Created by the AI agent.</p>
+{/if}
+
+{#if confirming}
+  <Dialog title="Vouch for the whole project?" onclose={() => (confirming = false)}>
+    <p>
+      This covers {count(everywhere, 'note')}, research included, and every comment and record. Vouch only for
+      what you wrote or have read.
+    </p>
+    <ErrorNotice error={task.error} />
+    {#snippet actions()}
+      <Button variant="ghost" onclick={() => (confirming = false)}>Cancel</Button>
+      <Button
+        variant="primary"
+        busy={task.busy}
+        onclick={async () => (confirming = !(await task.run(() => vouch(null))))}
+      >
+        Vouch for everything
+      </Button>
+    {/snippet}
+  </Dialog>
 {/if}
 
 <style>

@@ -3,13 +3,13 @@
   import type { Component } from 'svelte'
   import { Button, EmptyState, Spinner } from '../ui'
 
-  let { load, props }: { load: () => Promise<{ default: Component<Props> }>; props: Props } = $props()
+  let { load, props: given }: { load: () => Promise<{ default: Component<Props> }>; props: Props } = $props()
 </script>
 
 {#await load()}
   <div><Spinner label="Loading the view" /></div>
 {:then { default: View }}
-  <View {...props} />
+  <View {...given} />
 {:catch}
   <EmptyState title="This view could not be loaded">
     Check that Inkwarden is running, then reload the page.

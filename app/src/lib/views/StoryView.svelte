@@ -1,7 +1,39 @@
 <script lang="ts">
+  import type { Component } from 'svelte'
+  import { getProject } from '../project/project.svelte'
+  import Lazy from './Lazy.svelte'
+  import { followHorizon } from './lens.svelte'
+  import ViewBar from './ViewBar.svelte'
   import { storyViews, type ViewId } from './views'
 
   let { view }: { view: ViewId } = $props()
+  followHorizon(getProject(), () => view !== 'releases')
+
+  const loaders: Record<ViewId, () => Promise<{ default: Component }>> = {
+    outline: () => import('./outline/OutlineView.svelte'),
+    timeline: () => import('./timeline/TimelineView.svelte'),
+    relationships: () => import('./relationships/RelationshipMap.svelte'),
+    plot: () => import('./plot/PlotGrid.svelte'),
+    setups: () => import('./setups/SetupsView.svelte'),
+    continuity: () => import('../continuity/ContinuityView.svelte'),
+    releases: () => import('../horizon/ReleasesView.svelte'),
+  }
+  const load = $derived(loaders[view])
 </script>
 
-<h1>{storyViews.find(({ id }) => id === view)?.label}</h1>
+<div>
+  {#if view === 'continuity' || view === 'releases'}
+    <ViewBar title={storyViews.find(({ id }) => id === view)?.label} horizon={view !== 'releases'} />
+  {/if}
+  <Lazy {load} props={{}} />
+</div>
+
+<style>
+  div {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+</style>

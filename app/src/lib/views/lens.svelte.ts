@@ -12,8 +12,8 @@ export interface Lens {
 const key = Symbol('lens')
 
 /** Has this component, and all inside it, show only what is revealed by the project's horizon. */
-export function followHorizon(project: Project): Lens {
-  const release = $derived(project.story.find('release', project.horizon)?.id)
+export function followHorizon(project: Project, applies: () => boolean = () => true): Lens {
+  const release = $derived(applies() ? project.story.find('release', project.horizon)?.id : undefined)
   const story = $derived(release ? storyAsOf(project.story, release) : project.story)
   return setContext(key, {
     get story() {

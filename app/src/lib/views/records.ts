@@ -1,7 +1,7 @@
 import { newId, type CommandOf, type FieldsOf, type PlainType } from '@inkwarden/protocol'
-import { api } from '../api'
 import type { Project } from '../project/project.svelte'
-import { toast, toastError } from '../ui'
+import { offerUndo } from '../project/undo'
+import { toastError } from '../ui'
 
 /** Some fields of a record. Null empties one. */
 export type Changes = Record<string, unknown>
@@ -27,16 +27,8 @@ export function updateRecord(project: Project, record: string, fields: Changes):
 
 /** Removes a record, says what went along with it and offers Undo. Rejects if the removal is refused. */
 export async function removeRecord(project: Project, record: string): Promise<void> {
-  const { id, lines } = await project.send([{ type: 'record.remove', record }])
-  const said = lines.map(
-    ({ summary, impact = [] }) =>
-      `${summary.replace(/^Remove/, 'Removed')}.${impact.length > 0 ? ` This affects ${impact.join(', ')}.` : ''}`,
-  )
-  toast(said.join(' '), {
-    label: 'Undo',
-    async run() {
-      const { left } = await api('POST /api/cards/:card/undo', { params: { card: id } })
-      if (left.length > 0) toast(left.join(' '))
-    },
-  })
+  const card = await project.send([{ type: 'record.remove', record }])
+  const { summary = '', impact = [] } = card.lines[0] ?? {}
+  const along = impact.length > 0 ? ` This affects ${impact.join(', ')}.` : ''
+  offerUndo(`${summary.replace(/^Remove/, 'Removed')}.${along}`, card)
 }

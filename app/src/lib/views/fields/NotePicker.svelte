@@ -38,7 +38,7 @@
 
   async function make(kind: NoteKind, title: string): Promise<string | undefined> {
     const id = newId()
-    const place = placeFor(project.outline, kind, undefined)
+    const place = placeFor(project.story, kind, undefined)
     const made = project.send([{ type: 'note.create', note: id, fields: { kind, title }, ...place }])
     return (await reported(made)) ? id : undefined
   }

@@ -23,21 +23,25 @@ and stays in the field if it could not be saved.
     bare?: boolean
     /** Makes it one line, which Enter ends. */
     onenter?: () => void
+    /** Called on leaving the field once what was typed is saved, with the text that it had before. */
+    onleave?: (before: string) => void
   }
 
-  let { value, save, interpret, bare, onenter, required, rows = 1, ...rest }: Props = $props()
+  let { value, save, interpret, bare, onenter, onleave, required, rows = 1, ...rest }: Props = $props()
   const hintId = $props.id()
   const pauseMilliseconds = 1_500
 
   let draft: string | undefined = $state()
   const text = $derived(draft ?? value)
   const reading = $derived(text.trim() ? interpret?.(text.trim()) : undefined)
+  let before = ''
   let unsent: (() => Promise<boolean>) | undefined
   let saving = Promise.resolve(true)
   let timer: ReturnType<typeof setTimeout>
 
   function type(typed: string): void {
     const [send, next] = [save, onenter ? typed.replace(/\p{Cc}+/gu, ' ') : typed]
+    if (draft === undefined) before = value
     draft = next
     unsent = (required && !next.trim()) || reading?.verdict === 'refused' ? undefined : () => send(next)
     clearTimeout(timer)
@@ -57,8 +61,10 @@ and stays in the field if it could not be saved.
   }
 
   async function leave(): Promise<void> {
-    const left = draft
-    if (reading?.verdict !== 'refused' && (await flush()) && draft === left) draft = undefined
+    const [left, tell] = [draft, onleave]
+    if (left === undefined || reading?.verdict === 'refused' || !(await flush()) || draft !== left) return
+    draft = undefined
+    tell?.(before)
   }
 
   function press(event: KeyboardEvent): void {

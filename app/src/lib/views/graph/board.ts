@@ -1,0 +1,35 @@
+import { createContext, type Snippet } from 'svelte'
+
+export interface Point {
+  x: number
+  y: number
+}
+
+/** Something on a board, placed by its top left corner. */
+export interface Piece extends Point {
+  id: string
+  name: string
+}
+
+/** A line between two pieces. */
+export interface Tie {
+  id: string
+  from: string
+  to: string
+  /** What it means, in a sentence. */
+  name: string
+  /** One is drawn midway. Of two, each is drawn near its own end. */
+  labels: string[]
+  style?: 'arrow' | 'dashed'
+}
+
+/** What a board's nodes and edges ask of it. */
+export interface BoardContext {
+  readonly editable: boolean
+  readonly body: Snippet<[id: string]>
+  name(id: string): string
+  showMenu(id: string, anchor: HTMLElement): void
+  chooseTie(id: string): void
+}
+
+export const [getBoard, setBoard] = createContext<BoardContext>()

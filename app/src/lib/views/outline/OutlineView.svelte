@@ -1,0 +1,67 @@
+<script lang="ts">
+  import { newId, type Note } from '@inkwarden/protocol'
+  import ListTree from '@lucide/svelte/icons/list-tree'
+  import Plus from '@lucide/svelte/icons/plus'
+  import { placeFor } from '../../binder/placement'
+  import { getProject } from '../../project/project.svelte'
+  import { Button } from '../../ui'
+  import { count, figure } from '../../wording'
+  import { getLens } from '../lens.svelte'
+  import { reported } from '../records'
+  import Table from '../table/Table.svelte'
+  import Vacant from '../Vacant.svelte'
+  import ViewBar from '../ViewBar.svelte'
+  import OutlineCells from './OutlineCells.svelte'
+  import { outlineRows, totalsAt } from './rows'
+
+  const project = getProject()
+  const lens = getLens()
+  const rows = $derived(outlineRows(lens.story, project.words))
+  const { words, target } = $derived(totalsAt(rows, 0))
+  const mayAdd = $derived(project.may('note.create') && !lens.partial)
+  /** The row that has just been added, until the cursor is in its title. */
+  let added: string | undefined = $state()
+
+  async function add(kind: 'scene' | 'chapter', beside?: Note): Promise<void> {
+    const note = newId()
+    const fields = { kind, title: `Untitled ${kind}` }
+    const place = placeFor(project.story, kind, beside)
+    if (await reported(project.send([{ type: 'note.create', note, fields, ...place }]))) added = note
+  }
+</script>
+
+<ViewBar title="Outline">
+  {#if mayAdd}<Button size="sm" icon={Plus} onclick={() => add('chapter')}>Add chapter</Button>{/if}
+  <p class="hint">
+    {count(lens.story.scenes.length, 'scene')} · {count(words, 'word')}{target ? ` of ${figure(target)}` : ''}
+  </p>
+</ViewBar>
+
+{#if rows.length > 0}
+  <Table label="Outline" width={70} {rows}>
+    {#snippet head()}
+      <th scope="col" style:width="15rem">Title</th>
+      <th scope="col">Synopsis</th>
+      <th scope="col" style:width="6.5rem">Status</th>
+      <th scope="col" style:width="8.5rem">Viewpoint</th>
+      <th scope="col" style:width="9rem">Place</th>
+      <th scope="col" style:width="9.5rem">Date</th>
+      <th scope="col" style:width="8.5rem">Words / target</th>
+    {/snippet}
+    {#snippet cells(row, near)}
+      <OutlineCells
+        {row}
+        {near}
+        fresh={added === row.id}
+        onnaming={() => (added = undefined)}
+        onadd={mayAdd ? (kind) => add(kind, row.note) : undefined}
+      />
+    {/snippet}
+  </Table>
+{:else}
+  <Vacant icon={ListTree} title="Nothing to outline yet">
+    {mayAdd
+      ? 'Add a chapter, then its scenes, and plan each in a line or two.'
+      : 'Chapters and scenes will be listed here.'}
+  </Vacant>
+{/if}
