@@ -10,6 +10,9 @@ import { Calls } from './runs/calls.js'
 import { Chats } from './runs/chats.js'
 import { ConnectionCalls } from './runs/connection-calls.js'
 import { ConnectionInbox } from './runs/connection-inbox.js'
+import { desk } from './runs/jobs/desk.js'
+import { Jobs } from './runs/jobs/jobs.js'
+import { longJob } from './runs/jobs/long-job.js'
 import { Runs } from './runs/runs.js'
 import { ServerLoops } from './runs/server-loops.js'
 import { RunTokens } from './runs/tokens.js'
@@ -41,6 +44,7 @@ export interface Services extends Omit<ServiceOptions, 'tools'> {
   transcripts: Transcripts
   chats: Chats
   runs: Runs
+  jobs: Jobs
   /** Leaves the database open. */
   close(): Promise<void>
 }
@@ -59,7 +63,10 @@ export async function createServices({ database, settings, log, tools }: Service
   const transcripts = new Transcripts(database, models)
   const loops = new ServerLoops(database.bus, calls, transcripts, log)
   const runs = new Runs({ database, authority, models, rates, catalogue, tokens, transcripts, loops })
+  const courses = { job: longJob, desk }
+  const jobs = new Jobs({ authority, models, rates, runs, transcripts, loops, courses, log })
   const close = async (): Promise<void> => {
+    await jobs.close()
     await runs.close()
     await authority.close()
     await models.close()
@@ -81,6 +88,7 @@ export async function createServices({ database, settings, log, tools }: Service
     transcripts,
     chats: new Chats(authority),
     runs,
+    jobs,
     close,
   }
 }

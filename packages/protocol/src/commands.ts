@@ -1,5 +1,14 @@
 import { z } from 'zod'
-import { canonStatuses, NoteChanges, NoteFields, plainTypes, RecordId, Remark } from './records/index.js'
+import { limits } from './limits.js'
+import {
+  canonStatuses,
+  Label,
+  NoteChanges,
+  NoteFields,
+  plainTypes,
+  RecordId,
+  Remark,
+} from './records/index.js'
 import { Text, textCommands } from './text-commands.js'
 
 /** A place in the binder: under `parent` (null: the top), in front of `before` (absent: last). */
@@ -50,6 +59,12 @@ export const Command = z.discriminatedUnion('type', [
   /** Null empties a field. */
   z.strictObject({ type: z.literal('record.update'), record: RecordId, fields: Fields }),
   z.strictObject({ type: z.literal('record.remove'), record: RecordId }),
+  /** Saves a plan. Nothing of it is done until its person starts it. */
+  z.strictObject({
+    type: z.literal('job.plan'),
+    title: Label,
+    steps: z.array(Remark.trim().min(1)).min(1).max(limits.jobSteps),
+  }),
   ...textCommands,
 ])
 export type Command = z.infer<typeof Command>

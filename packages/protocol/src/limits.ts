@@ -19,6 +19,11 @@ export const limits = {
   notesBeforeAsking: 5,
   cardHours: 24,
   modelCalls: { ask: 16, suggest: 30, auto: 40 },
+  jobSteps: 40,
+  jobsShown: 4,
+  /** What the desk may spend after each thing the writer says. */
+  deskPhases: 10,
+  deskCalls: 200,
   outlineLines: 250,
   outlineSynopsis: 140,
   searchHits: 10,

@@ -6,9 +6,10 @@ import type { Operation } from '../ledger/cards.js'
 import type { Draft } from '../ledger/draft.js'
 import { newEntryId, type Entry } from '../ledger/entries.js'
 import { countWords, plainText, readBlocks, suggests } from '../text/index.js'
-import { digest, signatureOf } from './digest.js'
+import { digest, madeSignatures, signatureOf } from './digest.js'
 import { operationId } from './exposure.js'
 import type { Handler } from './handler.js'
+import { jobCommand } from './job-command.js'
 import { needs } from './needs.js'
 import { noteCommands } from './note-commands.js'
 import { enforce } from './permission.js'
@@ -18,7 +19,14 @@ import { recordCommands } from './record-commands.js'
 import { textCommands } from './text-commands.js'
 import { trashCommands } from './trash-commands.js'
 
-const handlers = { ...noteCommands, ...trashCommands, ...recordCommands, ...textCommands, ...passageCommands }
+const handlers = {
+  ...noteCommands,
+  ...trashCommands,
+  ...recordCommands,
+  ...textCommands,
+  ...passageCommands,
+  ...jobCommand,
+}
 const handlerOf = (command: Command): Handler<Command> => handlers[command.type]
 
 export const agentName = (access: ProjectAccess): string => `AI, for ${access.personName}`
@@ -53,6 +61,15 @@ export class Attempt {
     return this.operations.some(({ line, idle }) => line.reason !== undefined && !idle)
   }
 
+  /** Whether an earlier try at the run's step has done this already. */
+  repeats(command: Command): boolean {
+    const made = this.run?.progress.step?.made ?? []
+    return (
+      made.length > 0 &&
+      made.includes(madeSignatures([...this.operations.map((each) => each.command), command]).at(-1) ?? '')
+    )
+  }
+
   /** Puts a command through the gate and drafts it. `approved` is the operation as a person saw and allowed it. */
   async add(command: Command, call: number, approved?: Operation): Promise<Operation> {
     const { draft, access, run } = this
@@ -74,8 +91,8 @@ export class Attempt {
       suggestBy: suggested ? agentName(access) : undefined,
     }
     const author = { id: this.userId, name: run ? agentName(access) : access.personName }
-    const { preview, done, blocks } = await handler.execute(
-      { draft, stamp, storage: access, author, trusted },
+    const { preview, done, blocks, outsideLedger } = await handler.execute(
+      { draft, stamp, storage: access, author, trusted, run },
       command,
     )
     const effects = done.flatMap((each) => each.effects)
@@ -91,6 +108,8 @@ export class Attempt {
       for (const { id, record } of targets) if (!record && !this.notes.includes(id)) this.notes.push(id)
     }
 
+    if (command.type === 'note.create') run?.progress.step?.created.push(command.note)
+
     const operation: Operation = {
       command,
       call,
@@ -105,7 +124,7 @@ export class Attempt {
       },
       fingerprint: '',
       liftsLimit: asks.some(({ rule }) => rule === 'many-notes'),
-      idle: effects.length === 0,
+      idle: effects.length === 0 && !outsideLedger,
       words: blocks && countWords(plainText(blocks)),
     }
     this.operations.push(operation)
@@ -134,8 +153,8 @@ export class Attempt {
     const notes = new Set(this.notes)
     const onBranch = draft.base.branch.id !== mainBranch
     return targets.map((target) => {
-      const { manyNotesAllowed = false, wary } = run?.progress ?? {}
-      const soFar = run && { mode: run.mode, notes: [...notes], manyNotesAllowed, wary: Boolean(wary) }
+      const { manyNotesAllowed = false, wary, step } = run?.progress ?? {}
+      const soFar = run && { mode: run.mode, notes: [...notes], manyNotesAllowed, wary: Boolean(wary), step }
       const verdict = gate({ ...access, run: soFar }, command.type, { ...target, onBranch })
       enforce(verdict)
       if (!target.record && notes.size < limits.notesBeforeAsking) notes.add(target.id)
@@ -154,7 +173,13 @@ export class Attempt {
         'The writer has already said no to this change. Do not try it again.',
       )
     }
-    if (command.type !== 'text.write' || command.where !== 'replace') return
+    if (command.type !== 'text.write') return
+    if (progress.step?.written.includes(command.note) && !progress.reads[command.note])
+      throw new InkwardenError(
+        'unread',
+        `An earlier try at this step wrote in “${title}”. Read it first, and add only what is missing.`,
+      )
+    if (command.where !== 'replace') return
     const head = this.draft.base.heads.get(command.note)
     const read = progress.reads[command.note]
     if (!head || (read?.revision === head.revision && read.through >= read.length)) return

@@ -19,6 +19,7 @@ import { divergenceOf, type Divergence } from '../ledger/divergence.js'
 import type { Draft } from '../ledger/draft.js'
 import type { Effect } from '../ledger/effects.js'
 import { newEntryId, storeEntries } from '../ledger/entries.js'
+import { saveJob } from '../ledger/jobs.js'
 import type { Address, Ledger } from '../ledger/ledger.js'
 import { merge } from '../ledger/merge.js'
 import type { View } from '../ledger/views.js'
@@ -138,12 +139,17 @@ export class Branches {
         .set({ branchId: mainBranch })
         .where((row) => row.and({ ...address, kind: 'named' }))
         .execute()
-      await this.#close(main, side, 'merged')
+      await this.#close(main, side, 'merged', card.id)
       return { ...plan, card: presentCard(card) }
     })
   }
 
-  async #close(main: Draft, { branch }: View, state: 'merged' | 'discarded'): Promise<void> {
+  async #close(
+    main: Draft,
+    { branch }: View,
+    state: 'merged' | 'discarded',
+    mergeCard?: string,
+  ): Promise<void> {
     const stopped = await main.sql
       .updateTable('runs')
       .set({ state: 'stopped' })
@@ -152,7 +158,20 @@ export class Branches {
       .execute()
     for (const { id } of stopped)
       await this.#ledger.database.bus.publish(main.sql, { type: 'stop', runId: id })
-    await close(main, branch, state)
+    const jobs = await main.sql
+      .selectFrom('jobs')
+      .selectAll()
+      .where((row) => row.and({ projectId: branch.projectId, branchId: branch.id }))
+      .execute()
+    for (const job of jobs) {
+      await main.sql
+        .updateTable('jobSteps')
+        .set({ state: 'stopped' })
+        .where((row) => row.and({ jobId: job.id, state: 'running' }))
+        .execute()
+      await saveJob(this.#ledger.database.bus, main.sql, { ...job, state: 'done', problem: null })
+    }
+    await close(main, branch, state, mergeCard)
     await this.#announce(main)
   }
 
@@ -217,5 +236,12 @@ async function refuseWhileRunning({ sql }: Draft, address: Address): Promise<voi
     .select(['state', 'place', 'activeAt'])
     .where((row) => row.and({ ...address, state: 'running' }))
     .execute()
-  if (runs.some(isLive)) throw new InkwardenError('run_active', 'The agent is still working on this branch.')
+  const job = await sql
+    .selectFrom('jobs')
+    .select('id')
+    .where((row) => row.and(address))
+    .where('state', 'in', ['running', 'pausing'])
+    .executeTakeFirst()
+  if (job || runs.some(isLive))
+    throw new InkwardenError('run_active', 'The agent is still working on this branch.')
 }

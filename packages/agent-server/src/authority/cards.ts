@@ -160,7 +160,9 @@ export class Cards {
               `One card holds ${limits.operationsPerCard} operations at most.`,
             )
           }
-          const operation = await attempt.add(parse(Command, command), call)
+          const checked = parse(Command, command)
+          if (attempt.repeats(checked)) continue
+          const operation = await attempt.add(checked, call)
           operation.request = request
         }
       } catch (error) {

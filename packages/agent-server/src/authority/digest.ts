@@ -37,3 +37,12 @@ export function signaturesOf(operations: readonly { command: Command }[]): strin
   const card = operations.map(({ command }) => command)
   return card.map((command) => signatureOf(command, card))
 }
+
+/** As `signaturesOf`, except that a second note of the same kind and title counts as the same, whatever is in it. */
+export function madeSignatures(card: readonly Command[]): string[] {
+  return card.map((command) =>
+    command.type === 'note.create'
+      ? digest([command.fields.kind, command.fields.title.toLowerCase()])
+      : signatureOf(command, card),
+  )
+}

@@ -8,6 +8,7 @@ import type { Entry } from '../ledger/entries.js'
 import type { Storage } from '../ledger/storage.js'
 import { objectionTo } from '../story/validity.js'
 import type { Stamp } from '../text/index.js'
+import type { RunRecord } from './run-record.js'
 
 export interface Execution {
   draft: Draft
@@ -18,6 +19,7 @@ export interface Execution {
   author: { id: string; name: string }
   /** Whether the words that it writes can be trusted: they are an editor's, or an editor has seen them. */
   trusted: boolean
+  run?: RunRecord
 }
 
 export interface Executed {
@@ -26,6 +28,8 @@ export interface Executed {
   done: Pick<Entry, 'effects' | 'origin'>[]
   /** The note's text afterwards, with its suggestions accepted, if it wrote any. */
   blocks?: BlockJson[]
+  /** It did something that is no part of the story, and so has no effects to undo. */
+  outsideLedger?: true
 }
 
 /** What one command means. It holds no permission logic: the gate has ruled on its targets before `execute` runs. */

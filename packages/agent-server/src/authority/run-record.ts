@@ -3,6 +3,16 @@ import type { Selectable } from 'kysely'
 import type { Bus } from '../db/bus.js'
 import type { Sql, Tables } from '../db/tables.js'
 
+/** What a run that is a step of a job inherits. */
+export interface StepProgress {
+  /** The records that the job has made. */
+  created: string[]
+  /** What earlier tries at the same step did, as `madeSignatures`. */
+  made: string[]
+  /** The notes that they wrote in. */
+  written: string[]
+}
+
 /** What the server has seen a run do. The gate goes by this, never by what a loop reports. */
 export interface Progress {
   /** The notes it has changed. */
@@ -10,6 +20,7 @@ export interface Progress {
   manyNotesAllowed: boolean
   /** Its chat has been given text that is still untrusted. Worked out afresh for each card. */
   wary?: boolean
+  step?: StepProgress
   /** The release that its chat is fixed at. */
   horizon?: string
   /** By note id: the text revision it was given, and how many characters of that, from the start, without a gap. */

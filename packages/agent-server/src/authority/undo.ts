@@ -3,6 +3,7 @@ import { gate } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf } from '../accounts/access.js'
 import { findCards } from '../ledger/cards.js'
+import type { Draft } from '../ledger/draft.js'
 import { reverseCards } from '../ledger/entries.js'
 import type { Address, Ledger } from '../ledger/ledger.js'
 import { ownCard } from './cards.js'
@@ -29,6 +30,22 @@ export class Undo {
     return this.#reverse(run.userId, run, { runId: run.id }, run.id, direction)
   }
 
+  /** Reverses a person's cards in a commit of the caller's, under their present permissions. */
+  async within(
+    draft: Draft,
+    userId: string,
+    cardIds: readonly string[],
+    direction: Direction,
+  ): Promise<UndoReport> {
+    const access = mayEdit(await accessOf(draft.sql, userId, draft.base.branch.projectId))
+    return reverseCards(draft, cardIds, direction, (action, effect) => {
+      const record = draft.story.records.get(effect.id) ?? (effect.kind === 'record' ? effect.before : null)
+      const target = record ? recordTarget(draft.story, record) : wholeProject
+      const verdict = gate(access, action === 'text.offer' ? 'text.edit' : action, target)
+      return verdict.verdict === 'refuse' ? verdict.reason : undefined
+    })
+  }
+
   #reverse(
     userId: string,
     address: Address,
@@ -37,7 +54,6 @@ export class Undo {
     direction: Direction,
   ): Promise<UndoReport> {
     return this.#ledger.commit(address, async (draft) => {
-      const access = mayEdit(await accessOf(draft.sql, userId, address.projectId))
       if (runId !== null) {
         const run = await lockRun(draft.sql, runId)
         if (isLive(run)) throw new InkwardenError('run_active', 'This run is still going.')
@@ -46,17 +62,11 @@ export class Undo {
         await announce(this.#ledger.database.bus, draft.sql, run)
       }
       const cards = await findCards(draft.sql, { ...which, userId })
-      return reverseCards(
+      return this.within(
         draft,
+        userId,
         cards.map(({ id }) => id),
         direction,
-        (action, effect) => {
-          const record =
-            draft.story.records.get(effect.id) ?? (effect.kind === 'record' ? effect.before : null)
-          const target = record ? recordTarget(draft.story, record) : wholeProject
-          const verdict = gate(access, action === 'text.offer' ? 'text.edit' : action, target)
-          return verdict.verdict === 'refuse' ? verdict.reason : undefined
-        },
       )
     })
   }

@@ -27,6 +27,12 @@ export class ProjectLine extends Line {
   protected notice(message: BusMessage): void {
     // As a step, so that nothing is told to someone who has yet to be admitted.
     if (message.type === 'commit') this.step(() => this.#advance(message.revision))
+    if (message.type === 'job') {
+      const { userId, jobId } = message
+      this.step(() => {
+        if (!userId || userId === this.visitor?.userId) this.#signals.put(jobId, { type: 'job', jobId })
+      })
+    }
     if (message.type === 'run') {
       const { userId, chatId, runId } = message
       this.step(() => {

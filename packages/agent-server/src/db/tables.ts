@@ -4,6 +4,7 @@ import type { Mode, ProjectRole, WorkspaceRole } from '@inkwarden/protocol/rules
 import type { ErrorBody, RunEvent } from '@inkwarden/protocol/run'
 import type { ColumnType, Generated, Kysely } from 'kysely'
 import type { ConnectionTables } from './connection-tables.js'
+import type { JobTables } from './job-tables.js'
 
 /** A `json` column: read as a value, written as `JSON.stringify` of it. Unlike `jsonb` and `text`, it holds any string. */
 export type Json<Value> = ColumnType<
@@ -18,7 +19,7 @@ interface InBranch {
 }
 
 /** Column and table names are snake_case in the database. */
-export interface Tables extends ConnectionTables {
+export interface Tables extends ConnectionTables, JobTables {
   secrets: { name: string; value: string }
   users: { id: string; email: string; name: string; passwordHash: string | null; createdAt: Generated<Date> }
   sessions: { hash: string; userId: string; expiresAt: Date }
@@ -67,6 +68,7 @@ export interface Tables extends ConnectionTables {
     forkRevision: number | null
     state: 'open' | 'merged' | 'discarded'
     epoch: string
+    mergeCard: string | null
   }
   /** `data` is null where the record has been removed. */
   records: InBranch & { id: string; data: Json<StoryRecord | null>; revision: number }
@@ -149,6 +151,8 @@ export interface Tables extends ConnectionTables {
     chatId: string | null
     userId: string
     connectionId: string | null
+    /** The step of a job that it is a try at. Such a run has a chat to itself. */
+    stepId: string | null
     mode: Mode
     model: string
     place: 'browser' | 'server' | 'outside'

@@ -16,6 +16,7 @@ import { horizonRoutes } from './horizon-routes.js'
 import { inlineRoutes } from './inline-routes.js'
 import { passageRoutes } from './passage-routes.js'
 import { transferRoutes } from './transfer-routes.js'
+import { jobRoutes } from './job-routes.js'
 import { modelRoutes } from './model-routes.js'
 import type { HostPages } from './links.js'
 import { baseUrl, originRefusal } from './origins.js'
@@ -46,6 +47,7 @@ const apiRoutes = [
   modelRoutes,
   assetRoutes,
   branchRoutes,
+  jobRoutes,
   continuityRoutes,
   horizonRoutes,
   inlineRoutes,

@@ -23,12 +23,17 @@ export async function fork(main: Draft, prefix: string): Promise<Branch & { name
 }
 
 /** Closes a branch. Its records and text go, and so do the states of main that no open branch stands on any more. */
-export async function close(main: Draft, branch: Branch, state: 'merged' | 'discarded'): Promise<void> {
+export async function close(
+  main: Draft,
+  branch: Branch,
+  state: 'merged' | 'discarded',
+  mergeCard?: string,
+): Promise<void> {
   const { sql } = main
   const { projectId, id } = branch
   await sql
     .updateTable('branches')
-    .set({ state })
+    .set({ state, mergeCard })
     .where((row) => row.and({ projectId, id }))
     .execute()
   for (const table of ['records', 'textUpdates', 'checkpoints', 'versions'] as const) {

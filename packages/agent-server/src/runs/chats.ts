@@ -2,11 +2,13 @@ import { mainBranch, type Chat, type Exposure, type Run } from '@inkwarden/proto
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf } from '../accounts/access.js'
 import type { Authority } from '../authority/authority.js'
+import type { Cards } from '../authority/cards.js'
 import { standing } from '../authority/exposure.js'
 import { mayUseAi } from '../authority/permission.js'
 import { isLive } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
 import { expiryHorizon } from '../ledger/cards.js'
+import type { Draft } from '../ledger/draft.js'
 import { checkId, notFound } from '../story/parse.js'
 import { cutAt } from '../tools/pages.js'
 import { latestRuns, presentRun, runsPerChat } from './stored-run.js'
@@ -20,7 +22,7 @@ export function chatTitle(message: string): string {
   return end < line.length ? `${line.slice(0, end).trim()}…` : line
 }
 
-/** An outside client's chat is no conversation, and shows only with its connection. */
+/** The chat of an outside client, or of a job's step, is no conversation, and shows only with its connection or job. */
 async function findChats(
   sql: Sql,
   filter: { userId: string; id?: string; projectId?: string },
@@ -45,7 +47,7 @@ async function findChats(
           selectFrom('runs')
             .select('id')
             .whereRef('runs.chatId', '=', 'chats.id')
-            .where('place', '=', 'outside'),
+            .where((run) => run('place', '=', 'outside').or('stepId', 'is not', null)),
         ),
       ),
     )
@@ -65,6 +67,24 @@ export async function ownChat(sql: Sql, userId: string, id: string): Promise<Cha
   const [chat] = await findChats(sql, { userId, id: checkId(id, 'chat') })
   if (!chat) throw notFound('chat')
   return chat
+}
+
+/** Erases what was said and refuses what was waiting. The changes stay, in the story and in the ledger. */
+export async function eraseChat(draft: Draft, cards: Cards, id: string): Promise<void> {
+  const { sql } = draft
+  const runs = await sql.selectFrom('runs').selectAll().where('chatId', '=', id).forNoKeyUpdate().execute()
+  if (runs.some(isLive)) throw new InkwardenError('run_active', 'A run in this chat is still going.')
+  for (const run of runs) await cards.declineWaiting(draft, run.id)
+  await sql
+    .deleteFrom('runEvents')
+    .where('runId', 'in', sql.selectFrom('runs').select('id').where('chatId', '=', id))
+    .execute()
+  await sql
+    .updateTable('runs')
+    .set((run) => ({ request: '{}', error: null, attempt: run('attempt', '+', 1) }))
+    .where('chatId', '=', id)
+    .execute()
+  await sql.deleteFrom('chats').where('id', '=', id).execute()
 }
 
 export class Chats {
@@ -99,29 +119,10 @@ export class Chats {
     return standing(reading.story, exposure ?? [], (noteId) => reading.untrustedOperations(noteId))
   }
 
-  /** Erases what was said and refuses what was waiting. The changes stay, in the story and in the ledger. */
   async remove(userId: string, id: string): Promise<void> {
     const { projectId } = await ownChat(this.#sql, userId, id)
-    await this.#authority.ledger.commit({ projectId, branchId: mainBranch }, async (draft) => {
-      const { sql } = draft
-      const runs = await sql
-        .selectFrom('runs')
-        .selectAll()
-        .where('chatId', '=', id)
-        .forNoKeyUpdate()
-        .execute()
-      if (runs.some(isLive)) throw new InkwardenError('run_active', 'A run in this chat is still going.')
-      for (const run of runs) await this.#authority.cards.declineWaiting(draft, run.id)
-      await sql
-        .deleteFrom('runEvents')
-        .where('runId', 'in', sql.selectFrom('runs').select('id').where('chatId', '=', id))
-        .execute()
-      await sql
-        .updateTable('runs')
-        .set((run) => ({ request: '{}', error: null, attempt: run('attempt', '+', 1) }))
-        .where('chatId', '=', id)
-        .execute()
-      await sql.deleteFrom('chats').where('id', '=', id).execute()
-    })
+    await this.#authority.ledger.commit({ projectId, branchId: mainBranch }, (draft) =>
+      eraseChat(draft, this.#authority.cards, id),
+    )
   }
 }

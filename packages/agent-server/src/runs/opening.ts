@@ -3,18 +3,18 @@ import type { RunRequest } from '@inkwarden/protocol'
 import { InkwardenError, type Message } from '@inkwarden/protocol/run'
 import { expose } from '../authority/exposure.js'
 import type { Reading } from '../authority/reading.js'
-import { noProgress } from '../authority/run-record.js'
+import { noProgress, type StepProgress } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
 import { notFound } from '../story/parse.js'
 import { readingFor } from '../tools/as-of.js'
 import { Marker } from '../tools/marker.js'
 import { withGiven } from '../tools/toolbox.js'
-import { brief, userMessage, withinHorizon } from './briefing.js'
+import { brief, userMessage, withinHorizon, type Enclosure } from './briefing.js'
 import { chatTitle, ownChat } from './chats.js'
 import type { Engine } from './engine.js'
 import { guideFor } from './guide/guide.js'
 import { historyBefore } from './history.js'
-import { storeRun, type StoredRun } from './stored-run.js'
+import { storeRun, type Form, type StoredRun } from './stored-run.js'
 
 /** What a request's chat may read: all of the project, or what its horizon reveals. */
 export async function chatReading(
@@ -36,8 +36,17 @@ export async function chatReading(
 /** Stores a run whose message is ready, and gives it back with the messages that its loop starts from. */
 export type Opening = (
   sql: Sql,
-  chat: { chatId: string; declined: string[] },
+  chat: { chatId: string; declined: string[]; stepId?: string },
 ) => Promise<{ run: StoredRun; messages: Message[] }>
+
+/** What a step of a job adds to a run. */
+export interface StepParts {
+  /** With a form, only `context` goes along with the message. */
+  form?: Form
+  context?: (marker: Marker) => Promise<Enclosure[]>
+  maxSteps?: number
+  progress?: StepProgress
+}
 
 /** Does the reading for a new run ahead of the transaction that stores it, which holds the project's lock. */
 export async function prepareRun(
@@ -45,6 +54,7 @@ export async function prepareRun(
   reading: Reading,
   asked: RunRequest,
   engine: Engine,
+  { form, context, maxSteps, progress: step }: StepParts = {},
 ): Promise<Opening> {
   const id = randomUUID()
   const horizon = reading.horizon?.release
@@ -52,19 +62,23 @@ export async function prepareRun(
   const { contextTokens, source } = engine
   const marker = new Marker(reading, id)
   const { request, withheld } = await withinHorizon(reading, { ...asked, mode })
-  const guide = engine.guided ? await guideFor(reading, marker, request) : undefined
-  const { enclosures, given, shortened } = guide
-    ? { enclosures: [], given: [], shortened: [] }
-    : await brief(reading, marker, request, contextTokens)
+  const guide = engine.guided && !form ? await guideFor(reading, marker, request) : undefined
+  const { enclosures, given, shortened } =
+    guide || form
+      ? { enclosures: [], given: [], shortened: [] }
+      : await brief(reading, marker, request, contextTokens)
+  const along = [...enclosures, ...((!guide && (await context?.(marker))) || [])]
 
-  return async (sql, { chatId, declined }) => {
+  return async (sql, { chatId, declined, stepId }) => {
     const { message, mentions, openNote, selection, tour } = asked
     const history = await historyBefore(sql, chatId)
-    const parts = userMessage(enclosures, message, history, contextTokens)
+    const parts = userMessage(along, message, history, contextTokens)
     const sent = parts.map(({ text }) => text).join('')
     const run = await storeRun(sql, chatTitle(message), {
       id,
       projectId: reading.view.branch.projectId,
+      branchId: reading.view.branch.id,
+      stepId,
       chatId,
       userId,
       connectionId: null,
@@ -72,11 +86,23 @@ export async function prepareRun(
       model: engine.name,
       place: engine.place,
       request: {
-        ...{ message, mentions, openNote, selection, tour, sent, guide, contextTokens, source },
+        ...{
+          message,
+          mentions,
+          openNote,
+          selection,
+          tour,
+          sent,
+          guide,
+          form,
+          maxSteps,
+          contextTokens,
+          source,
+        },
         parts: parts.map(({ text, ...part }) => ({ ...part, length: text.length })),
         shortened: [...withheld, ...shortened],
       },
-      progress: { ...noProgress, reads: withGiven({}, reading, given), declined, horizon },
+      progress: { ...noProgress, reads: withGiven({}, reading, given), declined, horizon, step },
     })
     await expose(sql, chatId, marker.found)
     return { run, messages: [...history, { role: 'user', text: sent }] }

@@ -81,7 +81,7 @@ export class Runs {
         return opened
       },
     )
-    return this.#launch(run, engine, messages)
+    return this.launch(run, engine, messages)
   }
 
   async sent(userId: string, runId: string): Promise<Sent> {
@@ -98,8 +98,11 @@ export class Runs {
   /** Goes on after an answered card or an interruption, on the person's present model. */
   async resume(userId: string, runId: string): Promise<StartedRun> {
     const { database, authority, models, transcripts, catalogue } = this.#parts
-    const { projectId, request, progress } = await this.#usable(userId, runId)
-    const reading = await readingFor(await authority.projects.read(userId, projectId), progress.horizon)
+    const { projectId, branchId, request, progress } = await this.#usable(userId, runId)
+    const reading = await readingFor(
+      await authority.projects.read(userId, projectId, branchId),
+      progress.horizon,
+    )
     const engine = await engineFor(models, userId, projectId, request)
     const run = await database.sql.transaction().execute((sql) =>
       transcripts.change(sql, runId, async (run) => {
@@ -124,7 +127,7 @@ export class Runs {
       [...history, { role: 'user', text: request.sent }],
       await eventsOf(database.sql, run),
     )
-    return this.#launch(run, engine, messages)
+    return this.launch(run, engine, messages)
   }
 
   /** Answers a card. A server run then goes on by itself, if it still has a model there. */
@@ -238,14 +241,17 @@ export class Runs {
     return declined
   }
 
-  async #launch(run: StoredRun, engine: Engine, messages: Message[]): Promise<StartedRun> {
+  /** Hands a stored run to its loop: this process's, or by a grant, a tab's. */
+  async launch(run: StoredRun, engine: Engine, messages: Message[]): Promise<StartedRun> {
     const { database, catalogue, tokens, loops } = this.#parts
     const presented = await presentRun(database.sql, run)
+    const { form, maxSteps = Infinity } = run.request
     const setup: RunSetup = {
       instructions: instructions[run.mode],
       tools: catalogue.definitions(run.mode),
       messages,
-      maxSteps: limits.modelCalls[run.mode] - run.steps,
+      maxSteps: Math.min(maxSteps, limits.modelCalls[run.mode]) - run.steps,
+      ...(form && { ...form, tools: [], maxSteps: 1 }),
       guide: run.request.guide && wholeGuide(run.request.guide, presented.cards.at(-1)),
     }
     if (!engine.model)

@@ -39,7 +39,7 @@ function guidedParts({ instructions, examples, sort, question, changes }: Guide)
 
 /** A run's context at its latest finished model call, or at its first. It is rebuilt as the loop built it. */
 export async function sentBy(sql: Sql, run: StoredRun, tools: readonly ToolDefinition[]): Promise<Sent> {
-  const { guide, sent, contextTokens } = run.request
+  const { guide, form, sent, contextTokens } = run.request
   const events = await eventsOf(sql, run)
   const latest = events.findLast((event) => event.type === 'reply')
   const before = latest ? events.slice(0, events.lastIndexOf(latest)) : []
@@ -50,8 +50,8 @@ export async function sentBy(sql: Sql, run: StoredRun, tools: readonly ToolDefin
   const parts: Part[] = guide
     ? guidedParts(wholeGuide(guide))
     : [
-        { kind: 'instructions', label: 'Instructions', text: instructions[run.mode] },
-        ...tools.map(({ name, description, parameters }): Part => {
+        { kind: 'instructions', label: 'Instructions', text: form?.instructions ?? instructions[run.mode] },
+        ...(form ? [] : tools).map(({ name, description, parameters }): Part => {
           return { kind: 'tools', label: name, text: JSON.stringify({ name, description, parameters }) }
         }),
         ...messages.slice(0, request).map((message) => partOf('history', message)),

@@ -1,6 +1,5 @@
 import { runAgent, type Model } from '@inkwarden/agent-client'
-import { guided } from '@inkwarden/agent-client/guided'
-import { batchingHost, transcriptWriter } from '@inkwarden/agent-client/mcp'
+import { batchingHost, modelFor, transcriptWriter } from '@inkwarden/agent-client/mcp'
 import { InkwardenError, type RunSetup } from '@inkwarden/protocol/run'
 import type { Log } from '../log.js'
 import type { Bus } from '../db/bus.js'
@@ -20,6 +19,7 @@ export class ServerLoops {
   readonly #transcripts: Transcripts
   readonly #log: Log
   readonly #loops = new Set<Loop>()
+  readonly #listeners: ((run: StoredRun) => void)[] = []
   readonly #unsubscribe: () => void
 
   constructor(bus: Bus, calls: Calls, transcripts: Transcripts, log: Log) {
@@ -36,6 +36,10 @@ export class ServerLoops {
     return [...this.#loops].map(({ run }) => run)
   }
 
+  onEnd(listener: (run: StoredRun) => void): void {
+    this.#listeners.push(listener)
+  }
+
   start(run: StoredRun, setup: RunSetup, model: Model): void {
     const controller = new AbortController()
     const ended = this.#run(run, setup, model, controller)
@@ -43,7 +47,10 @@ export class ServerLoops {
         if (!(err instanceof InkwardenError))
           this.#log.error({ err, runId: run.id }, 'a run could not be recorded')
       })
-      .finally(() => this.#loops.delete(loop))
+      .finally(() => {
+        this.#loops.delete(loop)
+        for (const listener of this.#listeners) listener(run)
+      })
     const loop = { run, controller, ended }
     this.#loops.add(loop)
   }
@@ -63,7 +70,7 @@ export class ServerLoops {
     const signal = AbortSignal.any([controller.signal, transcript.signal])
     await runAgent({
       ...setup,
-      model: setup.guide ? guided(model, setup.guide) : model,
+      model: modelFor(model, setup),
       host,
       signal,
       onEvent: transcript.write,

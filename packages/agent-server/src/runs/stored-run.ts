@@ -7,12 +7,19 @@ import {
   type RunRequest,
   type SentPart,
 } from '@inkwarden/protocol'
-import type { RunEvent } from '@inkwarden/protocol/run'
+import type { JsonObject, RunEvent } from '@inkwarden/protocol/run'
 import { isLive, type RunRecord } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
 import { findCards, presentChanges } from '../ledger/cards.js'
 import { checkId, notFound } from '../story/parse.js'
 import type { RequestGuide } from './guide/guide.js'
+
+/** In place of a mode's instructions and tools: one model call, whose reply is JSON. */
+export interface Form {
+  instructions: string
+  schema: JsonObject
+  maxTokens: number
+}
 
 /** What a run was asked, fixed when it starts. */
 export interface StoredRequest extends Pick<
@@ -27,6 +34,9 @@ export interface StoredRequest extends Pick<
   contextTokens: number
   /** The part of its guide that varies, if its turns are guided. */
   guide?: RequestGuide
+  form?: Form
+  /** Fewer model calls than its mode allows. */
+  maxSteps?: number
   /** Whose model it is. Absent where there is no usage to record. */
   source?: ModelChoice['source']
 }
@@ -49,9 +59,9 @@ export async function ownRun(sql: Sql, userId: string, id: string): Promise<Stor
 type NewRun = Pick<
   StoredRun,
   'projectId' | 'userId' | 'connectionId' | 'mode' | 'model' | 'place' | 'request' | 'progress'
-> & { id?: string; chatId: string }
+> & { id?: string; chatId: string; branchId?: string; stepId?: string }
 
-/** Starts a run on main. Its chat is made, with this title and the run's horizon, if it is not there yet. */
+/** Starts a run, on main unless it names a branch. Its chat is made, with this title and the run's horizon, if it is not there yet. */
 export async function storeRun(sql: Sql, title: string, run: NewRun): Promise<StoredRun> {
   const { chatId, projectId, userId } = run
   await sql
@@ -64,7 +74,7 @@ export async function storeRun(sql: Sql, title: string, run: NewRun): Promise<St
     .values({
       ...run,
       id: run.id ?? randomUUID(),
-      branchId: mainBranch,
+      branchId: run.branchId ?? mainBranch,
       state: 'running',
       request: JSON.stringify(run.request),
       progress: JSON.stringify(run.progress),

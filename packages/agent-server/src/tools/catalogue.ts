@@ -11,6 +11,7 @@ import { passageTools } from './passage-tools.js'
 import { lookup } from './lookup/index.js'
 import { setEvent, setRelease, setSetup, setThread } from './plot-tools.js'
 import { outline } from './outline.js'
+import { planJob } from './plan-job.js'
 import { read } from './read.js'
 import { search } from './search.js'
 import { editText, writeText } from './text-tools.js'
@@ -37,6 +38,7 @@ const storyTools = [
   setSetup,
   setRelease,
   setCanvas,
+  planJob,
 ]
 
 export const Keyed = z.object({

@@ -7,6 +7,7 @@ import type { HorizonRoutes } from './horizon.js'
 import type { InlineRoutes } from './inline.js'
 import type { PassageRoutes } from './passages.js'
 import type { TransferRoutes } from './transfer.js'
+import type { JobRoutes } from './jobs.js'
 import type { ModelRoutes } from './models.js'
 import type { RunRoutes } from './runs.js'
 import type { StoryRoutes } from './story.js'
@@ -21,6 +22,7 @@ export type Routes = AccountRoutes &
   StoryRoutes &
   AssetRoutes &
   BranchRoutes &
+  JobRoutes &
   ConnectionRoutes &
   ContinuityRoutes &
   HorizonRoutes &

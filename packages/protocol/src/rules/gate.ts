@@ -14,6 +14,8 @@ export interface RunSoFar {
   manyNotesAllowed: boolean
   /** It has been given untrusted text, so its Auto is gated as Suggest. */
   wary?: boolean
+  /** It is a step of a job, whose list a person has approved. `created` holds the notes that the job has made. */
+  step?: { created: readonly string[] }
 }
 
 export interface Actor extends Access {
@@ -56,6 +58,7 @@ export type Verdict =
 const kinds: Record<Action, 'text' | 'comment' | 'structure' | 'removal' | 'canon' | 'trash' | 'person'> = {
   'text.replaceAll': 'text',
   'comment.add': 'comment',
+  'job.plan': 'comment',
   'text.move': 'structure',
   'text.link': 'structure',
   'note.release': 'structure',
@@ -115,7 +118,7 @@ function commentRefusal({ role }: Access, action: Action, { othersWords }: Targe
 
 function personRefusal(access: Access, action: Action, target: Target): Refusal | undefined {
   if (action.startsWith('comment.')) return commentRefusal(access, action, target)
-  if (action === 'text.offer') return aiRefusal(access)
+  if (action === 'text.offer' || action === 'job.plan') return aiRefusal(access)
   if (action === 'note.lock' && !canManage(access.role)) {
     return refuse('forbidden', 'Only an owner or admin can lock or unlock a note.')
   }
@@ -127,6 +130,8 @@ function agentRefusal(access: Access, run: RunSoFar, action: Action): Refusal | 
   if (refusal) return refusal
   if (kinds[action] === 'person') return refuse('forbidden', 'Only a person can do that, in the app.')
   if (run.mode === 'ask') return refuse('wrong_mode', 'Ask mode only reads.')
+  if (run.step && action === 'job.plan')
+    return refuse('declined', 'This is already a step of a plan. Do the work itself.')
   return undefined
 }
 
@@ -139,18 +144,33 @@ function lockRefusal(action: Action, target: Target): Refusal | undefined {
   return undefined
 }
 
-function agentVerdict(run: RunSoFar, action: Action, target: Target): Verdict {
-  if (target.onBranch || kinds[action] === 'comment') return apply
+/** What always needs a person's own word, and why. */
+function gravity(action: Action, target: Target): Extract<Verdict, { verdict: 'ask' }> | undefined {
   if (kinds[action] === 'trash') return { verdict: 'ask', rule: 'trash', reason: 'Trashing always asks.' }
   if (kinds[action] === 'removal' && target.hasDependants)
     return { verdict: 'ask', rule: 'trash', reason: 'Other records depend on it.' }
-  if (kinds[action] === 'canon')
-    return { verdict: 'ask', rule: 'canon', reason: 'A change of canon always asks.' }
+  if (kinds[action] !== 'canon') return undefined
+  return { verdict: 'ask', rule: 'canon', reason: 'A change of canon always asks.' }
+}
+
+function agentVerdict(run: RunSoFar, action: Action, target: Target): Verdict {
+  if (target.onBranch || kinds[action] === 'comment') return apply
+  const grave = gravity(action, target)
+  if (grave && run.step)
+    return refuse(
+      'declined',
+      'A job cannot trash, remove or change canon. Say what you would have done, and go on.',
+    )
+  if (grave) return grave
   if (target.brief) return { verdict: 'ask', rule: 'brief', reason: 'The story brief guides every run.' }
+  if (run.step && !run.wary) {
+    const existingText = kinds[action] === 'text' && !run.step.created.includes(target.id)
+    return run.mode === 'suggest' && existingText ? { verdict: 'suggest' } : apply
+  }
   if (run.mode === 'suggest' || run.wary) {
     if (kinds[action] === 'text') return { verdict: 'suggest' }
     const reason =
-      run.mode === 'suggest'
+      run.mode === 'suggest' && !run.step
         ? 'Suggest asks before any change that cannot be a suggestion.'
         : 'This chat has read text that nobody has vouched for.'
     return { verdict: 'ask', rule: 'mode', reason }

@@ -1,6 +1,6 @@
 import type { ErrorBody } from './errors.js'
 import type { Guide } from './guide.js'
-import type { AssistantMessage, Message, ToolDefinition, ToolResult, Usage } from './messages.js'
+import type { AssistantMessage, JsonObject, Message, ToolDefinition, ToolResult, Usage } from './messages.js'
 
 export type Outcome = 'done' | 'waiting' | 'stopped' | 'capped' | 'failed'
 export type Activity = 'loading' | 'reading' | 'thinking' | 'writing' | 'working' | 'retrying' | 'compacting'
@@ -34,4 +34,7 @@ export interface RunSetup {
   maxSteps: number
   /** Present when the model is to be given guided turns. */
   guide?: Guide
+  /** Present, in place of tools, when the reply is to be JSON of this shape. */
+  schema?: JsonObject
+  maxTokens?: number
 }

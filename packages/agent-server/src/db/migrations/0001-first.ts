@@ -51,7 +51,7 @@ create index on usage (user_id, created_at);
 
 create table branches (
   project_id uuid not null references projects on delete cascade, id text not null, name text not null,
-  fork_revision integer, state text not null, epoch text not null, primary key (project_id, id)
+  fork_revision integer, state text not null, epoch text not null, merge_card uuid, primary key (project_id, id)
 );
 create table records (
   project_id uuid not null, branch_id text not null, id text not null, data json, revision integer not null,
@@ -88,6 +88,24 @@ create table asset_data (
   bytes integer not null, data bytea not null, primary key (project_id, hash)
 );
 
+create table jobs (
+  id uuid primary key, project_id uuid not null, branch_id text not null,
+  user_id uuid not null references users on delete cascade, kind text not null, title json not null,
+  request json not null, mode text not null, state text not null, problem json, exposure json not null,
+  version integer not null default 0, updated_at timestamptz not null default clock_timestamp(),
+  foreign key (project_id, branch_id) references branches on delete cascade
+);
+create index on jobs (project_id, updated_at);
+create index on jobs (state) where state in ('running', 'pausing');
+create table job_steps (
+  id uuid primary key, job_id uuid not null references jobs on delete cascade,
+  position bigint generated always as identity, turn integer, kind text not null, title json not null,
+  instruction json not null, data json, state text not null, answer json,
+  checkpoint_id uuid references checkpoints on delete set null
+);
+create index on job_steps (job_id);
+create index on job_steps (checkpoint_id) where checkpoint_id is not null;
+
 create table chats (
   id uuid primary key, project_id uuid not null references projects on delete cascade,
   user_id uuid not null references users on delete cascade, title json not null, horizon text, exposure json,
@@ -99,6 +117,7 @@ create table runs (
   branch_id text not null, chat_id uuid references chats on delete set null,
   user_id uuid not null references users on delete cascade,
   connection_id uuid references connections on delete set null, mode text not null, model text not null,
+  step_id uuid references job_steps on delete set null,
   place text not null, state text not null, error json, attempt integer not null default 1,
   steps integer not null default 0, calls integer not null default 0, input_tokens integer not null default 0,
   output_tokens integer not null default 0, event_count integer not null default 0, request json not null,
@@ -107,6 +126,7 @@ create table runs (
   foreign key (project_id, branch_id) references branches on delete cascade
 );
 create index on runs (chat_id, position);
+create index on runs (step_id) where step_id is not null;
 create index on runs (connection_id, position) where connection_id is not null;
 create table run_events (
   run_id uuid not null references runs on delete cascade, position integer not null, event json not null,
