@@ -26,3 +26,9 @@ export const roleRights: Record<Role, string> = {
   admin: 'Can write in every project, and manage people, settings and locks.',
   owner: 'Can write in every project, and manage people, settings and locks.',
 }
+
+/** `12 kB`, `1.5 MB`. */
+export function size(bytes: number): string {
+  const [unit, scale] = bytes < 1e6 ? ['kilobyte', 1e3] : bytes < 1e9 ? ['megabyte', 1e6] : ['gigabyte', 1e9]
+  return (bytes / scale).toLocaleString(undefined, { style: 'unit', unit, maximumFractionDigits: 1 })
+}

@@ -1,19 +1,27 @@
 <script lang="ts">
-  import { resolve } from '$app/paths'
-  import { canManage } from '@inkwarden/protocol/rules'
   import BookOpen from '@lucide/svelte/icons/book-open'
   import ChevronDown from '@lucide/svelte/icons/chevron-down'
   import Plus from '@lucide/svelte/icons/plus'
+  import Settings from '@lucide/svelte/icons/settings'
   import { onMount } from 'svelte'
-  import { Button, EmptyState, Menu, toastError } from '../ui'
-  import { capital } from '../wording'
+  import AccountSection from '../settings/AccountSection.svelte'
+  import SettingsFrame from '../settings/SettingsFrame.svelte'
+  import WorkspaceSection from '../settings/WorkspaceSection.svelte'
+  import { Button, EmptyState, IconButton, Menu, toastError } from '../ui'
   import { accountMenu } from './account-menu'
   import NewProject from './NewProject.svelte'
+  import ProjectCard from './ProjectCard.svelte'
   import { session, type SignedIn } from './session.svelte'
   import Wordmark from './Wordmark.svelte'
 
   let { person, projects, workspaces }: SignedIn = $props()
   let creating = $state(false)
+  /** The section of the settings on show: `account`, or a workspace's id. */
+  let settings: string | undefined = $state()
+  const sections = $derived([
+    ...workspaces.map(({ id, name }) => ({ id, label: workspaces.length > 1 ? name : 'Workspace' })),
+    { id: 'account', label: 'Account' },
+  ])
 
   onMount(() => void session.load().catch(toastError))
 </script>
@@ -21,8 +29,9 @@
 <svelte:head><title>Projects · Inkwarden</title></svelte:head>
 
 <header class="row">
-  <Wordmark />
-  <Menu groups={accountMenu(() => {})} align="end">
+  <div class="mark"><Wordmark /></div>
+  <IconButton icon={Settings} label="Settings" onclick={() => (settings = sections[0]?.id)} />
+  <Menu groups={accountMenu(() => (settings = 'account'))} align="end">
     {#snippet trigger(props)}
       <Button {...props} variant="ghost">
         <span class="name truncate">{person.name}</span><ChevronDown size={14} />
@@ -41,18 +50,7 @@
 
   {#if projects.length > 0}
     <ul class="plain-list">
-      {#each projects as { id, title, role, workspaceId } (id)}
-        {const workspace = $derived(workspaces.find(({ id }) => id === workspaceId))}
-        <li>
-          <a href={resolve('/p/[project]', { project: id })}>
-            <span class="title">{title}</span>
-            <span class="hint">
-              {workspace?.name ?? 'Shared with you'}
-              {#if !canManage(role)}· {capital(role)}{/if}
-            </span>
-          </a>
-        </li>
-      {/each}
+      {#each projects as project (project.id)}<ProjectCard {...project} />{/each}
     </ul>
   {:else}
     <EmptyState icon={BookOpen} title="No projects yet">
@@ -64,11 +62,26 @@
 </main>
 
 {#if creating}<NewProject {workspaces} onclose={() => (creating = false)} />{/if}
+{#if settings}
+  <SettingsFrame tabs={sections} bind:value={settings}>
+    {#snippet section(id)}
+      {#if id === 'account'}
+        <AccountSection ai={workspaces.some(({ aiEnabled }) => aiEnabled)} />
+      {:else}
+        <WorkspaceSection workspaceId={id} />
+      {/if}
+    {/snippet}
+  </SettingsFrame>
+{/if}
 
 <style>
-  header,
+  .mark,
+  h1 {
+    flex: 1;
+  }
+
   .heading {
-    justify-content: space-between;
+    flex-wrap: wrap;
   }
 
   header {
@@ -94,32 +107,5 @@
     grid-template-columns: repeat(auto-fill, minmax(9.25rem, 1fr));
     gap: var(--space-5);
     margin-top: var(--space-6);
-  }
-
-  /* A bound book: a spine on the left, round corners on the right. */
-  a {
-    display: flex;
-    flex-direction: column;
-    justify-content: space-between;
-    gap: var(--space-4);
-    height: 100%;
-    min-height: 14.5rem;
-    padding: var(--space-5) var(--space-4) var(--space-4);
-    border: 1px solid var(--line);
-    border-left: 6px solid var(--accent);
-    border-radius: 3px var(--radius-lg) var(--radius-lg) 3px;
-    background: var(--raised);
-    color: inherit;
-    overflow-wrap: anywhere;
-    text-decoration: none;
-    transition: box-shadow 0.15s;
-  }
-
-  a:hover {
-    box-shadow: var(--shadow);
-  }
-
-  .title {
-    font: 500 1.1875rem / 1.3 var(--font-book);
   }
 </style>

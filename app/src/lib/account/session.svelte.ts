@@ -10,6 +10,10 @@ class SessionState {
   /** Undefined until it is first loaded. */
   current: Session | undefined = $state.raw()
 
+  get signedIn(): SignedIn | undefined {
+    return this.current?.state === 'signed-in' ? this.current : undefined
+  }
+
   async load(): Promise<void> {
     this.current = await api('GET /api/session')
   }
@@ -27,7 +31,7 @@ class SessionState {
 
   /** Loads the page afresh, so that nothing of this person stays in memory, or in storage, for the next. */
   async signOut(destination: string): Promise<void> {
-    const person = this.current?.state === 'signed-in' ? this.current.person : undefined
+    const person = this.signedIn?.person
     await api('DELETE /api/session')
     if (person) {
       forgetBrowserKey(person.id)

@@ -42,7 +42,8 @@ export class NoteActions {
   }
 
   /** Offers to carry a new name into the prose, which keeps its words when a note is renamed. */
-  renamed(noteId: string, before: string): void {
+  async renamed(noteId: string, before: string): Promise<void> {
+    await this.#queue
     const note = this.#project.story.findNote(noteId)
     if (!note || !namedKinds.includes(note.kind) || [note.title, untitled(note.kind)].includes(before)) return
     const run = async () => this.#project.offerReplace(before, note.title)

@@ -3,6 +3,7 @@
   import { computeCommandScore } from 'bits-ui'
   import { kindIcons } from '../binder/kinds'
   import { getNoteActions } from '../binder/note-actions.svelte'
+  import { plain } from '../plain-text'
   import type { Where } from '../project/layout'
   import { getProject } from '../project/project.svelte'
   import { storyViews } from '../views/views'
@@ -37,9 +38,6 @@
   const places = { here: 'Go to', tab: 'Open in a new tab', split: 'Open in a split' }
   let query = $state('')
 
-  const fold = (text: string) =>
-    text.normalize('NFKD').replace(/\p{M}/gu, '').replace(/[‘’]/g, "'").toLowerCase().trim()
-
   const views = storyViews.map(({ id, label, icon }): Entry => ({
     label,
     icon,
@@ -62,13 +60,13 @@
   const named = $derived(
     entries.map((entry) => ({
       entry,
-      names: [entry.label, ...(entry.aliases ?? [])].map(fold),
-      placed: fold(`${entry.detail ?? ''} ${entry.label}`),
+      names: [entry.label, ...(entry.aliases ?? [])].map(plain),
+      placed: plain(`${entry.detail ?? ''} ${entry.label}`),
     })),
   )
 
   const found = $derived.by(() => {
-    const wanted = fold(query)
+    const wanted = plain(query.trim())
     if (!wanted) return entries
     const score = (name: string) => (name.length < wanted.length ? 0 : computeCommandScore(name, wanted))
     return named

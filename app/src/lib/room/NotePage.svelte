@@ -19,6 +19,8 @@
   const note = $derived(project.story.storedNote(noteId))
   const drawn = $derived(note !== undefined && fillsPage(note.kind))
   let sheet: HTMLElement
+  /** The title as it was when its field was entered. The field saves at every pause. */
+  let entered = ''
   /** The editor puts its toolbar and its status here. */
   let bar: HTMLElement | undefined = $state()
 
@@ -53,7 +55,11 @@
           .join(' / ')}
       </p>
     {/if}
-    <div class="title">
+    <div
+      class="title"
+      onfocusin={() => (entered = note?.title ?? '')}
+      onfocusout={() => actions.renamed(noteId, entered)}
+    >
       <NoteText
         {noteId}
         bare
@@ -64,7 +70,6 @@
         write={(title) => ({ title })}
         required
         onenter={() => sheet.querySelector<HTMLElement>('[contenteditable=true]')?.focus()}
-        onleave={(before) => actions.renamed(noteId, before)}
       />
     </div>
     {#if note?.locked}

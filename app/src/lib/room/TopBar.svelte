@@ -4,6 +4,7 @@
   import Minimize from '@lucide/svelte/icons/minimize-2'
   import PanelLeft from '@lucide/svelte/icons/panel-left'
   import PanelRight from '@lucide/svelte/icons/panel-right'
+  import InboxButton from '../connections/InboxButton.svelte'
   import { focusKeys, paletteCommand, tabCommands } from '../palette/commands'
   import { menuItems, showKeys } from '../palette/keys'
   import type { Side } from '../project/panes.svelte'
@@ -37,6 +38,7 @@
   </div>
   {#if right}<TabStrip group={right} label="Open tabs on the right" />{/if}
   <p class="offline" role="status">{project.online ? '' : 'Reconnecting…'}</p>
+  {#if project.may('note.create')}<InboxButton />{/if}
   {#if !panes.focused}
     <Menu groups={[menuItems(tabCommands(project)), menuItems([paletteCommand(project)])]} align="end">
       {#snippet trigger(props)}<IconButton {...props} icon={Ellipsis} label="Tabs and commands" />{/snippet}

@@ -4,6 +4,8 @@
   import ModelSettings from '../models/ModelSettings.svelte'
   import { getProject } from '../project/project.svelte'
   import { ErrorNotice, Switch, Task } from '../ui'
+  import ConnectionsLink from './ConnectionsLink.svelte'
+  import WorkspaceAi from './WorkspaceAi.svelte'
 
   const project = getProject()
   const { role, switches } = $derived(project.access)
@@ -23,9 +25,7 @@
 
 {#if canManage(role)}
   <section class="stack">
-    <Switch
-      label="AI in this workspace"
-      hint="While this is off, no project in the workspace can use AI."
+    <WorkspaceAi
       checked={switches.workspace}
       onchange={(on) => flip('PATCH /api/workspaces/:workspace', on)}
     />
@@ -40,4 +40,5 @@
   </section>
 {/if}
 
-{#if project.canUseAi}<section><ModelSettings /></section>{/if}
+{#if project.canUseAi}<section><ModelSettings /></section>
+  <ConnectionsLink />{/if}

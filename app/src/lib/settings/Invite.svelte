@@ -7,6 +7,7 @@
   import { Button, ErrorNotice, Field, Task } from '../ui'
   import { capital, roleRights } from '../wording'
 
+  let { oninvited }: { oninvited: () => Promise<unknown> } = $props()
   const project = getProject()
   const roles = RoleChoice.shape.role.options
   const task = new Task()
@@ -22,6 +23,7 @@
         body,
       })
       link = { url: new URL(url, location.origin).href, role: body.role, copied: false }
+      await oninvited()
     })
   }
 

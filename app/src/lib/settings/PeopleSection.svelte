@@ -1,33 +1,41 @@
 <script lang="ts">
-  import { RoleChoice, type Routes } from '@inkwarden/protocol'
-  import UserMinus from '@lucide/svelte/icons/user-minus'
+  import { RoleChoice, type OpenInvitation, type Routes } from '@inkwarden/protocol'
   import { onMount } from 'svelte'
   import { api } from '../api'
   import { getProject } from '../project/project.svelte'
-  import { Button, ErrorNotice, IconButton, Select, Task } from '../ui'
-  import { capital } from '../wording'
+  import { Button, ErrorNotice, Task } from '../ui'
+  import { capital, moment } from '../wording'
   import Invite from './Invite.svelte'
+  import PeopleList from './PeopleList.svelte'
 
   const project = getProject()
+  const params = { project: project.id }
   const roles = RoleChoice.shape.role.options
   const task = new Task()
   let people: Routes['GET /api/projects/:project/people']['reply'] = $state.raw([])
-  let removing: string | undefined = $state()
+  let invitations: OpenInvitation[] = $state.raw([])
+  /** A link that is on show may be the one revoked, so a revocation takes it away. */
+  let revocations = $state(0)
 
   async function load(): Promise<void> {
-    people = await api('GET /api/projects/:project/people', { params: { project: project.id } })
+    ;[people, invitations] = await Promise.all([
+      api('GET /api/projects/:project/people', { params }),
+      api('GET /api/projects/:project/invitations', { params }),
+    ])
   }
 
-  function setRole(person: string, role: (typeof roles)[number]): Promise<boolean> {
-    const params = { project: project.id, person }
-    return task.run(() =>
-      api('PUT /api/projects/:project/people/:person', { params, body: { role } }).then(load),
-    )
+  function setRole(person: string, role: (typeof roles)[number] | null): Promise<void> {
+    const request = { params: { ...params, person } }
+    const change = role
+      ? api('PUT /api/projects/:project/people/:person', { ...request, body: { role } })
+      : api('DELETE /api/projects/:project/people/:person', request)
+    return change.then(load)
   }
 
-  function remove(person: string): Promise<boolean> {
-    const params = { project: project.id, person }
-    return task.run(() => api('DELETE /api/projects/:project/people/:person', { params }).then(load))
+  function revoke(invitation: string): Promise<boolean> {
+    revocations++
+    const request = { params: { ...params, invitation } }
+    return task.run(() => api('DELETE /api/projects/:project/invitations/:invitation', request).finally(load))
   }
 
   onMount(() => {
@@ -36,55 +44,34 @@
   })
 </script>
 
-<Invite />
+{#key revocations}<Invite oninvited={load} />{/key}
+<ErrorNotice error={task.error} />
+
+{#if invitations.length > 0}
+  <section class="stack">
+    <h3>Links not yet used</h3>
+    <ul class="plain-list stack">
+      {#each invitations as { id, role, invitedBy, expiresAt } (id)}
+        <li class="row">
+          <div>
+            <p>{capital(role)}</p>
+            <p class="hint">Made by {invitedBy} · good until {moment(expiresAt)}</p>
+          </div>
+          <Button size="sm" aria-label="Revoke the {role} link" onclick={() => revoke(id)}>Revoke</Button>
+        </li>
+      {/each}
+    </ul>
+  </section>
+{/if}
 
 <section class="stack">
   <h3>People with access</h3>
-  <ErrorNotice error={task.error} />
-  <ul class="plain-list stack">
-    {#each people as { id, name, email, role } (id)}
-      <li class="row">
-        <div class="who">
-          <p class="truncate">{name}{id === project.person.id ? ' (you)' : ''}</p>
-          <p class="hint truncate">{email}</p>
-        </div>
-        {#if role === 'owner' || id === project.person.id}
-          <p class="hint">{capital(role)}</p>
-        {:else if removing === id}
-          <Button
-            size="sm"
-            variant="ghost"
-            onclick={() => (removing = undefined)}
-            {@attach (button) => button.focus()}
-          >
-            Keep
-          </Button>
-          <Button size="sm" variant="danger" busy={task.busy} onclick={() => remove(id)}>
-            Remove from the {role === 'member' || role === 'admin' ? 'workspace' : 'project'}
-          </Button>
-        {:else}
-          <div class="role">
-            <Select
-              aria-label="Role of {name}"
-              options={roles}
-              value={role}
-              onchoose={(to) => setRole(id, to)}
-            />
-          </div>
-          <IconButton icon={UserMinus} label="Remove {name}" onclick={() => (removing = id)} />
-        {/if}
-      </li>
-    {/each}
-  </ul>
+  <PeopleList {people} {roles} onchange={setRole} />
 </section>
 
 <style>
-  .who {
+  li div {
     flex: 1;
-    min-width: 0;
-  }
-
-  .role {
-    width: 8.5rem;
+    overflow-wrap: anywhere;
   }
 </style>

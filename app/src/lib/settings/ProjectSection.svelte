@@ -1,87 +1,68 @@
 <script lang="ts">
-  import { limits } from '@inkwarden/protocol'
   import { canManage } from '@inkwarden/protocol/rules'
   import { api } from '../api'
   import { getProject } from '../project/project.svelte'
-  import { Button, ErrorNotice, Field, Task } from '../ui'
+  import { Button } from '../ui'
   import { capital, roleRights } from '../wording'
+  import DeleteProject from './DeleteProject.svelte'
+  import NameForm from './NameForm.svelte'
 
   const project = getProject()
   const { role } = $derived(project.access)
-  const task = new Task()
-  let title = $derived(project.title)
+  const locked = $derived(project.story.binder.filter(({ note }) => note.locked))
+  let deleting = $state(false)
 
-  const keys = [
-    ['Focus mode', 'Ctrl+. or ⌘.'],
-    ['Move through the binder', 'Arrows, or type a title'],
-    ['Open a note', 'Enter'],
-  ]
-  const editorKeys = [
-    ['Rename a note', 'F2'],
-    ['Move a note up or down', 'Alt+↑, Alt+↓'],
-    ['Move a note to the trash', 'Delete'],
-    ['All actions on a note', 'Shift+F10'],
-  ]
+  async function rename(title: string): Promise<void> {
+    await api('PATCH /api/projects/:project', { params: { project: project.id }, body: { title } })
+    await project.refresh()
+  }
 
-  function rename(event: SubmitEvent): void {
-    event.preventDefault()
-    void task.run(async () => {
-      await api('PATCH /api/projects/:project', { params: { project: project.id }, body: { title } })
-      await project.refresh()
-    })
+  function leaveFor(name: 'export' | 'shortcuts'): void {
+    project.settings = undefined
+    project.dialog = { name }
   }
 </script>
 
 {#if canManage(role)}
-  <section>
-    <form class="stack" onsubmit={rename}>
-      <Field label="Project title">
-        {#snippet children(control)}
-          <div class="row">
-            <input {...control} bind:value={title} required maxlength={limits.title} />
-            <Button type="submit" busy={task.busy}>Rename</Button>
-          </div>
-        {/snippet}
-      </Field>
-      <ErrorNotice error={task.error} />
-    </form>
-  </section>
+  <section><NameForm label="Project title" value={project.title} onsave={rename} /></section>
 {/if}
 
 <section>
-  <h3>You</h3>
-  <p>{project.person.name} · {project.person.email}</p>
+  <h3>Your role</h3>
   <p class="hint">{capital(role)}. {roleRights[role]}</p>
 </section>
 
 <section>
-  <h3>Keyboard</h3>
-  <dl>
-    {#each project.may('note.create') ? [...keys, ...editorKeys] : keys as [action, key] (action)}
-      <dt>{action}</dt>
-      <dd class="hint">{key}</dd>
-    {/each}
-  </dl>
+  <h3>Locked notes</h3>
+  <p class="hint">
+    {#if locked.length > 0}
+      {locked.map(({ note }) => note.title).join(' · ')}
+    {:else}
+      None. An owner or admin can lock a note from its menu in the binder, so that nobody can change it.
+    {/if}
+  </p>
 </section>
+
+<section class="row">
+  <Button onclick={() => leaveFor('export')}>Export…</Button>
+  <Button onclick={() => leaveFor('shortcuts')}>Keyboard shortcuts</Button>
+  {#if canManage(role)}
+    <Button variant="danger" onclick={() => (deleting = true)}>Delete this project…</Button>
+  {/if}
+</section>
+
+{#if deleting}<DeleteProject id={project.id} title={project.title} onclose={() => (deleting = false)} />{/if}
 
 <style>
   h3 {
-    margin-bottom: var(--space-2);
+    margin-bottom: var(--space-1);
   }
 
   p {
     overflow-wrap: anywhere;
   }
 
-  dl {
-    display: grid;
-    grid-template-columns: 1fr auto;
-    gap: 0.375rem var(--space-4);
-    margin: 0;
-  }
-
-  dd {
-    margin: 0;
-    text-align: right;
+  .row {
+    flex-wrap: wrap;
   }
 </style>

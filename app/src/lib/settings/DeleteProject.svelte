@@ -1,0 +1,39 @@
+<script lang="ts">
+  import { goto } from '$app/navigation'
+  import { resolve } from '$app/paths'
+  import { session } from '../account/session.svelte'
+  import { api } from '../api'
+  import { plain } from '../plain-text'
+  import { Confirm, Field, toast } from '../ui'
+
+  let { id, title, onclose }: { id: string; title: string; onclose: () => void } = $props()
+  let typed = $state('')
+
+  const spelling = (text: string) => plain(text).replace(/\s+/g, ' ').trim()
+
+  async function remove(): Promise<void> {
+    const message = `Deleted “${title}”.`
+    await api('DELETE /api/projects/:project', { params: { project: id } })
+    await session.load()
+    await goto(resolve('/'), { replaceState: true })
+    toast(message)
+  }
+</script>
+
+<Confirm
+  title="Delete this project?"
+  action="Delete for good"
+  disabled={spelling(typed) !== spelling(title)}
+  onconfirm={remove}
+  {onclose}
+>
+  <p>
+    All of <strong>{title}</strong> goes, for everyone: its notes, versions, comments and pictures. It cannot be
+    undone, so export it first if you may want it again.
+  </p>
+  <Field label="Type its title to confirm">
+    {#snippet children(control)}
+      <input {...control} bind:value={typed} autocomplete="off" data-autofocus />
+    {/snippet}
+  </Field>
+</Confirm>
