@@ -1,23 +1,16 @@
 import { defaultBaseUrls, guidanceFor, listModels, testModel } from '@inkwarden/agent-client'
 import { ModelAddress, ModelEndpointInput, ModelSettingsInput, type LocalServer } from '@inkwarden/protocol'
-import { InkwardenError } from '@inkwarden/protocol/run'
-import { Router, type Response } from 'express'
+import { Router } from 'express'
 import { z } from 'zod'
 import { requireAi } from '../models/standing.js'
 import type { Services } from '../services.js'
 import { parse } from '../story/parse.js'
 import { route } from './route.js'
+import { whileOpen } from './while-open.js'
 
 const InProject = z.object({ project: z.string().optional() })
 const UsagePage = InProject.extend({ before: z.coerce.number().int().positive().optional() })
 const AddressQuery = z.object({ url: ModelAddress })
-
-/** Aborts when the client stops waiting, so that Stop reaches the model. A coded reason is not logged as a fault. */
-function whileOpen(response: Response): AbortSignal {
-  const controller = new AbortController()
-  response.once('close', () => controller.abort(new InkwardenError('run_over', 'The request was given up.')))
-  return controller.signal
-}
 
 export function modelRoutes({ database, settings, models, rates }: Services): Router {
   const router = Router()

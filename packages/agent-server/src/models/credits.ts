@@ -39,6 +39,22 @@ export async function recordUsage(sql: Sql, { usage, ...run }: RunUsage): Promis
     .execute()
 }
 
+/** Takes a tab's word for what a call to the person's own model used. No credits hang on it. */
+export async function correctOwnUsage(
+  sql: Sql,
+  userId: string,
+  { call, input, output }: { call: string; input?: number; output: number },
+): Promise<void> {
+  await sql
+    .updateTable('usage')
+    .set({ inputTokens: input, outputTokens: output })
+    .where('runId', '=', call)
+    .where('userId', '=', userId)
+    .where('source', '=', 'own')
+    .where('credits', '=', 0)
+    .execute()
+}
+
 /** What a Pro workspace has left of the month that holds `now`. */
 export async function creditsOf(sql: Sql, workspaceId: string, now: Date = new Date()): Promise<Credits> {
   const month = (ahead: number): Date => new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + ahead))

@@ -1,5 +1,5 @@
 import { createModel, type Model } from '@inkwarden/agent-client'
-import type { ModelChoice, ModelEndpointInput, UsageHistory } from '@inkwarden/protocol'
+import { fastest, type ModelChoice, type ModelEndpointInput, type UsageHistory } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
@@ -45,12 +45,15 @@ export class Models {
     return this.#suppliedBy(await supplierOf(this.#sql, userId, projectId))
   }
 
-  /** A model for a run on the server. `instance` takes the operator's model at no charge, whatever else is set. */
-  async open(userId: string, projectId: string, { instance = false } = {}): Promise<OpenModel> {
-    if (instance) return this.#openInstance('instance')
+  /**
+   * A model for a run on the server. `instance` takes the operator's model at no charge, whatever else is set.
+   * `fast` takes the fast model, where one is set.
+   */
+  async open(userId: string, projectId: string, { instance = false, fast = false } = {}): Promise<OpenModel> {
+    if (instance) return this.#openInstance('instance', fast)
     const own = await this.own.find(userId)
     if (own) {
-      const { choice } = own
+      const choice = fast ? fastest(own.choice) : own.choice
       if (choice.calledBy === 'browser') throw privateAddressRefusal(new URL(addressOf(choice)).host)
       return { choice, model: createModel(await this.endpoint(userId, choice)) }
     }
@@ -60,7 +63,7 @@ export class Models {
     const choice = this.#suppliedBy(workspace)
     if (!choice) throw new InkwardenError('no_model', 'No model is set up yet.')
     if (choice.source === 'credits') await requireCredits(this.#sql, workspace.id)
-    return this.#openInstance(choice.source)
+    return this.#openInstance(choice.source, fast)
   }
 
   /** A person's settings, with the key for their address and the guarded way there. */
@@ -99,14 +102,15 @@ export class Models {
     return provider && model ? { source, calledBy: 'server', provider, model, fastModel, guided } : null
   }
 
-  #openInstance(source: ModelChoice['source']): OpenModel {
-    const choice = this.#instance(source)
-    if (!choice) {
+  #openInstance(source: ModelChoice['source'], fast: boolean): OpenModel {
+    const usual = this.#instance(source)
+    if (!usual) {
       throw new InkwardenError('no_model', 'This server has no model of its own.', {
         remedy:
           'Set AI_PROVIDER and AI_MODEL_AGENT, with AI_BASE_URL or AI_API_KEY if the provider needs them.',
       })
     }
+    const choice = fast ? fastest(usual) : usual
     const { baseUrl, apiKey } = this.#ai
     return { choice, model: createModel({ ...choice, baseUrl, apiKey, fetch: this.#trusted.fetch }) }
   }

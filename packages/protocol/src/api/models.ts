@@ -67,6 +67,11 @@ export interface ModelChoice extends ModelSettings {
   keyEnding?: string
 }
 
+/** The choice with its fast model, if it has one, in place of the agent's. */
+export function fastest(choice: ModelChoice): ModelChoice {
+  return { ...choice, model: choice.fastModel ?? choice.model }
+}
+
 /** What may be shown of a key. A short one would be given away by its ending. */
 export function keyEnding(key: string): string {
   return key.length < 12 ? '' : key.slice(-4)

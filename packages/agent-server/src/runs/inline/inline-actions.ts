@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto'
+import { estimateTokens, type Model } from '@inkwarden/agent-client'
+import type {
+  InlineAnswer,
+  InlineDraft,
+  InlineEvent,
+  InlinePrompt,
+  InlineRequest,
+  Note,
+} from '@inkwarden/protocol'
+import { gate } from '@inkwarden/protocol/rules'
+import { InkwardenError, type Usage } from '@inkwarden/protocol/run'
+import type { Rates } from '../../accounts/rates.js'
+import type { Authority } from '../../authority/authority.js'
+import { enforce, mayUseAi } from '../../authority/permission.js'
+import type { Reading } from '../../authority/reading.js'
+import { noteTarget } from '../../authority/targets.js'
+import type { Database } from '../../db/database.js'
+import { correctOwnUsage } from '../../models/credits.js'
+import type { Models } from '../../models/models.js'
+import { Marker } from '../../tools/marker.js'
+import { engineFor } from '../engine.js'
+import { draftOf } from './draft.js'
+import { inlinePrompt, tokensOf } from './prompt.js'
+
+export interface InlineParts {
+  database: Database
+  authority: Authority
+  models: Models
+  rates: Rates
+}
+
+/** Who asks, and about which note. */
+export interface InlinePlace {
+  userId: string
+  projectId: string
+  noteId: string
+  branchId?: string
+}
+
+/** One call to the fast model about one passage. It has no tools and changes nothing: the person places the answer. */
+export class InlineActions {
+  readonly #parts: InlineParts
+
+  constructor(parts: InlineParts) {
+    this.#parts = parts
+  }
+
+  /** Rejects with any refusal before the first event. A failure of the model is an event. */
+  async write(
+    place: InlinePlace,
+    request: InlineRequest,
+    signal: AbortSignal,
+    report: (event: InlineEvent) => void,
+  ): Promise<void> {
+    const { database, models, rates } = this.#parts
+    const { userId, projectId } = place
+    const { reading, note } = await this.#admit(place)
+    await rates.consume('inline', userId)
+    const choice = await models.choice(userId, projectId)
+    const opened =
+      choice?.calledBy === 'server' ? await models.open(userId, projectId, { fast: true }) : undefined
+    const engine = await engineFor(models, userId, projectId, request, opened)
+    const call = randomUUID()
+    const sources = { reading, note, marker: new Marker(reading, call), contextTokens: engine.contextTokens }
+    const { prompt, shortened } = await inlinePrompt(sources, request)
+    signal.throwIfAborted()
+
+    const record = (usage: Usage): Promise<void> =>
+      models.record(database.sql, {
+        userId,
+        workspaceId: reading.access.workspaceId,
+        runId: call,
+        model: choice?.fastModel ?? engine.name,
+        source: engine.source ?? 'own',
+        usage,
+      })
+    // Before the call, so that it is on record whatever becomes of the tab or of this process.
+    await record({ input: tokensOf(prompt), output: 0 })
+    report({ type: 'start', shortened })
+    if (!engine.model) return report({ type: 'prompt', call, prompt })
+    const { usage, ending } = await stream(engine.model, prompt, signal, report)
+    await record(usage)
+    if (ending) report(ending)
+  }
+
+  async draft(place: InlinePlace, { request, text, used }: InlineAnswer): Promise<InlineDraft> {
+    if (used) await correctOwnUsage(this.#parts.database.sql, place.userId, used)
+    const { reading } = await this.#admit(place)
+    return draftOf(reading.story, request, text)
+  }
+
+  async #admit({
+    userId,
+    projectId,
+    noteId,
+    branchId,
+  }: InlinePlace): Promise<{ reading: Reading; note: Note }> {
+    const reading = await this.#parts.authority.projects.read(userId, projectId, branchId)
+    mayUseAi(reading.access)
+    const note = reading.story.note(noteId)
+    enforce(gate(reading.access, 'text.offer', noteTarget(note)))
+    return { reading, note }
+  }
+}
+
+/** A call that is stopped or fails reports no usage, so that is estimated. One that the model refused costs nothing. */
+async function stream(
+  model: Model,
+  prompt: InlinePrompt,
+  signal: AbortSignal,
+  report: (event: InlineEvent) => void,
+): Promise<{ usage: Usage; ending?: InlineEvent }> {
+  let written = ''
+  const estimate = (): Usage => ({ input: tokensOf(prompt), output: estimateTokens(written) })
+  try {
+    const { usage, cutOff = false } = await model.reply({
+      ...prompt,
+      signal,
+      onEvent(event) {
+        if ('text' in event) written += event.text
+        if (event.type !== 'reasoning') report(event)
+      },
+    })
+    return { usage: usage ?? estimate(), ending: { type: 'done', cutOff } }
+  } catch (error) {
+    if (signal.aborted) return { usage: estimate() }
+    if (!(error instanceof InkwardenError)) throw error
+    return {
+      usage: written ? estimate() : { input: 0, output: 0 },
+      ending: { type: 'failed', error: error.toJSON() },
+    }
+  }
+}
