@@ -84,6 +84,8 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
     bridge: options.bridge,
     appDirectory: options.appDirectory,
   })
+  if (database.directory) await services.runs.interruptLeftovers()
+  services.jobs.watch()
   const commands = database.directory ? await acceptCommands(database.directory, services) : undefined
   const collab = attachCollab(services, {
     authenticate,

@@ -16,6 +16,7 @@ const table = {
   'comment.edit':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
   'comment.remove':  ['apply',   'forbidden',  'forbidden', 'forbidden'],
   'comment.resolve': ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'job.plan':        ['apply',   'wrong_mode', 'apply',     'apply'],
   'note.canon':      ['apply',   'wrong_mode', 'ask',       'ask'],
   'note.create':     ['apply',   'wrong_mode', 'ask',       'apply'],
   'note.lock':       ['manager', 'forbidden',  'forbidden', 'forbidden'],
@@ -43,7 +44,8 @@ const table = {
 function expected({ role, mode, locked, action, switches }) {
   const comments = action.startsWith('comment.')
   if (role === 'viewer' || (role === 'commenter' && (mode || !comments))) return 'forbidden'
-  if ((mode || action === 'text.offer') && !(switches.workspace && switches.project)) return 'ai_off'
+  if ((mode || action === 'text.offer' || action === 'job.plan') && !(switches.workspace && switches.project))
+    return 'ai_off'
   const cell = table[action][[undefined, ...modes].indexOf(mode)]
   if (cell === 'manager') return role === 'admin' || role === 'owner' ? 'apply' : 'forbidden'
   const frozen = locked && !comments && action !== 'note.vouch'
@@ -141,5 +143,22 @@ test('only its author edits a comment, and an editor can also remove it', (t) =>
     )
   t.deepEqual(verdicts('commenter'), ['forbidden', 'forbidden', 'apply'])
   t.deepEqual(verdicts('editor'), ['forbidden', 'apply', 'apply'])
+  t.end()
+})
+
+test('a job’s step changes without asking, suggests on existing text, and may not trash', (t) => {
+  const step = (mode, action, run) => said(gate(agent(mode, { step: { created: [] }, ...run }), action, note))
+  t.deepEqual(
+    ['note.create', 'text.edit', 'note.trash', 'note.canon', 'job.plan'].map((action) =>
+      step('suggest', action),
+    ),
+    ['apply', 'suggest', 'declined', 'declined', 'declined'],
+  )
+  t.equal(step('suggest', 'text.edit', { step: { created: [note.id] } }), 'apply')
+  t.equal(step('auto', 'text.edit', { notes: ['1', '2', '3', '4', '5'] }), 'apply')
+  t.deepEqual(
+    ['note.create', 'text.edit'].map((action) => step('auto', action, { wary: true })),
+    ['ask', 'suggest'],
+  )
   t.end()
 })

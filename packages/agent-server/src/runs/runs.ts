@@ -195,6 +195,15 @@ export class Runs {
     }
   }
 
+  /** For a server that has the database to itself: a loop that it finds on the server died with an earlier one. */
+  async interruptLeftovers(): Promise<void> {
+    await this.#parts.database.sql
+      .updateTable('runs')
+      .set((run) => ({ attempt: run('attempt', '+', 1), activeAt: new Date(0) }))
+      .where((run) => run.and({ place: 'server', state: 'running' }))
+      .execute()
+  }
+
   /** Leaves this process's runs interrupted, so that they can be continued after a restart. */
   async close(): Promise<void> {
     const { loops } = this.#parts

@@ -1,11 +1,13 @@
 import { once } from 'node:events'
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, statSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import test from 'tape'
 import { WebSocket } from 'ws'
+import { modelServer } from '../../../../test/support/model-server.js'
 import { cli, serveCli } from '../support/cli.js'
 import { scratchFolder } from '../support/folder.js'
+import { call, director, promised } from '../support/jobs.js'
 import { apiClient, cookiesFrom, post } from '../support/server.js'
 
 // Far longer than a socket's path may be.
@@ -42,6 +44,55 @@ test('a second server is refused, while a command reaches the first', async (t) 
 test('the socket is the owner’s alone', posix, async (t) => {
   const socket = statSync(join(directory, 'run', 'control'))
   t.deepEqual([socket.isSocket(), socket.mode & 0o777], [true, 0o600])
+})
+
+test('a job’s step that kill -9 cuts short is run again, and repeats nothing', async (t) => {
+  const [cutShort, finished] = [promised(), promised()]
+  const scene = (title) => call('create_note', { title, kind: 'scene' })
+  let tries = 0
+  const model = await modelServer(
+    director({
+      One: [
+        [scene('Fog')],
+        () =>
+          ++tries > 1 ? { calls: [scene('Rain')] } : (cutShort.resolve(), { text: 'And', hold: promised() }),
+      ],
+      Two: [[scene('Snow')], () => (finished.resolve(), { text: 'Done.' })],
+    }),
+  )
+  t.teardown(() => model.close())
+  const restart = async () => {
+    await server.kill('SIGKILL')
+    server = await serveCli(data, {
+      env: { AI_PROVIDER: 'ollama', AI_BASE_URL: model.url, AI_MODEL_AGENT: 'scripted' },
+    })
+  }
+  const api = (route, request) => apiClient(server.url, { cookie })(route, request)
+  const book = join(scratchFolder(), 'book.txt')
+  writeFileSync(book, 'It was dark.')
+  const { projectId } = JSON.parse(
+    (await cli(['import', book, '--as', 'ada@example.com', '--own', '--ai', '--json', ...data])).stdout,
+  )
+  const params = { project: projectId }
+  await restart()
+  await api('POST /api/projects/:project/commands', {
+    params,
+    body: { commands: [{ type: 'job.plan', title: 'Weather', steps: ['One', 'Two'] }] },
+  })
+  await api('POST /api/jobs/:job/start', {
+    params: { job: (await api('GET /api/projects/:project/jobs', { params }))[0].id },
+  })
+  await cutShort
+  await restart()
+  await finished
+  const { records } = await api('GET /api/projects/:project', { params })
+  t.deepEqual(
+    records
+      .map(({ title }) => title)
+      .filter((title) => /Fog|Rain|Snow/.test(title))
+      .sort(),
+    ['Fog', 'Rain', 'Snow'],
+  )
 })
 
 test('after kill -9 one of two rivals takes over, with every acknowledged write', async (t) => {

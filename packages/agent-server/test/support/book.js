@@ -117,6 +117,9 @@ export async function book(server, { owner, seed = notes, project, origin = 'per
       return loop(self, await self.api('POST /api/projects/:project/runs', { as, body }), as)
     },
 
+    /** Plays the loop of a run that has been granted. */
+    loop: (started) => loop(self, started, owner),
+
     /** An outside client with a personal token. */
     async client(mode, as = owner) {
       const { id, token } = await self.server.services.accounts.connections.create(as.id, {

@@ -103,13 +103,18 @@ async function adoptPlan(finishing: Finishing): Promise<void> {
   const { draft, job, steps, answer } = finishing
   const heard = steps.filter(({ id }) => heardBy(finishing).includes(id))
   const toCome = steps.filter(isToCome)
-  const done = new Set(
-    sinceLastMessage(finishing).flatMap(({ kind, state, title }) =>
-      kind === 'work' && state === 'done' ? nameKey(title) : [],
-    ),
+  // A weak model plans again what is done. Only the writer's word can make a finished phase's title new work.
+  const isDone = ({ kind, state, checkpointId }: StoredStep): boolean =>
+    kind === 'work' && state === 'done' && checkpointId !== null
+  const titles = new Set(
+    sinceLastMessage(finishing)
+      .filter(isDone)
+      .map(({ title }) => nameKey(title)),
   )
+  const orders = new Set(steps.filter(isDone).map(({ instruction }) => nameKey(instruction)))
   const planned = filledIn(Planned, answer)?.phases.filter(
-    ({ title, instruction }) => instruction.trim() && !done.has(nameKey(title)),
+    ({ title, instruction }) =>
+      instruction.trim() && !titles.has(nameKey(title)) && !orders.has(nameKey(instruction)),
   )
   const asked = heard.map(({ instruction }) => ({ title: instruction, instruction }))
   const phases = planned?.length || (planned && toCome.length > 0) ? planned : [...asked, ...toCome]

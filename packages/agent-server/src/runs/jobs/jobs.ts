@@ -40,15 +40,19 @@ export class Jobs {
   readonly #engine: JobEngine
   readonly #sql: Sql
   readonly #working = new Set<Promise<unknown>>()
-  readonly #timer: NodeJS.Timeout
+  #timer: NodeJS.Timeout | undefined
   #closed = false
 
   constructor(parts: JobsParts) {
     this.#parts = parts
     this.#engine = new JobEngine(parts)
     this.#sql = parts.authority.ledger.database.sql
-    this.#timer = setInterval(() => void this.sweep(), sweepMilliseconds).unref()
     parts.loops.onEnd(({ stepId }) => void (stepId !== null && this.sweep(stepId)))
+  }
+
+  /** Takes up running jobs, now and from time to time. For a server, and not for a command that is about to end. */
+  watch(): void {
+    this.#timer ??= setInterval(() => void this.sweep(), sweepMilliseconds).unref()
     void this.sweep()
   }
 
