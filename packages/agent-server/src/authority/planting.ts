@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto'
-import { Label, mainBranch, Note, NoteFields, plainTypes, Story, StoryRecord } from '@inkwarden/protocol'
+import { Label, mainBranch, type Note, type StoryRecord } from '@inkwarden/protocol'
+import type { BlockJson } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import { generateNKeysBetween } from 'fractional-indexing'
-import { z } from 'zod'
-import { requireManager } from '../accounts/access.js'
+import { accessOf, requireManager } from '../accounts/access.js'
 import type { Database } from '../db/database.js'
+import type { Sql } from '../db/tables.js'
+import { storeAsset } from '../ledger/assets.js'
 import { inBatches, writeRecords } from '../ledger/record-log.js'
-import { newNote } from '../story/binder.js'
-import { brokenBy } from '../story/integrity.js'
+import { hasRoomFor, type Storage } from '../ledger/storage.js'
 import { checkId, notFound, parse } from '../story/parse.js'
-import type { NoteSeed, ProjectSeed } from '../story/seed.js'
-import { countWords, plainText, seedText } from '../text/index.js'
+import type { ProjectSeed, WholeProject } from '../story/seed.js'
 import type { Reading } from './reading.js'
+import { grow, seedFrom } from './seeding.js'
 
 export interface Creation extends Pick<Note, 'trusted'> {
   origin: 'person' | 'import'
@@ -27,46 +27,49 @@ export async function plantProject(
   seed: ProjectSeed,
   creation: Creation,
 ): Promise<string> {
+  return storeProject(database, userId, workspaceId, grow(seed, creation.origin), creation)
+}
+
+/** What someone brings is trusted only if they vouch for it, and cannot speak for anyone else's account. */
+function asBroughtBy(userId: string, vouched: boolean, brought: StoryRecord): StoryRecord {
+  const record = { ...brought, trusted: brought.trusted && vouched }
+  if (record.type === 'comment' && record.authorId !== userId) delete record.authorId
+  return record
+}
+
+/** Like `plantProject`, for a project that is sound already. Once `signal` is aborted, nothing is stored. */
+export async function storeProject(
+  database: Database,
+  userId: string,
+  workspaceId: string,
+  project: WholeProject,
+  { trusted, ai = false, signal }: Omit<Creation, 'origin'> & { signal?: AbortSignal },
+): Promise<string> {
   const projectId = randomUUID()
   const revision = 1
-  const title = parse(Label, seed.title)
+  const title = parse(Label, project.title)
   const branch = { projectId, id: mainBranch, forkRevision: null, epoch: randomUUID() }
-  const planted = plant(seed.notes, null, creation)
-  const others = (seed.records ?? []).map((record) =>
-    parse(StoryRecord, { ...record, trusted: record.trusted && creation.trusted }),
-  )
-  const records = [...planted.map(({ note }) => note), ...others].map((data) => ({ id: data.id, data }))
-  const broken = brokenBy(
-    new Story().with(records),
-    records.map(({ id }) => id),
-  )
-  if (broken) throw new InkwardenError('invalid_change', broken)
-  const texts = planted
-    .filter(({ blocks }) => blocks.length > 0)
-    .map(({ note, blocks }) => ({
-      projectId,
-      branchId: mainBranch,
-      noteId: note.id,
-      revision,
-      data: seedText(blocks),
-      words: countWords(plainText(blocks)),
-    }))
+  const records = project.records.map((record) => ({
+    id: record.id,
+    data: asBroughtBy(userId, trusted, record),
+  }))
+  const texts = project.texts.map((text) => ({ ...text, projectId, branchId: mainBranch, revision }))
 
   await database.sql.transaction().execute(async (sql) => {
-    const { role, aiEnabled } = await sql
+    const { role, aiEnabled, storageQuota } = await sql
       .selectFrom('memberships')
       .innerJoin('workspaces', 'workspaces.id', 'memberships.workspaceId')
-      .select(['role', 'aiEnabled'])
+      .select(['role', 'aiEnabled', 'storageQuota'])
       .where((row) => row.and({ userId, workspaceId: checkId(workspaceId, 'workspace') }))
       .executeTakeFirstOrThrow(() => notFound('workspace'))
-    if (creation.ai) requireManager(role, 'turn AI on')
-    if (creation.ai && !aiEnabled) {
+    if (ai) requireManager(role, 'turn AI on')
+    if (ai && !aiEnabled) {
       await sql.updateTable('workspaces').set({ aiEnabled: true }).where('id', '=', workspaceId).execute()
       await database.bus.publish(sql, { type: 'access', workspaceId })
     }
     await sql
       .insertInto('projects')
-      .values({ id: projectId, workspaceId, title, revision, aiEnabled: creation.ai ?? false })
+      .values({ id: projectId, workspaceId, title, revision, aiEnabled: ai })
       .execute()
     await sql
       .insertInto('branches')
@@ -74,38 +77,100 @@ export async function plantProject(
       .execute()
     await writeRecords(sql, branch, revision, records, 0)
     for (const batch of inBatches(texts, 50)) await sql.insertInto('textUpdates').values(batch).execute()
+    const storage = { workspaceId, storageQuota }
+    await storeVersions(sql, projectId, storage, project.versions)
+    for (const { data } of project.assets) await storeAsset(sql, projectId, storage, data)
+    signal?.throwIfAborted()
   })
   return projectId
 }
 
-/** Without the trash and without pending suggestions. */
-export async function seedOf(reading: Reading): Promise<ProjectSeed> {
-  const top: NoteSeed[] = []
-  const childrenOf = new Map<string | null, NoteSeed[]>([[null, top]])
-  const notes = reading.story.binder.map(({ note }) => note)
-  for await (const { note, blocks } of reading.blocksOf(notes, 'settled')) {
-    const { id, parent, canon } = note
-    const children: NoteSeed[] = []
-    const fields = z.object(NoteFields.shape).parse(note)
-    childrenOf.set(id, children).get(parent)?.push({ id, fields, canon, blocks, children })
+async function storeVersions(
+  sql: Sql,
+  projectId: string,
+  storage: Storage,
+  versions: WholeProject['versions'],
+): Promise<void> {
+  for (const batch of inBatches(versions, 50)) {
+    const rows = batch.map(({ createdAt, ...version }) => {
+      const blocks = JSON.stringify(version.blocks)
+      const place = { id: randomUUID(), projectId, branchId: mainBranch }
+      return {
+        ...version,
+        ...place,
+        blocks,
+        bytes: Buffer.byteLength(blocks),
+        createdAt: new Date(createdAt),
+      }
+    })
+    if (
+      !(await hasRoomFor(
+        sql,
+        storage,
+        rows.reduce((sum, { bytes }) => sum + bytes, 0),
+      ))
+    ) {
+      throw new InkwardenError('storage_full', 'The workspace has no room for this project’s versions.')
+    }
+    await sql.insertInto('versions').values(rows).execute()
   }
-  const records = [...plainTypes, 'comment' as const].flatMap((type): readonly StoryRecord[] =>
-    reading.story.all(type),
-  )
-  return { title: reading.access.title, notes: top, records }
 }
 
-function plant(
-  seeds: readonly NoteSeed[],
-  parent: string | null,
-  creation: Creation,
-): { note: Note; blocks: NoteSeed['blocks'] }[] {
-  const orders = generateNKeysBetween(null, null, seeds.length)
-  return seeds.flatMap(({ id, fields, canon = 'draft', blocks, children }, index) => {
-    const note = parse(Note, {
-      ...newNote(id, fields, { parent, order: orders[index] as string }, creation),
-      canon,
-    })
-    return [{ note, blocks }, ...plant(children, id, creation)]
+/** Main at one moment, for anyone who may read it. Versions and assets are read only if `complete`. */
+export function readProject(
+  database: Database,
+  userId: string,
+  projectId: string,
+  complete: boolean,
+): Promise<WholeProject> {
+  const snapshot = database.sql.transaction().setIsolationLevel('repeatable read')
+  return snapshot.execute(async (sql) => {
+    const { title } = await accessOf(sql, userId, projectId)
+    const main = { projectId, branchId: mainBranch }
+    const rows = await sql
+      .selectFrom('records')
+      .select('data')
+      .where((row) => row.and(main))
+      .orderBy('id')
+      .execute()
+    const records = rows.flatMap(({ data }) => data ?? [])
+    // Rows of text and versions may outlive a note that was emptied from the trash.
+    const named = new Set(records.map((record) => (record.type === 'asset' ? record.hash : record.id)))
+    const texts = await sql
+      .selectFrom('textUpdates')
+      .select(['noteId', 'data', 'words'])
+      .where((row) => row.and(main))
+      .orderBy('revision')
+      .execute()
+    const project = { title, records, texts: texts.filter(({ noteId }) => named.has(noteId)) }
+    if (!complete) return { ...project, versions: [], assets: [] }
+
+    const versions = await sql
+      .selectFrom('versions')
+      .select(['noteId', 'title', 'kind', 'words', 'createdAt', 'blocks'])
+      .where((row) => row.and(main))
+      .orderBy('createdAt')
+      .execute()
+    const assets = await sql
+      .selectFrom('assetData')
+      .select(['hash', 'data'])
+      .where('projectId', '=', projectId)
+      .orderBy('hash')
+      .execute()
+    return {
+      ...project,
+      versions: versions
+        .filter(({ noteId }) => named.has(noteId))
+        .map((version) => ({ ...version, createdAt: version.createdAt.toISOString() })),
+      assets: assets.filter(({ hash }) => named.has(hash)),
+    }
   })
+}
+
+/** Without the trash and without pending suggestions. */
+export async function seedOf(reading: Reading): Promise<ProjectSeed> {
+  const texts = new Map<string, BlockJson[]>()
+  const notes = reading.story.binder.map(({ note }) => note)
+  for await (const { note, blocks } of reading.blocksOf(notes, 'settled')) texts.set(note.id, blocks)
+  return seedFrom(reading.access.title, reading.story, (id) => texts.get(id) ?? [])
 }

@@ -1,31 +1,49 @@
 import { writeFile } from 'node:fs/promises'
+import type { ExportFormat } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { Option, type Command } from 'commander'
+import type { WholeProject } from '../story/seed.js'
 import { actingUser, type Operation } from './operation.js'
+import { pack, unpack, type Parcel } from './parcel.js'
 import { perform } from './perform.js'
 
-export const exportProject: Operation<{ as: string; projectId: string }, string> = {
+interface ExportOptions {
+  as: string
+  format: ExportFormat
+  out?: string
+}
+
+export const exportProject: Operation<ExportOptions & { projectId: string }, Parcel<WholeProject>> = {
   name: 'export',
-  async run({ as, projectId }, { services }) {
-    const { exportMarkdown } = await import('../transfer/index.js')
-    return exportMarkdown(
-      await services.authority.projects.contents(await actingUser(services, as), projectId),
-    )
+  async run({ as, projectId, format }, { services }) {
+    const { readProject } = await import('../authority/planting.js')
+    const userId = await actingUser(services, as)
+    return pack(await readProject(services.database, userId, projectId, format === 'archive'))
   },
 }
 
 export function exportCommand(program: Command): void {
   program
     .command('export')
-    .description('write out a manuscript, without pending suggestions')
+    .description('write out a manuscript, or a whole project as an archive')
     .argument('<project-id>')
     .requiredOption('--as <email>', 'someone who can read the project')
-    .addOption(new Option('--format <format>').choices(['md']).default('md'))
+    .addOption(
+      new Option('--format <format>')
+        .choices(['md', 'docx', 'epub', 'archive'] satisfies ExportFormat[])
+        .default('md'),
+    )
     .option('--out <file>', 'write here instead of to standard output')
-    .action(async (projectId: string, { as, out }: { as: string; out?: string }, command: Command) => {
-      const markdown = await perform(command, exportProject, { as, projectId })
-      if (out === undefined) return void process.stdout.write(markdown)
-      await writeFile(out, markdown).catch((cause: Error) => {
+    .action(async (projectId: string, { as, format, out }: ExportOptions, command: Command) => {
+      if (format !== 'md' && out === undefined && process.stdout.isTTY) {
+        const remedy = 'Name a file with --out.'
+        throw new InkwardenError('bad_request', `A terminal cannot show the ${format} format.`, { remedy })
+      }
+      const project = unpack(await perform(command, exportProject, { as, projectId, format }))
+      const { writeExport } = await import('../transfer/index.js')
+      const bytes = await writeExport(project, format)
+      if (out === undefined) return void process.stdout.write(bytes)
+      await writeFile(out, bytes).catch((cause: Error) => {
         const remedy = 'Choose another place with --out.'
         throw new InkwardenError('bad_file', `${out} cannot be written: ${cause.message}`, { remedy, cause })
       })

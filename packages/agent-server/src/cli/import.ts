@@ -1,7 +1,9 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Command } from 'commander'
-import type { ProjectSeed } from '../story/seed.js'
+import { counted } from '../story/counted.js'
+import type { WholeProject } from '../story/seed.js'
 import { actingUser, printable, type Operation } from './operation.js'
+import { pack, unpack, type Parcel } from './parcel.js'
 import { perform } from './perform.js'
 
 interface ImportOptions {
@@ -11,9 +13,9 @@ interface ImportOptions {
   json?: boolean
 }
 
-export const importProject: Operation<ImportOptions & { seed: ProjectSeed }, string> = {
+export const importProject: Operation<ImportOptions & { project: Parcel<WholeProject> }, string> = {
   name: 'import',
-  async run({ as, seed, own = false, ai = false }, { services }) {
+  async run({ as, project, own = false, ai = false }, { services, signal }) {
     const userId = await actingUser(services, as)
     // The workspace that they own comes first.
     const [workspace] = (await services.accounts.overview(userId)).workspaces
@@ -23,10 +25,11 @@ export const importProject: Operation<ImportOptions & { seed: ProjectSeed }, str
         remedy,
       })
     }
-    return services.authority.projects.create(userId, workspace.id, seed, {
-      origin: 'import',
+    const { storeProject } = await import('../authority/planting.js')
+    return storeProject(services.database, userId, workspace.id, unpack(project), {
       trusted: own,
       ai,
+      signal,
     })
   },
 }
@@ -35,22 +38,19 @@ export function importCommand(program: Command): void {
   program
     .command('import')
     .description('make a new project from a manuscript')
-    .argument('<path>', 'a text or Markdown file, or a folder of them')
+    .argument('<path>', 'a .docx, text or Markdown file, a folder or zip of them, or an archive')
     .requiredOption('--as <email>', 'whose workspace it goes into')
     .option('--own', 'vouch for the text: it is your own writing')
     .option('--ai', 'turn AI on for the workspace and the project')
     .option('--json', 'print {projectId, chapters, words}')
     .action(async (path: string, options: ImportOptions, command: Command) => {
-      const { readManuscript } = await import('../transfer/index.js')
-      const { seed, chapters, words, skipped } = await readManuscript(path)
-      for (const name of skipped) console.error(printable(`Left out, as it is not text or Markdown: ${name}`))
-      const projectId = await perform(command, importProject, { ...options, seed })
+      const { filesAt, finish, recognise } = await import('../transfer/index.js')
+      const found = await recognise(filesAt(path))
+      const { project, chapters, words } = finish(found)
+      const projectId = await perform(command, importProject, { ...options, project: pack(project) })
+      if ('notices' in found) for (const notice of found.notices) console.error(printable(notice))
       const size = `${counted(chapters, 'chapter')}, ${counted(words, 'word')}`
       if (options.json) console.log(JSON.stringify({ projectId, chapters, words }))
-      else console.log(`Imported “${seed.title}” (${size}) as project ${projectId}`)
+      else console.log(`Imported “${project.title}” (${size}) as project ${projectId}`)
     })
-}
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }

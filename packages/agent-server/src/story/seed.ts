@@ -1,4 +1,4 @@
-import type { CanonStatus, NoteFields, StoryRecord } from '@inkwarden/protocol'
+import type { CanonStatus, NoteFields, StoryRecord, Version } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
 
 export interface NoteSeed {
@@ -16,4 +16,15 @@ export interface ProjectSeed {
   notes: NoteSeed[]
   /** The records other than notes. */
   records?: StoryRecord[]
+}
+
+/** A project as the database holds it, apart from its people, its chats and its ledger. */
+export interface WholeProject {
+  title: string
+  /** The trash included. */
+  records: StoryRecord[]
+  /** Yjs updates, oldest first. `words` is the note's count once the update is applied. */
+  texts: { noteId: string; data: Uint8Array; words: number }[]
+  versions: (Omit<Version, 'id'> & { noteId: string; blocks: BlockJson[] })[]
+  assets: { hash: string; data: Uint8Array }[]
 }

@@ -1,11 +1,8 @@
 import type { NoteSeed, ProjectSeed } from '../story/seed.js'
-import { paragraphOf } from '../text/markdown-read.js'
 import { writeMarkdown, type Writable } from '../text/markdown-write.js'
-import { readLabel } from './heading-label.js'
-import { wordsOf } from './import-markdown.js'
-import { rolesOf, writeRole, type Role } from './markdown-outline.js'
-import { allNotes, placeNames } from './sections.js'
-import { isMatter } from './text-headings.js'
+import { isOfBook } from './manuscript.js'
+import { rolesOf, statedFields, writeRole, type Role } from './markdown-outline.js'
+import { allNotes, placeNames, titleBlock, wordsOf } from './sections.js'
 
 type Block = NoteSeed['blocks'][number]
 
@@ -15,11 +12,8 @@ interface Line {
   role?: Role & { level: number }
 }
 
-function isManuscript({ fields: { kind, title }, children }: NoteSeed): boolean {
-  if (kind === 'chapter' || kind === 'scene' || children.some(isManuscript)) return true
-  const label = kind === 'note' || kind === 'folder' ? readLabel(title) : undefined
-  return label !== undefined && (kind === 'note' ? isMatter(label) : label.type === 'part')
-}
+const isManuscript = ({ fields, children }: NoteSeed): boolean =>
+  isOfBook(fields) || children.some(isManuscript)
 
 /** The manuscript, then every other note, wherever in the binder it was. */
 function inExportOrder(notes: readonly NoteSeed[]): NoteSeed[] {
@@ -33,12 +27,16 @@ function inExportOrder(notes: readonly NoteSeed[]): NoteSeed[] {
   return manuscript(notes).concat(others)
 }
 
-const headingOf = (text: string): Block => paragraphOf([{ type: 'text', text }], 'heading1')
 const isEmpty = ({ type, content = [] }: Block): boolean =>
   type === 'paragraph' && content.every((inline) => inline.type !== 'footnote' && !inline.text?.trim())
 
-function linesOf(note: NoteSeed, level: number, derived: ReadonlyMap<NoteSeed, string>): Line[] {
-  const { title, kind, synopsis, status, tags = [], aliases = [], properties = {} } = note.fields
+function linesOf(
+  note: NoteSeed,
+  level: number,
+  derived: ReadonlyMap<NoteSeed, string>,
+  titles: ReadonlyMap<string, string>,
+): Line[] {
+  const { title, kind, synopsis, status, tags = [], aliases = [], properties = {}, ...typed } = note.fields
   const given = aliases.filter((alias) => alias !== derived.get(note))
   const role = {
     kind,
@@ -48,6 +46,8 @@ function linesOf(note: NoteSeed, level: number, derived: ReadonlyMap<NoteSeed, s
     ...(tags.length > 0 && { tags }),
     ...(given.length > 0 && { aliases: given }),
     ...(Object.keys(properties).length > 0 && { properties }),
+    ...statedFields(typed, titles),
+    ...(note.canon && note.canon !== 'draft' && note.canon !== 'retconned' && { canon: note.canon }),
   }
   const text = note.blocks
     .filter((block) => !isEmpty(block))
@@ -55,8 +55,8 @@ function linesOf(note: NoteSeed, level: number, derived: ReadonlyMap<NoteSeed, s
       const depth = /^heading(\d)/.exec(block.attrs?.style ?? '')?.[1]
       return depth ? { block, role: { kind: 'heading', level: level + Number(depth) } } : { block }
     })
-  const inside = note.children.flatMap((child) => linesOf(child, level + 1, derived))
-  return [{ block: headingOf(title), role }, ...text, ...inside]
+  const inside = note.children.flatMap((child) => linesOf(child, level + 1, derived, titles))
+  return [{ block: titleBlock(title), role }, ...text, ...inside]
 }
 
 /**
@@ -66,9 +66,10 @@ function linesOf(note: NoteSeed, level: number, derived: ReadonlyMap<NoteSeed, s
 export function exportMarkdown(project: ProjectSeed): string {
   const notes = inExportOrder(project.notes)
   const derived = placeNames(notes)
+  const titles = new Map(allNotes(notes).map(({ id, fields }) => [id, fields.title]))
   const lines: Line[] = [
-    { block: headingOf(project.title), role: { kind: 'title', level: 1 } },
-    ...notes.flatMap((note) => linesOf(note, 2, derived)),
+    { block: titleBlock(project.title), role: { kind: 'title', level: 1 } },
+    ...notes.flatMap((note) => linesOf(note, 2, derived, titles)),
   ]
   const headings = lines.flatMap(({ block, role }, at) => {
     const next = lines[at + 1]
@@ -86,6 +87,5 @@ export function exportMarkdown(project: ProjectSeed): string {
     if (guess.kind === role.kind && guess.level === level && Object.keys(said).length === 1) return [heading]
     return [writeRole(level > 6 ? role : said), heading]
   })
-  const titles = new Map(allNotes(notes).map(({ id, fields }) => [id, fields.title]))
   return `${writeMarkdown(parts, { titleOf: (id) => titles.get(id) })}\n`
 }

@@ -1,4 +1,4 @@
-import type { BlockJson } from '@inkwarden/protocol/document'
+import { references } from '@inkwarden/protocol'
 import {
   fromMarkdown,
   headingStyle,
@@ -8,21 +8,21 @@ import {
 } from '../text/markdown-read.js'
 import { readFrontMatter } from './front-matter.js'
 import { readLabel } from './heading-label.js'
-import { readPlainText, type Book } from './import-text.js'
+import { readPlainText } from './import-text.js'
 import { linkResolver } from './links.js'
 import { readRole, rolesOf, type Role } from './markdown-outline.js'
-import { frontMatter, frontMatterTitle, section, titleFrom, type Section } from './sections.js'
+import {
+  frontMatter,
+  frontMatterTitle,
+  headed,
+  isPlain,
+  titleFrom,
+  wordsOf,
+  type Book,
+  type Section,
+} from './sections.js'
 
-export const wordsOf = (block: BlockJson): string =>
-  (block.content ?? []).map((inline) => (inline.type === 'hardBreak' ? ' ' : (inline.text ?? ''))).join('')
-
-/** Whether a title can say all that this heading does. */
-export const isPlain = (block: BlockJson): boolean =>
-  (block.content ?? []).every(
-    ({ type, marks }) => type !== 'footnote' && !marks?.some((mark) => mark.type === 'link'),
-  )
-
-interface Part extends SourceBlock {
+export interface Part extends Omit<SourceBlock, 'source'> {
   stated?: Role
 }
 
@@ -35,12 +35,14 @@ function partsOf(blocks: readonly SourceBlock[]): Part[] {
 }
 
 /** The first section is the front matter, which may be empty. */
-interface Outline {
+export interface Outline {
   title?: string
   sections: Section[]
+  /** The fields that name other notes, which can be set once every note has its id. */
+  naming?: Map<Section, NonNullable<Role['names']>>
 }
 
-function split(parts: readonly Part[]): Outline {
+export function splitAtHeadings(parts: readonly Part[]): Outline {
   const headings = parts.flatMap(({ block, level }, at) => {
     const next = parts[at + 1]
     return level ? { level, title: wordsOf(block), hasText: next !== undefined && !next.level } : []
@@ -48,6 +50,7 @@ function split(parts: readonly Part[]): Outline {
   const roles = rolesOf(headings).values()
   const front = frontMatter()
   const sections = [front]
+  const naming: Outline['naming'] = new Map()
   let title
   for (const { block, level: written, stated } of parts) {
     const current = sections.at(-1)!
@@ -56,24 +59,29 @@ function split(parts: readonly Part[]): Outline {
       continue
     }
     const inferred = roles.next().value!
-    const { kind, level = written, ...fields } = stated ?? inferred
+    const { kind, level = written, canon, names, ...fields } = stated ?? inferred
     if (kind === 'heading' || (kind === 'title' && title !== undefined)) {
       const depth = current === front ? 1 : level - Math.ceil(current.level)
       current.blocks.push({ ...block, attrs: { ...block.attrs, style: headingStyle(depth) } })
     } else if (kind === 'title') {
       title = wordsOf(block)
       if (!isPlain(block)) current.blocks.push(block)
-    } else
-      sections.push(section(level, { ...fields, kind, title: wordsOf(block) }, isPlain(block) ? [] : [block]))
+    } else {
+      sections.push({
+        ...headed(level, { ...fields, kind, title: wordsOf(block) }, [block]),
+        ...(canon && { canon }),
+      })
+      if (names) naming.set(sections.at(-1)!, names)
+    }
   }
-  return { title, sections }
+  return { title, sections, naming }
 }
 
 function byHeadings(body: string): Outline {
-  const outline = split(partsOf(readMarkdown(body)))
+  const outline = splitAtHeadings(partsOf(readMarkdown(body)))
   if (!body.includes('[[')) return outline
   // Links can be read only once the titles are known.
-  const linked = split(partsOf(readMarkdown(body, { resolveLink: linkResolver(outline.sections) })))
+  const linked = splitAtHeadings(partsOf(readMarkdown(body, { resolveLink: linkResolver(outline.sections) })))
   if (linked.sections.length !== outline.sections.length) return outline
   linked.sections.forEach((each, index) => (each.id = outline.sections[index]!.id))
   return linked
@@ -92,11 +100,22 @@ function byLines(body: string, name: string, marked: Outline): Outline {
   return { title, sections }
 }
 
+function setNamed(naming: NonNullable<Outline['naming']>, idOf: (title: string) => string | undefined): void {
+  for (const [{ fields }, names] of naming) {
+    for (const [field, titles] of Object.entries(names)) {
+      const ids = [...new Set(titles.flatMap((title) => idOf(title) ?? []))]
+      const isToNotes = references.note.some((each) => each.field === field && each.to === 'note')
+      if (isToNotes && ids.length > 0) Object.assign(fields, { [field]: field === 'factions' ? ids : ids[0] })
+    }
+  }
+}
+
 /** One Markdown file as a book. Its YAML fields go to the note of front matter. */
 export function readMarkdownBook(text: string, name: string): Book {
   const { fields: given, body } = readFrontMatter(text)
   const { title: stated, kind: _, ...fields } = given
-  const { title, sections } = byLines(body, stated ?? name, byHeadings(body))
+  const { title, sections, naming } = byLines(body, stated ?? name, byHeadings(body))
+  if (naming?.size) setNamed(naming, linkResolver(sections))
   const front = sections[0]!
   Object.assign(front.fields, fields)
   // Of two titles, the one that does not name the project must still be kept; so must all of a long one.

@@ -1,19 +1,14 @@
 import type { BlockJson, InlineJson } from '@inkwarden/protocol/document'
 import { endsSentence, unwrap, wrapWidth } from '../text/markdown-lines.js'
 import { paragraphOf, withLineBreaks } from '../text/markdown-read.js'
-import { frontMatter, section, type Section } from './sections.js'
+import { frontMatter, headed, section, type Book } from './sections.js'
 import { findHeadings, isMatter, type TextHeading } from './text-headings.js'
 
-export interface Book {
-  title: string
-  sections: Section[]
-}
-
-const isOrnament = (line: string): boolean =>
+export const isOrnament = (line: string): boolean =>
   /^(?:[*#~⁂❦❧§◆◇＊※☆★ ]+|[-–—_=•·+ ]{3,})$/u.test(line.replace(/\s/g, ' ').trim())
 
 /** Stretches of lines with no blank between. An ornament is a stretch of its own. */
-function runsOf(lines: readonly string[]): string[][] {
+export function runsOf(lines: readonly string[]): string[][] {
   const runs: string[][] = [[]]
   for (const line of lines) {
     if (!line.trim()) runs.push([])
@@ -103,7 +98,16 @@ export function readPlainText(text: string, name: string, readBody?: (text: stri
   const width = wrapWidth(runsOf(lines))
   const blocksOf = (from: number, to?: number): BlockJson[] =>
     readBody?.(lines.slice(from, to).join('\n')) ?? readProse(lines.slice(from, to), width)
+  return splitLines(lines, name, width, blocksOf)
+}
 
+/** Finds the chapters in lines of text. `blocksOf` gives a stretch of those lines as blocks. */
+export function splitLines(
+  lines: readonly string[],
+  name: string,
+  width: number | undefined,
+  blocksOf: (from: number, to?: number) => BlockJson[],
+): Book {
   const licence = lines.findIndex((line) => /^[* ]{0,8}end of (?:the |this )?project gutenberg/i.test(line))
   const storyEnd = licence < 0 ? lines.length : licence
   const headings = findHeadings(lines.slice(0, storyEnd), width)
@@ -115,9 +119,10 @@ export function readPlainText(text: string, name: string, readBody?: (text: stri
   const places = placesOf(headings)
   const story = headings.map((heading, index) => {
     const { level, kind } = places[index]!
-    return section(
+    return headed(
       level,
       { kind, title: heading.title },
+      blocksOf(heading.line, heading.end),
       blocksOf(heading.end, headings[index + 1]?.line ?? storyEnd),
     )
   })

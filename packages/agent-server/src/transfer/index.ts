@@ -1,3 +1,6 @@
+export { filesAt } from './disk.js'
 export { exportMarkdown } from './export-markdown.js'
-export { readManuscript, type Manuscript } from './import.js'
+export { writeExport } from './export.js'
+export { finish, preview, readManuscript } from './import.js'
+export { recognise } from './recognise.js'
 export { sampleProject } from './sample.js'

@@ -1,4 +1,13 @@
-import { NoteFields, NoteKind } from '@inkwarden/protocol'
+import {
+  canonStatuses,
+  Label,
+  limits,
+  NoteFields,
+  NoteKind,
+  references,
+  type StoryField,
+  type StoryFields,
+} from '@inkwarden/protocol'
 import { z } from 'zod'
 import { readLabel } from './heading-label.js'
 import { isMatter } from './text-headings.js'
@@ -10,14 +19,37 @@ export interface Heading {
   hasText: boolean
 }
 
+const referenceFields = references.note
+  .map(({ field }) => field as StoryField)
+  .filter((field) => field in NoteFields.shape)
+
 /** What a heading stands for: a note, the title of the book, or a heading within a note's text. */
-export const Role = NoteFields.omit({ title: true })
+export const Role = NoteFields.omit({
+  title: true,
+  ...(Object.fromEntries(referenceFields.map((field) => [field, true])) as object),
+})
   .partial()
   .extend({
     kind: z.union([NoteKind, z.enum(['title', 'heading'])]),
     level: z.number().min(0).max(100).optional(),
+    canon: z.enum(canonStatuses).exclude(['retconned']).optional(),
+    /** The fields that name other notes, by their titles. */
+    names: z.partialRecord(z.enum(referenceFields), z.array(Label).max(limits.labels)).optional(),
   })
 export type Role = z.infer<typeof Role>
+
+/** A note's typed fields for its role. Its release and its picture are not notes, and are left out. */
+export function statedFields(fields: StoryFields, titles: ReadonlyMap<string, string>): Partial<Role> {
+  const entries = Object.entries(fields) as [StoryField, unknown][]
+  const names = entries
+    .filter(([field]) => referenceFields.includes(field))
+    .map(([field, ids]) => [field, [ids].flat().flatMap((id) => titles.get(id as string) ?? [])] as const)
+    .filter(([, named]) => named.length > 0)
+  return {
+    ...Object.fromEntries(entries.filter(([field]) => !referenceFields.includes(field))),
+    ...(names.length > 0 && { names: Object.fromEntries(names) }),
+  }
+}
 
 /** A comment that an export puts above a heading, to say what the heading alone does not. */
 export function writeRole(role: Role): string {

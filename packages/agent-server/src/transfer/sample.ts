@@ -4,6 +4,8 @@ import { newId, references, StoryRecord, type PlainType } from '@inkwarden/proto
 import { parse } from 'yaml'
 import type { NoteSeed, ProjectSeed } from '../story/seed.js'
 import { plainText } from '../text/index.js'
+import { decodeText } from './decode.js'
+import { filesAt } from './disk.js'
 import { readFolder } from './import-folder.js'
 import { allNotes, nest } from './sections.js'
 
@@ -26,7 +28,10 @@ function blockWith(note: NoteSeed, words: string): { id?: string | null; reveal?
 
 /** The novella that a new server opens with. Each call gives fresh ids. */
 export function sampleProject(): ProjectSeed {
-  const notes = nest(readFolder(fileURLToPath(folder)).sections)
+  const files = filesAt(fileURLToPath(folder)).flatMap(({ path, bytes }) =>
+    bytes ? { path: path.slice(path.indexOf('/') + 1), text: decodeText(path, bytes) } : [],
+  )
+  const notes = nest(readFolder(files))
   const { records, reveals } = parse(readFileSync(new URL('records.yaml', folder), 'utf8')) as SampleRecords
   const titled = new Map(allNotes(notes).map((note) => [note.fields.title, note]))
   const noteTitled = (title: unknown): NoteSeed => titled.get(title as string) as NoteSeed

@@ -6,7 +6,29 @@ import { paragraphOf } from '../text/markdown-read.js'
 /** A note in a flat run of them. It goes inside the nearest one before it that has a lower `level`. */
 export interface Section extends NoteSeed {
   level: number
+  /** The blocks that its title was taken from, unless its text still holds them. */
+  heading?: BlockJson[]
 }
+
+export interface Book {
+  title: string
+  sections: Section[]
+}
+
+/** A block's words on one line: without suggested ones, if it has others. */
+export function wordsOf({ content = [] }: BlockJson): string {
+  const settled = content.filter(({ marks }) => !marks?.some(({ type }) => type === 'insertion'))
+  return (settled.some(({ text }) => text?.trim()) ? settled : content)
+    .map((inline) => (inline.type === 'hardBreak' ? ' ' : (inline.text ?? '')))
+    .join('')
+}
+
+/** Whether a title can say all that this heading does. */
+export const isPlain = ({ content = [] }: BlockJson): boolean =>
+  content.every(
+    ({ type, marks = [] }) =>
+      type !== 'footnote' && !marks.some((mark) => ['link', 'insertion', 'deletion'].includes(mark.type)),
+  )
 
 export const frontMatterTitle = 'Front matter'
 
@@ -24,12 +46,33 @@ export function titleFrom(text: string): string {
   return `${start}…`
 }
 
+export const titleBlock = (text: string): BlockJson => paragraphOf([{ type: 'text', text }], 'heading1')
+
 /** A heading too long for a title also opens the text, in full. */
 export function section(level: number, fields: NoteSeed['fields'], blocks: BlockJson[] = []): Section {
   const heading = oneLine(fields.title)
   const whole = heading.length > limits.title ? [paragraphOf([{ type: 'text', text: heading }])] : []
   const title = titleFrom(heading)
   return { level, id: newId(), fields: { ...fields, title }, blocks: [...whole, ...blocks], children: [] }
+}
+
+/** A section under a heading. A heading that says more than a title can also opens the text. */
+export function headed(
+  level: number,
+  fields: NoteSeed['fields'],
+  heading: BlockJson[],
+  blocks: BlockJson[] = [],
+): Section {
+  if (!heading.every(isPlain)) {
+    const kept = heading.map((block): BlockJson =>
+      block.content ? { ...block, attrs: { ...block.attrs, style: 'heading1' } } : block,
+    )
+    return section(level, { ...fields, title: titleFrom(fields.title) }, [...kept, ...blocks])
+  }
+  return {
+    ...section(level, fields, blocks),
+    ...(oneLine(fields.title).length <= limits.title && { heading }),
+  }
 }
 
 /** Holds what comes before the first heading. Nothing goes inside it. */
@@ -40,7 +83,7 @@ export function frontMatter(blocks: BlockJson[] = []): Section {
 export function nest(sections: readonly Section[]): NoteSeed[] {
   const top: NoteSeed[] = []
   const open: { level: number; note: NoteSeed }[] = []
-  for (const { level, ...note } of sections) {
+  for (const { level, heading: _, ...note } of sections) {
     while (open.length >= limits.binderDepth || (open.at(-1)?.level ?? -Infinity) >= level) open.pop()
     ;(open.at(-1)?.note.children ?? top).push(note)
     open.push({ level, note })

@@ -65,7 +65,7 @@ test('a file keeps its front matter, footnotes and links across chapters', async
 })
 
 test('a folder becomes a binder', async (t) => {
-  const { seed, chapters, skipped } = await importFiles(
+  const { seed, chapters, notices } = await importFiles(
     {
       'Tides/Characters/ada.md': [
         '---',
@@ -93,7 +93,10 @@ test('a folder becomes a binder', async (t) => {
     ...['folder: Characters', '  character: Ada Marsh', 'folder: Manuscript', '  chapter: 2 Calm'],
     ...['  chapter: The Storm', '  chapter: 11 Dawn', '    scene: Quay', 'location: Mill'],
   ])
-  t.deepEqual([seed.title, chapters, skipped], ['Tides', 3, ['pictures/map.png']])
+  t.deepEqual(
+    [seed.title, chapters, notices],
+    ['Tides', 3, ['Left out: pictures/map.png, which is not text, Markdown or .docx.']],
+  )
   const ada = noteTitled(seed, 'Ada Marsh')
   t.deepEqual(ada.fields, {
     kind: 'character',
@@ -136,8 +139,8 @@ test('what cannot be imported is refused, with the reason', async (t) => {
     [{ 'a.md': '\ufeff \n\n' }, 'a.md', 'bad_file', /a\.md is empty/],
     [{ 'a.txt': picture }, 'a.txt', 'bad_file', /a\.txt is not text/],
     [{ 'v/a.md': 'Text.', 'v/b.md': picture }, 'v', 'bad_file', /b\.md is not text/],
-    [{ 'a.docx': 'PK' }, 'a.docx', 'bad_file', /\.docx files are not supported/],
-    [{ 'v/a.png': picture }, 'v', 'bad_file', /holds no \.md or \.txt files/],
+    [{ 'a.docx': 'PK' }, 'a.docx', 'bad_file', /a\.docx is damaged/],
+    [{ 'v/a.png': picture }, 'v', 'bad_file', /holds no \.md, \.txt or \.docx files/],
     [{}, 'missing.txt', 'bad_file', /no such file/],
     [{ 'a.txt': Buffer.alloc(21 * 2 ** 20, 'a') }, 'a.txt', 'too_large', /more than 20 MB/],
     [{ 'a.txt': 'a\n'.repeat(500_001) }, 'a.txt', 'too_large', /over 500000 lines/],

@@ -1,0 +1,16 @@
+import type { ExportFormat } from '@inkwarden/protocol'
+import type { WholeProject } from '../story/seed.js'
+import { writeArchive } from './archive/write.js'
+import { writeDocx } from './docx/write.js'
+import { writeEpub } from './export-epub.js'
+import { exportMarkdown } from './export-markdown.js'
+import { settledSeed } from './manuscript.js'
+
+async function writeMarkdown(project: WholeProject): Promise<Uint8Array> {
+  return new TextEncoder().encode(exportMarkdown(settledSeed(project)))
+}
+
+const writers = { md: writeMarkdown, docx: writeDocx, epub: writeEpub, archive: writeArchive }
+
+export const writeExport = (project: WholeProject, format: ExportFormat): Promise<Uint8Array> =>
+  writers[format](project)
