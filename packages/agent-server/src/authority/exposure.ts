@@ -1,16 +1,16 @@
 import { mainBranch, type Exposure, type Story } from '@inkwarden/protocol'
-import type { Authored } from '@inkwarden/protocol/document'
 import type * as Y from 'yjs'
 import type { Sql } from '../db/tables.js'
 import type { Draft } from '../ledger/draft.js'
 import { newEntryId } from '../ledger/entries.js'
 import { readFlow } from '../text/document.js'
 import { stretchesOf } from '../text/flow.js'
+import { originOf } from '../text/suggestions.js'
 import type { RunRecord } from './run-record.js'
 
 /*
- * A chat's exposure lists the untrusted text that it has been given: the id of a record, or `NOTE/OP` for the words
- * that one operation suggested. The list only grows. Whether an item still counts is read from the story, so
+ * A chat's exposure lists the untrusted text that it has been given: the id of a record, or `NOTE/OP/FOOTPRINT` for
+ * what one operation suggested. The list only grows. Whether an item still counts is read from the story, so
  * vouching lifts it in every chat at once, and undoing that brings it back.
  */
 
@@ -19,13 +19,21 @@ const untrustedPrefix = 'u-'
 
 export const operationId = (trusted: boolean): string => (trusted ? '' : untrustedPrefix) + newEntryId()
 
-/** The untrusted operations that have words in a text, and whether any of those are still only suggested. */
-export function untrustedOperations(doc: Y.Doc): Map<string, 'pending' | 'settled'> {
-  const found = new Map<string, 'pending' | 'settled'>()
+/** Its words are still only suggested; it only suggests cutting words; or its words are part of the text. */
+type Footprint = 'pending' | 'cutting' | 'settled'
+const firstToCount: Footprint[] = ['pending', 'cutting', 'settled']
+
+/** The untrusted operations that show in a text. */
+export function untrustedOperations(doc: Y.Doc): Map<string, Footprint> {
+  const found = new Map<string, Footprint>()
+  const add = (op: string | undefined, footprint: Footprint): void => {
+    if (!op?.startsWith(untrustedPrefix)) return
+    found.set(op, firstToCount.find((each) => each === footprint || each === found.get(op)) as Footprint)
+  }
   for (const { format } of stretchesOf(readFlow(doc))) {
-    const { op } = (format.attrs.authored ?? {}) as Partial<Authored>
-    if (op?.startsWith(untrustedPrefix) && found.get(op) !== 'pending')
-      found.set(op, format.attrs.insertion ? 'pending' : 'settled')
+    const { authored, insertion, deletion } = format.attrs
+    add(authored?.op, insertion ? 'pending' : 'settled')
+    add(deletion && originOf(deletion.id), 'cutting')
   }
   return found
 }
@@ -76,10 +84,11 @@ export async function standing(
 ): Promise<Exposure[]> {
   const causes = new Map<string, Exposure>()
   for (const item of exposure) {
-    const [id = '', op] = item.split('/')
+    const [id = '', op, footprint] = item.split('/')
     const record = story.records.get(id)
     const written = record && op ? (await operationsIn(id)).get(op) : undefined
-    if (op ? written === 'settled' : record?.trusted) continue
+    // A cut leaves no trace either way, and brought no words of its own.
+    if (op ? written === 'settled' || (footprint === 'cutting' && !written) : record?.trusted) continue
     const cause: Exposure =
       !record || (op && !written)
         ? { cause: 'gone' }

@@ -24,6 +24,8 @@ interface Question extends AskOptions {
 interface Answer {
   text: string
   run: Omit<Run, 'events'>
+  /** Its Auto was gated as Suggest. */
+  wary: boolean
   publicUrl?: string
 }
 
@@ -35,7 +37,7 @@ export const ask: Operation<Question, Answer> = {
     const { readSettings } = await import('../settings.js')
     const { noteNamed } = await import('../story/naming.js')
     const { parse } = await import('../story/parse.js')
-    const { authority, database, runs, settings } = services
+    const { authority, chats, database, runs, settings } = services
 
     const userId = await actingUser(services, as)
     const { story } = await authority.projects.read(userId, projectId)
@@ -59,7 +61,8 @@ export const ask: Operation<Question, Answer> = {
           if (step) print('stderr', `${printable(step)}\n`)
         })
         .finally(() => signal.removeEventListener('abort', stop))
-      return { text: answerOf(events), run, publicUrl: settings.publicUrl }
+      const wary = mode === 'auto' && (await chats.exposure(userId, run.chatId)).length > 0
+      return { text: answerOf(events), run, wary, publicUrl: settings.publicUrl }
     } finally {
       await models.close()
     }
@@ -86,13 +89,15 @@ export function askCommand(program: Command): void {
         })
       }
       const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('AI_')))
-      const { text, run, publicUrl } = await perform(
+      const { text, run, wary, publicUrl } = await perform(
         command,
         ask,
         { ...options, projectId, message, env },
         stop.signal,
       )
       if (text) console.log(printable(text))
+      if (wary)
+        console.error('It read text that nobody has vouched for, so Auto worked as Suggest from then on.')
       report(run, `${lastAddress(locationOf(command)) ?? publicUrl ?? ''}/p/${projectId}?chat=${run.chatId}`)
     })
 }

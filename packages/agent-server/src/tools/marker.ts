@@ -69,8 +69,8 @@ export class Marker {
     // A horizon shows no pending suggestions.
     if (reading.horizon && onMain) return items
     for (const { id } of quoted) {
-      for (const [op, state] of await reading.untrustedOperations(id))
-        if (state === 'pending' || !onMain) items.push(`${id}/${op}`)
+      for (const [op, footprint] of await reading.untrustedOperations(id))
+        if (footprint !== 'settled' || !onMain) items.push(`${id}/${op}/${footprint}`)
     }
     return items
   }

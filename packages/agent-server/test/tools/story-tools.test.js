@@ -49,6 +49,37 @@ test('a note is named by title, alias, part of a heading, path or handle', async
   t.ok((await client.call('outline')).text.includes(`  - ${second} (scene, 1 word`))
 })
 
+test('read gives fields by name, canon, release and open comments, and lists flag what is outside the story', async (t) => {
+  const b = await book(server)
+  const { Arrival, Harbour, Scraps, Tom } = b.ids
+  const comment = (comment, text, more) => ({ type: 'comment.add', note: Arrival, comment, text, ...more })
+  await b.send(
+    {
+      type: 'record.create',
+      record: 'release1',
+      of: 'release',
+      fields: { title: 'Book One', order: 1, ships: b.ids['Part One'] },
+    },
+    { type: 'note.update', note: Arrival, fields: { viewpoint: Tom, location: Harbour, timeOfDay: 'night' } },
+    { type: 'note.canon', note: Arrival, canon: 'retconned', reason: 'No ferry runs.' },
+    { type: 'note.canon', note: Scraps, canon: 'non-canon' },
+    comment('comment1', 'How many?', { quote: 'the lamps' }),
+    comment('comment2', 'Nine.', { replyTo: 'comment1' }),
+    comment('comment3', 'Settled.'),
+    { type: 'comment.resolve', comment: 'comment3', resolved: true },
+  )
+  const run = await b.run('ask')
+  t.deepEqual((await run.call('read', { note: 'Arrival' })).text.split(/\n+/), [
+    '[[Arrival]] (scene, 14 words, retconned)',
+    ...['Canon: retconned', 'Retconned because: No ferry runs.'],
+    ...['Viewpoint: Tom', 'Location: Harbour', 'Time of day: night', 'Release: Book One'],
+    ...['The ferry came in *late* that night.', 'Mara counted the lamps on the quay.'],
+    ...['[Open comments]', '- Ada, on “the lamps”: How many?', '  - Ada: Nine.'],
+  ])
+  t.match((await run.call('outline', {})).text, /- Scraps \(note, 3 words, non-canon\)/)
+  t.match((await run.call('search', { query: 'quay' })).text, /^\[\[Arrival]] \(retconned\) /)
+})
+
 test('pages cover the text exactly, within their size, and split no character', (t) => {
   fc.assert(
     fc.property(
