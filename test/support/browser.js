@@ -8,6 +8,37 @@ const usualPlaces = [
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
 ]
 
+const disabledFeatures = [
+  // Even when headless, each window would load the address bar's two pages and keep a renderer in reserve.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'PreloadTopChromeWebUI',
+  'InitialWebUI',
+  'WebUIReloadButton',
+  'SpareRendererForSitePerProcess',
+  // Chromium heeds only the last such list, so what matters of Playwright's is repeated.
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsUpgrades',
+  'HttpsFirstBalancedModeAutoEnable',
+  'PaintHolding',
+  'ThirdPartyStoragePartitioning',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'MediaRouter',
+  'LensOverlay',
+  'AimEnabled',
+  'OptimizationHints',
+  'NetworkTimeServiceQuerying',
+  'PreconnectToSearch',
+]
+const flags = [
+  '--disable-gpu',
+  '--disable-gpu-compositing',
+  '--disable-software-rasterizer',
+  '--disable-quic',
+  `--disable-features=${disabledFeatures}`,
+]
+
 /** CHROMIUM_PATH, or else an installed Chromium or Chrome. */
 export function findChromium() {
   const folders = (process.env.PATH ?? '').split(delimiter)
@@ -20,7 +51,12 @@ export async function launchBrowser({ args = [] } = {}) {
   const executablePath = findChromium()
   if (!executablePath) throw new Error('Chromium was not found. Install it, or set CHROMIUM_PATH.')
   const { chromium } = await import('playwright-core')
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', ...args] })
+  return chromium.launch({ executablePath, args: [...flags, ...args] })
+}
+
+export async function signIn(context, server, person) {
+  const [name, value] = person.cookie.split('=')
+  await context.addCookies([{ name, value, url: server.url, httpOnly: true }])
 }
 
 /**
@@ -29,10 +65,7 @@ export async function launchBrowser({ args = [] } = {}) {
  */
 export async function openPage(browser, server, person, options = {}) {
   const context = await browser.newContext({ baseURL: server.url, ...options })
-  if (person) {
-    const [name, value] = person.cookie.split('=')
-    await context.addCookies([{ name, value, url: server.url, httpOnly: true }])
-  }
+  if (person) await signIn(context, server, person)
   const page = await context.newPage()
   page.errors = []
   page.on('pageerror', (error) => page.errors.push(error))

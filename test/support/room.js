@@ -29,6 +29,7 @@ export async function openStage(options) {
   const [server, browser] = await Promise.all([testServer({ app: true, ...options }), launchBrowser()])
   return {
     server,
+    browser,
 
     /** A new project with a new owner. `ids` holds its notes' ids by title. */
     async project(notes = smallBook(), { title = 'The Ferry', ...options } = {}) {
