@@ -1,15 +1,17 @@
 <script lang="ts">
   import { mainBranch } from '@inkwarden/protocol'
+  import { Portal } from 'bits-ui'
   import { onDestroy, onMount } from 'svelte'
   import { getProject } from '../project/project.svelte'
   import { Button, ErrorNotice, Notice } from '../ui'
-  import PageStatus from './PageStatus.svelte'
+  import Bar from './Bar.svelte'
+  import { pages } from './page.svelte'
   import RecoveredCopy from './RecoveredCopy.svelte'
   import Sheet from './Sheet.svelte'
   import { OpenNote } from './sync/open-note.svelte'
 
-  /** Mount it afresh for another note or another epoch. */
-  let { noteId }: { noteId: string } = $props()
+  /** Mount it afresh for another note or another epoch. Its toolbar and status are drawn in `bar`. */
+  let { noteId, bar }: { noteId: string; bar: HTMLElement } = $props()
 
   const project = getProject()
   const holding = (noteId: string) => ({
@@ -23,10 +25,11 @@
   const note = OpenNote.hold(holding(noteId))
   onDestroy(() => note.release())
   onMount(() => {
-    for (const { id } of project.outline.descendants(null)) OpenNote.resume(holding(id))
+    for (const { note } of project.story.binder) OpenNote.resume(holding(note.id))
   })
 
   const replica = $derived(note.replica)
+  const page = $derived(pages.get(noteId))
   // The socket hears of a lock or a new role first. Offline, the project's last word stands.
   const allowed = $derived(
     replica.connection === 'synced'
@@ -38,14 +41,24 @@
     if (replica.ended) void project.refresh()
   })
 
+  /** Mod+F means the note in front wherever the focus is, unless that is in a dialog. */
+  function findFromOutside(event: KeyboardEvent): void {
+    const { key, ctrlKey, metaKey, altKey, shiftKey, target, defaultPrevented } = event
+    if (key !== 'f' || !(ctrlKey || metaKey) || altKey || shiftKey || defaultPrevented) return
+    if (!page || project.openNoteId !== noteId || !bar.checkVisibility()) return
+    if (target instanceof Element && target.closest('[role=dialog]')) return
+    event.preventDefault()
+    page.finder.show()
+  }
+
   function warnOfLoss(event: BeforeUnloadEvent): void {
     if (replica.unsaved && !replica.cached) event.preventDefault()
   }
 </script>
 
-<svelte:window onbeforeunload={warnOfLoss} />
+<svelte:window onbeforeunload={warnOfLoss} onkeydown={findFromOutside} />
 
-<PageStatus {replica} />
+<Portal to={bar}><Bar {page} {replica} /></Portal>
 
 <div class="notices stack">
   <ErrorNotice error={replica.ended}>
@@ -60,7 +73,12 @@
 </div>
 
 {#key replica}
-  {#if replica.loaded}<Sheet {noteId} text={replica} editable={allowed && !replica.ended} />{/if}
+  {#if replica.loaded}<Sheet
+      {noteId}
+      text={replica}
+      editable={allowed && !replica.ended}
+      current={replica.connection !== 'connecting'}
+    />{/if}
 {/key}
 
 <style>

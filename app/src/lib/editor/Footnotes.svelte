@@ -1,31 +1,32 @@
 <script lang="ts">
-  import type { Footnote, Page } from './page.svelte'
+  import type { Footnote } from './note-footnotes.svelte'
+  import type { Page } from './page.svelte'
 
   let { page, editable }: { page: Page; editable: boolean } = $props()
 
   let list: HTMLElement | undefined = $state()
 
   $effect(() => {
-    const index = page.footnotes.findIndex(({ pos }) => pos === page.footnoteWanted)
+    const index = page.footnotes.all.findIndex(({ pos }) => pos === page.footnotes.wanted)
     if (index < 0) return
     list?.querySelectorAll('textarea')[index]?.focus()
-    page.footnoteWanted = undefined
+    page.footnotes.wanted = undefined
   })
 
   function returnToText(event: KeyboardEvent, footnote: Footnote): void {
     if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return
     event.preventDefault()
-    page.leaveFootnote(footnote)
+    page.footnotes.leave(footnote)
   }
 </script>
 
-{#if page.footnotes.length > 0}
+{#if page.footnotes.all.length > 0}
   <ol bind:this={list} class="plain-list" aria-label="Footnotes">
-    {#each page.footnotes as footnote, index (footnote.key)}
+    {#each page.footnotes.all as footnote, index (footnote.key)}
       <li>
         <button
           aria-label="Go to footnote {index + 1} in the text"
-          onclick={() => page.leaveFootnote(footnote)}
+          onclick={() => page.footnotes.leave(footnote)}
         >
           {index + 1}
         </button>
@@ -36,7 +37,7 @@
           placeholder="Write the footnote…"
           readonly={!editable}
           value={footnote.text}
-          oninput={({ currentTarget }) => page.writeFootnote(footnote, currentTarget.value)}
+          oninput={({ currentTarget }) => page.footnotes.write(footnote, currentTarget.value)}
           onkeydown={(event) => returnToText(event, footnote)}></textarea>
       </li>
     {/each}

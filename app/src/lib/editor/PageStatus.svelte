@@ -1,10 +1,6 @@
 <script lang="ts">
-  import Highlighter from '@lucide/svelte/icons/highlighter'
   import Sparkles from '@lucide/svelte/icons/sparkles'
-  import { Portal } from 'bits-ui'
   import { getProject } from '../project/project.svelte'
-  import { IconButton } from '../ui'
-  import { highlightAi } from './page.svelte'
   import { colourOf } from './prose/cursors'
   import type { Replica } from './sync/replica.svelte'
 
@@ -40,40 +36,28 @@
   })
 </script>
 
-<Portal to="#page-status">
-  <div class="row">
-    {#if others.length > 0}
-      <ul class="plain-list faces" aria-label="Also in this note">
-        {#each others as other, index (other.id)}
-          <li
-            class={{ 'visually-hidden': index >= facesShown }}
-            style:--colour={colourOf(other)}
-            title={other.name}
-          >
-            <span class="face" aria-hidden="true">
-              {#if other.agent}<Sparkles size={12} />{:else}{[...other.name][0]}{/if}
-            </span>
-            <span class="visually-hidden">{other.name}</span>
-          </li>
-        {/each}
-      </ul>
-      {#if others.length > facesShown}<span class="hint" aria-hidden="true">
-          +{others.length - facesShown}
-        </span>{/if}
-    {/if}
-    <p class="saving hint truncate" data-unsaved={replica.unsaved}>
-      <span class="trouble" role="status">{trouble}</span><span>{progress}</span>
-    </p>
-    {#if project.canUseAi}
-      <IconButton
-        icon={Highlighter}
-        label="Highlight what the AI wrote"
-        aria-pressed={highlightAi.value}
-        onclick={() => (highlightAi.value = !highlightAi.value)}
-      />
-    {/if}
-  </div>
-</Portal>
+{#if others.length > 0}
+  <ul class="plain-list faces" aria-label="Also in this note">
+    {#each others as other, index (other.id)}
+      <li
+        class={{ 'visually-hidden': index >= facesShown }}
+        style:--colour={colourOf(other)}
+        title={other.name}
+      >
+        <span class="face" aria-hidden="true">
+          {#if other.agent}<Sparkles size={12} />{:else}{[...other.name][0]}{/if}
+        </span>
+        <span class="visually-hidden">{other.name}</span>
+      </li>
+    {/each}
+  </ul>
+  {#if others.length > facesShown}<span class="hint" aria-hidden="true">
+      +{others.length - facesShown}
+    </span>{/if}
+{/if}
+<p class="saving hint truncate" data-unsaved={replica.unsaved}>
+  <span class="trouble" role="status">{trouble}</span><span>{progress}</span>
+</p>
 
 <style>
   .faces {
@@ -100,7 +84,6 @@
 
   .saving {
     min-width: 3rem;
-    max-width: 36vw;
     font-size: inherit;
     text-align: end;
   }

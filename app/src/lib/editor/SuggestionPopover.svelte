@@ -1,26 +1,17 @@
 <script lang="ts">
   import type { Page } from './page.svelte'
   import type { PendingSuggestion } from './prose/suggestions'
+  import { beside } from './tools/floating'
   import Verdicts from './Verdicts.svelte'
 
   let { page, suggestion }: { page: Page; suggestion: PendingSuggestion } = $props()
 
   let popover: HTMLElement
-  let windowWidth = $state(0)
-
-  // Under the line with the cursor, and inside the column.
-  $effect(() => {
-    void [page.doc, windowWidth]
-    const sheet = popover.offsetParent?.getBoundingClientRect()
-    if (!sheet || page.pointed === undefined) return
-    const { left, bottom } = page.editor.view.coordsAtPos(page.pointed)
-    const centred = left - sheet.left - popover.offsetWidth / 2
-    popover.style.left = `${Math.max(0, Math.min(centred, sheet.width - popover.offsetWidth))}px`
-    popover.style.top = `${bottom - sheet.top}px`
-  })
+  const pointed = $derived(page.review.pointed ?? 0)
 
   function dismissOutside({ target }: Event): void {
-    if (!popover.parentElement?.contains(target as Node)) page.dismiss()
+    const stepping = target instanceof Element && target.closest('.page-status')
+    if (!stepping && !popover.parentElement?.contains(target as Node)) page.review.dismiss()
   }
 
   function backToText(): void {
@@ -30,35 +21,27 @@
   function dismissOnEscape({ key, target }: KeyboardEvent): void {
     if (key !== 'Escape' || !popover.contains(target as Node)) return
     backToText()
-    page.dismiss()
+    page.review.dismiss()
   }
 </script>
 
-<svelte:window bind:innerWidth={windowWidth} onpointerdown={dismissOutside} onkeydown={dismissOnEscape} />
+<svelte:window onpointerdown={dismissOutside} onkeydown={dismissOnEscape} />
 
-<div bind:this={popover} class="popover row" role="group" aria-label="Suggestion by {suggestion.by}">
+<div
+  bind:this={popover}
+  class="over-text row"
+  role="group"
+  aria-label="Suggestion by {suggestion.by}"
+  {@attach beside(page, () => ({ from: pointed, to: pointed }), 'bottom')}
+>
   <span class="by truncate">{suggestion.by}</span>
-  <Verdicts {page} suggestions={[suggestion]} onpress={backToText} />
+  <Verdicts {page} suggestions={[suggestion]} keys onpress={backToText} />
 </div>
 
 <style>
-  .popover {
-    position: absolute;
-    z-index: 1;
-    width: max-content;
-    max-width: 100%;
-    min-height: calc(var(--control-sm) + 2 * var(--space-1));
-    margin-top: var(--space-1);
-    padding: var(--space-1);
-    border: 1px solid var(--line);
-    border-radius: calc(var(--radius) + 2px);
-    background: var(--raised);
-    box-shadow: var(--shadow);
-  }
-
   .by {
     padding-inline: var(--space-2);
     color: var(--ai);
-    font: 500 var(--text-sm) / 1.2 var(--font-ui);
+    font: 500 var(--text-sm) / var(--control-sm) var(--font-ui);
   }
 </style>

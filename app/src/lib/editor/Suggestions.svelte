@@ -10,7 +10,7 @@
 
   const project = getProject()
   const page = $derived(pages.get(project.openNoteId ?? ''))
-  const suggestions = $derived(page?.suggestions ?? [])
+  const suggestions = $derived(page?.review.suggestions ?? [])
   let panel: HTMLElement
 
   /** Keeps a keyboard user's place: the next suggestion takes the focus, or else the panel. */
@@ -31,8 +31,8 @@
     </div>
     <ul class="plain-list stack" aria-label="Suggestions">
       {#each suggestions.slice(0, pageSize) as suggestion, index (suggestion.id)}
-        <li class={{ current: suggestion.id === page.current?.id }}>
-          <button class="passage" title="Show in the text" onclick={() => page.reveal(suggestion)}>
+        <li class={{ current: suggestion.id === page.review.current?.id }}>
+          <button class="passage" title="Show in the text" onclick={() => page.review.reveal(suggestion)}>
             <Diff parts={previewOf(suggestion, page.doc)} />
           </button>
           <div class="row foot">

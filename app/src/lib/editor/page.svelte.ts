@@ -1,67 +1,80 @@
-import { limits } from '@inkwarden/protocol'
-import { Extension, type Editor } from '@tiptap/core'
+import type { Editor } from '@tiptap/core'
 import type { Node } from '@tiptap/pm/model'
-import { TextSelection, type Transaction } from '@tiptap/pm/state'
+import { TextSelection, type Command, type EditorState, type Transaction } from '@tiptap/pm/state'
 import { SvelteMap } from 'svelte/reactivity'
-import { ySyncPluginKey } from 'y-prosemirror'
-import { Preference } from '../preference.svelte'
-import type { Project } from '../project/project.svelte'
+import { commenting } from '../comments/extension'
+import { InlineAction } from '../inline/inline-action.svelte'
+import type { Where } from '../project/layout'
+import type { Passage, Project } from '../project/project.svelte'
 import { toast } from '../ui'
-import { disown } from './prose/authorship'
+import type { PassageAction } from '../views/passage-actions'
+import { NoteFootnotes } from './note-footnotes.svelte'
+import { punctuationIn } from './preferences'
+import { isShared } from './prose/changes'
+import { proposedText } from './prose/copying'
 import { createProse, editing, type SharedText } from './prose/create'
-import { findSuggestions, suggestionAt, type PendingSuggestion } from './prose/suggestions'
-import { whenSaved } from './saving'
-
-export interface Footnote {
-  /** Stays the same when someone adds a footnote to another paragraph, so a field keeps its footnote. */
-  key: string
-  pos: number
-  text: string
-}
+import { links } from './prose/links'
+import { locate, matches, type Span } from './prose/matches'
+import { punctuation } from './prose/punctuation'
+import { reveals } from './prose/reveal'
+import { survey, type Survey } from './prose/survey'
+import { Review } from './review.svelte'
+import { actionKeys } from './tools/actions'
+import { Completion } from './tools/completion.svelte'
+import { Finder } from './tools/finder.svelte'
+import { LinkDraft } from './tools/link-draft.svelte'
+import { noteLinkRule } from './tools/note-links'
 
 /** The page that shows each open note, for the panels beside it. */
 export const pages = new SvelteMap<string, Page>()
 
-export const highlightAi = new Preference('highlight-ai', false)
-
 /** One editor on one note, and what the rest of the interface reads from it. */
 export class Page {
+  readonly project: Project
+  readonly noteId: string
   readonly editor: Editor
-  doc: Node
-  /** Where the cursor was last put, by a click or an arrow key. Typing clears it. */
-  #pointed: number | undefined = $state()
-  /** The footnote whose field should take the focus. */
-  footnoteWanted: number | undefined = $state()
+  state: EditorState
+  survey: Survey
+  editable = $state(false)
+  /** The person has made this selection themselves and is still at it, so its toolbar may show. */
+  selecting = $state(false)
+  /** The setup or event that is being tied to a paragraph. */
+  tying: { action: PassageAction; block: string; quote: string } | undefined = $state.raw()
+  /** The toolbars that are showing. The last is the nearest to the text. */
+  readonly toolbars: HTMLElement[] = []
 
-  readonly suggestions = $derived.by(() => findSuggestions(this.doc))
-  /** The suggestion that the cursor was put in. */
-  readonly current = $derived.by(() =>
-    this.#pointed === undefined ? undefined : suggestionAt(this.suggestions, this.doc, this.#pointed),
-  )
-  readonly footnotes = $derived.by(() => {
-    const found: Footnote[] = []
-    const counts: Record<string, number> = {}
-    this.doc.descendants(({ type, attrs }, pos, parent) => {
-      if (type.name !== 'footnote') return
-      const block = `block ${parent?.attrs.id}`
-      counts[block] = (counts[block] ?? 0) + 1
-      found.push({ key: `${block} ${counts[block]}`, pos, text: attrs.text })
-    })
-    return found
+  readonly review = new Review(this)
+  readonly footnotes = new NoteFootnotes(this)
+  readonly completion = new Completion(this)
+  readonly finder = new Finder(this)
+  readonly link = new LinkDraft(this)
+  readonly inline = new InlineAction(this)
+
+  readonly doc = $derived.by(() => this.survey.doc)
+  /** As the agent reads it: without words that are suggested for deletion. */
+  readonly selectedText = $derived.by(() => {
+    const { selection } = this.state
+    return selection.empty ? '' : proposedText(selection.content().content)
   })
 
-  readonly #project: Project
-  readonly #noteId: string
-
   constructor(element: HTMLElement, text: SharedText, project: Project, noteId: string) {
-    this.#project = project
-    this.#noteId = noteId
-    const keys = Extension.create({
-      name: 'page',
-      addKeyboardShortcuts: () => ({ 'Mod-Alt-f': () => this.#addFootnote(), Escape: () => this.dismiss() }),
-    })
+    this.project = project
+    this.noteId = noteId
+    const plugins = [
+      actionKeys(this),
+      links((target, where) => this.#follow(target, where)),
+      reveals(() => project.story.releases),
+      matches(),
+      this.link.spotlight.plugin,
+      this.inline.spotlight.plugin,
+    ]
     this.editor = createProse(element, {
-      extensions: [...editing(text, (target) => this.#follow(target)), keys],
+      extensions: [
+        commenting(project, noteId),
+        ...editing(text, plugins),
+        noteLinkRule(project),
+        punctuation(punctuationIn(project.id)),
+      ],
       editable: false,
       editorProps: {
         attributes: () => ({
@@ -74,114 +87,90 @@ export class Page {
         }),
         scrollMargin: 96,
         scrollThreshold: 48,
+        handleKeyDown: (_view, event) => this.completion.press(event),
         handleClickOn: (_view, _pos, node, nodePos) => this.#clicked(node, nodePos),
       },
     })
-    this.doc = $state.raw(this.editor.state.doc)
+    this.state = $state.raw(this.editor.state)
+    this.survey = $state.raw(survey(this.editor.state.doc))
     this.editor.on('transaction', ({ transaction }) => this.#update(transaction))
     pages.set(noteId, this)
   }
 
-  get pointed(): number | undefined {
-    return this.#pointed
+  /** Runs a command in the text, which takes the focus. */
+  run(command: Command): boolean {
+    const { view } = this.editor
+    if (!view.hasFocus()) view.focus()
+    return command(view.state, view.dispatch, view)
   }
 
-  get mayResolve(): boolean {
-    return this.#project.may('text.resolve', this.#noteId)
-  }
-
-  /** Waits for typing to be saved, so that the server keeps whatever was typed inside the suggestions. */
-  async resolve(decision: 'accept' | 'reject', suggestions: PendingSuggestion[]): Promise<void> {
-    await whenSaved()
-    // Always by id: one that arrives meanwhile has not been seen, and stays.
-    const ids = suggestions.map(({ id }) => id)
-    await this.#project.send([{ type: 'text.resolve', note: this.#noteId, decision, suggestions: ids }])
-  }
-
-  /** Puts the cursor at a suggestion and brings it into view. */
-  reveal({ spans: [first] }: PendingSuggestion): void {
-    if (!first) return
+  /** Selects a passage and scrolls to it, leaving the focus where it is. */
+  select({ from, to }: Span): void {
     const { state, view } = this.editor
-    view.dispatch(state.tr.setSelection(TextSelection.near(state.doc.resolve(first.to))))
-    this.#pointed = first.to
-    const { node } = view.domAtPos(first.to)
-    ;(node instanceof Element ? node : node.parentElement)?.scrollIntoView({ block: 'center' })
+    const selection = TextSelection.between(state.doc.resolve(from), state.doc.resolve(to))
+    view.dispatch(state.tr.setSelection(selection))
+    this.selecting = false
+    this.bringIntoView(selection.from)
   }
 
-  dismiss(): boolean {
-    const shown = this.current !== undefined
-    this.#pointed = undefined
-    return shown
-  }
-
-  /** A footnote that a person rewrites becomes theirs, so no undo or rejection takes their words. */
-  writeFootnote({ pos }: Footnote, text: string): void {
-    const { state, view } = this.editor
-    const node = state.doc.nodeAt(pos)
-    if (node) view.dispatch(disown(state.tr, node, pos).setNodeAttribute(pos, 'text', text))
-  }
-
-  leaveFootnote({ pos }: Footnote): void {
-    this.editor
-      .chain()
-      .setTextSelection(pos + 1)
-      .scrollIntoView()
-      .run()
+  /** Takes the focus, and goes to any passage that was asked for. False if the note does not hold it. */
+  seek(passage: Passage): boolean {
+    const span = locate(this.doc, passage)
+    if (span) this.select(span)
     this.editor.view.focus()
+    return span !== undefined || (!passage.block && !passage.text)
+  }
+
+  /** Brings a line to the middle of the pane, unless it is well inside it already. */
+  bringIntoView(pos: number): void {
+    const { view } = this.editor
+    const pane = view.dom.closest('article')
+    if (!pane) return
+    const { top, height } = pane.getBoundingClientRect()
+    const offset = view.coordsAtPos(pos).top - (top + height / 2)
+    if (Math.abs(offset) > height * 0.35) pane.scrollBy({ top: offset })
+  }
+
+  /** Closes whatever floats over the text, the nearest first. False if nothing does. */
+  dismiss(): boolean {
+    const selecting = this.selecting
+    this.selecting = false
+    return this.inline.dismiss() || this.review.dismiss() || this.finder.close() || selecting
   }
 
   destroy(): void {
-    if (pages.get(this.#noteId) === this) {
-      pages.delete(this.#noteId)
-      this.#project.selection = ''
-    }
+    if (pages.get(this.noteId) === this) pages.delete(this.noteId)
+    this.inline.stop()
     this.editor.destroy()
   }
 
   #update(transaction: Transaction): void {
+    const { docChanged, selectionSet, storedMarksSet } = transaction
     // Such as the blur that comes while Svelte is removing the editor, when no state may be set.
-    if (!transaction.docChanged && !transaction.selectionSet) return
-    const { doc, selection } = this.editor.state
-    this.doc = doc
-    if (transaction.getMeta(ySyncPluginKey)) this.#pointed &&= selection.head
-    else if (transaction.docChanged) this.#pointed = undefined
-    else this.#pointed = selection.empty ? selection.head : undefined
-    this.#project.selection = this.#selectedText()
-  }
-
-  /** As the agent reads it: without words that are suggested for deletion. */
-  #selectedText(): string {
+    if (!docChanged && !selectionSet && !storedMarksSet) return
     const { state, view } = this.editor
-    if (state.selection.empty) return ''
-    const slice = view.someProp('transformCopied', (copied) => copied(state.selection.content(), view))
-    const text = slice?.content.textBetween(0, slice.content.size, '\n\n', ({ isInline, attrs }) =>
-      isInline && 'text' in attrs ? '' : '\n',
-    )
-    return (text ?? '').slice(0, limits.selection).toWellFormed()
+    const { selection } = state
+    this.state = state
+    this.survey = survey(state.doc, this.survey)
+    this.completion.follow(transaction)
+    if (isShared(transaction)) this.review.pointed &&= selection.head
+    else this.review.pointed = selection.empty && !docChanged ? selection.head : undefined
+    if (selection.empty) this.selecting = false
+    else if (selectionSet && !isShared(transaction)) this.selecting = view.hasFocus()
   }
 
   #clicked(node: Node, pos: number): boolean {
+    const { selection } = this.editor.state
     if (node.type.name === 'footnote' && !node.attrs.insertion && !node.attrs.deletion)
-      this.footnoteWanted = pos
-    else if (node.isAtom) this.#pointed = pos
-    else if (this.editor.state.selection.empty) this.#pointed = this.editor.state.selection.head
+      this.footnotes.wanted = pos
+    else if (node.isAtom) this.review.pointed = pos
+    else if (selection.empty) this.review.pointed = selection.head
     return node.isAtom
   }
 
-  #addFootnote(): boolean {
-    const { state, view } = this.editor
-    const end = state.selection.$to
-    if (!end.parent.isTextblock) return false
-    view.dispatch(state.tr.insert(end.pos, state.schema.node('footnote')))
-    this.footnoteWanted = end.pos
-    return true
-  }
-
-  #follow(noteId: string): void {
-    if (this.#project.outline.get(noteId)) void this.#project.open(noteId)
-    else
-      toast(
-        this.#project.notes.has(noteId) ? 'That note is in the trash.' : 'That note is not in this project.',
-      )
+  #follow(noteId: string, where?: Where): void {
+    const { story } = this.project
+    if (story.findNote(noteId)) void this.project.open(noteId, { where })
+    else toast(story.storedNote(noteId) ? 'That note is in the trash.' : 'That note is not in this project.')
   }
 }

@@ -12,7 +12,7 @@ export const shortcuts = {
   italic: { label: 'Italic', keys: 'Mod+I' },
   underline: { label: 'Underline', keys: 'Mod+U' },
   strike: { label: 'Strike through', keys: 'Mod+Shift+X' },
-  highlight: { label: 'Highlight', keys: 'Mod+Alt+E' },
+  highlight: { label: 'Highlight', keys: 'Mod+Shift+H' },
   clear: { label: 'Clear formatting', keys: 'Mod+\\' },
   body: { label: 'Body text', keys: 'Mod+Alt+0' },
   heading1: { label: 'Heading', keys: 'Mod+Alt+1' },
@@ -47,5 +47,5 @@ export const editorShortcuts: (Shortcut & { keys: string })[] = [
   { label: 'Link to a note', keys: '[[' },
   { label: 'Follow the link at the cursor', keys: 'Alt+Enter' },
   { label: 'Follow it in a tab', keys: 'Mod+Enter' },
-  { label: 'Follow it in a split', keys: 'Mod+Alt+Enter' },
+  { label: 'Follow it in a split', keys: 'Mod+Shift+Hnter' },
 ]

@@ -5,7 +5,6 @@
   import { modelState } from './model-state.svelte'
   import ModelForm from './ModelForm.svelte'
   import ModelInUse from './ModelInUse.svelte'
-  import UsageHistory from './UsageHistory.svelte'
 
   const project = getProject()
   const id = $props.id()
@@ -37,7 +36,6 @@
     </div>
     <ModelForm />
   </section>
-  <UsageHistory projectId={project.id} />
 {:else if task.error}
   <ErrorNotice error={task.error}>
     {#snippet actions()}<Button size="sm" onclick={load}>Try again</Button>{/snippet}

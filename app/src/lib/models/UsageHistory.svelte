@@ -5,7 +5,7 @@
   import { Button, ErrorNotice, Task } from '$lib/ui'
   import Meter from './Meter.svelte'
 
-  let { projectId }: { projectId: string } = $props()
+  let { projectId }: { projectId?: string } = $props()
 
   const id = $props.id()
   const task = new Task()
@@ -70,9 +70,6 @@
 <style>
   section {
     --gap: var(--space-3);
-    margin-top: var(--space-5);
-    padding-top: var(--space-5);
-    border-top: 1px solid var(--line);
   }
 
   table {

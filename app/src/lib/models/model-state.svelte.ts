@@ -5,7 +5,13 @@ import {
   localFetch,
   type Model,
 } from '@inkwarden/agent-client'
-import type { ModelChoice, ModelEndpointInput, ModelOverview, ModelSettingsInput } from '@inkwarden/protocol'
+import {
+  fastest,
+  type ModelChoice,
+  type ModelEndpointInput,
+  type ModelOverview,
+  type ModelSettingsInput,
+} from '@inkwarden/protocol'
 import { InkwardenError, type ErrorBody } from '@inkwarden/protocol/run'
 import { api } from '../api'
 import { browserKey, forgetBrowserKey, keepBrowserKey } from './browser-key'
@@ -64,13 +70,13 @@ class ModelState {
     return { ...input, baseUrl, apiKey, fetch: localFetch }
   }
 
-  /** The chosen model, for a loop in this tab. */
-  browserModel(): Model {
+  /** The chosen model, for a call from this tab. */
+  browserModel({ fast = false } = {}): Model {
     const { choice } = this
     if (choice?.calledBy !== 'browser') {
       throw new InkwardenError('no_model', 'No model is set up for this browser to call.')
     }
-    return createModel(this.browserEndpoint(choice))
+    return createModel(this.browserEndpoint(fast ? fastest(choice) : choice))
   }
 
   /** Replaces a failure to reach the browser's model with its cause. The remedy's last line may be a command. */

@@ -5,7 +5,8 @@
   import { api } from '../api'
   import { whenSaved } from '../editor/saving'
   import { getProject } from '../project/project.svelte'
-  import { Button, Dialog, Diff, EmptyState, ErrorNotice, Spinner, Tabs, Task, toast } from '../ui'
+  import { offerUndo } from '../project/undo'
+  import { Button, Dialog, Diff, EmptyState, ErrorNotice, Spinner, Tabs, Task } from '../ui'
   import { count, moment } from '../wording'
   import { compare, paragraphs, type Passage } from './compare'
 
@@ -46,13 +47,8 @@
     const note = noteId
     await whenSaved()
     const card = await project.send([{ type: 'text.restore', note, version: id }])
-    toast(`Restored “${title}”.`, { label: 'Undo', run: () => undo(card.id) })
+    offerUndo(`Restored “${title}”.`, card)
     await finish()
-  }
-
-  async function undo(card: string): Promise<void> {
-    const { left } = await api('POST /api/cards/:card/undo', { params: { card } })
-    if (left.length > 0) toast(left.join(' '))
   }
 
   async function remove(): Promise<void> {

@@ -4,7 +4,7 @@ import { combineTransactionSteps } from '@tiptap/core'
 import type { Attrs, Mark, Node } from '@tiptap/pm/model'
 import { Plugin, type Transaction } from '@tiptap/pm/state'
 import { ReplaceStep, type Mapping, type Transform } from '@tiptap/pm/transform'
-import { ySyncPluginKey } from 'y-prosemirror'
+import { changedBlocks, isShared } from './changes'
 
 /*
  * Undo removes whatever carries an operation's mark, and resolving a suggestion removes whatever carries its
@@ -12,6 +12,9 @@ import { ySyncPluginKey } from 'y-prosemirror'
  * every local change they are taken off what is new. Changes that arrive through Yjs, which are other people's
  * and this person's own undo, are left exactly as they are.
  */
+
+/** As a transaction's meta: what it inserts is a model's, and carries the marks that it should. */
+export const modelWords = 'model words'
 
 const isTracking = (mark: Mark): boolean => trackingNames.some((name) => name === mark.type.name)
 
@@ -29,11 +32,11 @@ export function authorship(): Plugin {
   return new Plugin({
     appendTransaction(transactions, before, after) {
       if (!transactions.some((tr) => tr.docChanged)) return null
-      if (transactions.some((tr) => tr.getMeta(ySyncPluginKey))) return null
+      if (transactions.some(isShared)) return null
       const change = combineTransactionSteps(before.doc, [...transactions])
       const { tr } = after
-      untrackInserted(tr, change)
-      identifyBlocks(tr, change)
+      if (!transactions.some((tr) => tr.getMeta(modelWords))) untrackInserted(tr, change)
+      if (!staysInBlock(change)) identifyBlocks(tr, change)
       if (!tr.docChanged) return null
       return after.storedMarks ? tr.setStoredMarks(untracked(after.storedMarks)) : tr
     },
@@ -61,6 +64,12 @@ function untrackInserted(tr: Transaction, { steps, mapping }: Transform): void {
       if (node.isInline && !node.isText) disown(tr, node, pos)
     })
   })
+}
+
+function staysInBlock({ before, doc }: Transform): boolean {
+  const { removed, added } = changedBlocks(before, doc)
+  const [was, is] = [removed[0]?.node, added[0]?.node]
+  return removed.length === 1 && added.length === 1 && Boolean(is?.attrs.id && was?.sameMarkup(is))
 }
 
 /** A block's id and tracking follow the start of its text. Every other block is new, and the person's own. */

@@ -2,6 +2,7 @@ import type { BlockStyle, BlockSuggestion } from '@inkwarden/protocol/document'
 import type { Attrs, Node } from '@tiptap/pm/model'
 import { TextSelection, type Command, type EditorState, type Transaction } from '@tiptap/pm/state'
 import { untracked } from './authorship'
+import type { Block } from './changes'
 
 export const deepestIndent = 8
 
@@ -15,12 +16,7 @@ export function indentOf({ attrs }: Node): number {
   return Math.min(Math.max(Math.trunc(attrs.indent) || 0, 0), deepestIndent)
 }
 
-interface Block {
-  node: Node
-  pos: number
-}
-
-function selectedParagraphs({ doc, selection }: EditorState): Block[] {
+export function selectedParagraphs({ doc, selection }: EditorState): Block[] {
   const blocks: Block[] = []
   doc.nodesBetween(selection.from, selection.to, (node, pos) => {
     if (node.isTextblock) blocks.push({ node, pos })
@@ -88,7 +84,8 @@ export const splitParagraph: Command = (state, dispatch) => {
   if (!node.isTextblock) return false
 
   const atEnd = $from.parentOffset === node.content.size
-  const attrs: Attrs = isHeading(node) && atEnd ? {} : { style: node.attrs.style, indent: node.attrs.indent }
+  const { style, indent, reveal } = node.attrs
+  const attrs: Attrs = isHeading(node) && atEnd ? { reveal } : { style, indent, reveal }
   tr.split($from.pos, 1, [{ type: node.type, attrs }])
   if (isHeading(node) && $from.parentOffset === 0 && !atEnd)
     tr.setNodeAttribute($from.before(), 'style', 'body')

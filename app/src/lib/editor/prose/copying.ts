@@ -13,10 +13,21 @@ function plain(fragment: Fragment, drop: (node: Node) => boolean): Fragment {
     const content = plain(node.content, drop)
     if (drop(node) && content.size === 0) return []
     if (node.isText) return node.mark(untracked(node.marks))
-    const { style, indent, text } = node.attrs
-    return node.type.create({ style, indent, text }, content)
+    const { style, indent, reveal, text } = node.attrs
+    return node.type.create({ style, indent, reveal, text }, content)
   })
   return Fragment.fromArray(nodes)
+}
+
+/** A passage as it reads with its suggestions accepted. */
+export const asProposed = (fragment: Fragment): Fragment => plain(fragment, isStruck)
+
+/** The same as plain text, with a blank line between paragraphs and no footnotes. */
+export function proposedText(fragment: Fragment): string {
+  const content = asProposed(fragment)
+  return content.textBetween(0, content.size, '\n\n', (leaf) =>
+    leaf.type.name === 'footnote' ? '' : leafText(leaf),
+  )
 }
 
 /** Other programs get real lists, and a footnote's words. */
@@ -29,7 +40,7 @@ class PortableSerializer extends DOMSerializer {
     }
     let lists: HTMLElement[] = []
     for (const block of [...output.children] as HTMLElement[]) {
-      const { list, depth } = block.dataset
+      const { list, depth, reveal } = block.dataset
       const tag = list === 'number' ? 'OL' : 'UL'
       const level = Number(depth)
       lists = list ? lists.slice(0, lists[level]?.tagName === tag ? level + 1 : level) : []
@@ -40,7 +51,9 @@ class PortableSerializer extends DOMSerializer {
         else lists.at(-1)?.append(inner)
         lists.push(inner)
       }
-      lists[level]?.appendChild(block.ownerDocument.createElement('li')).append(...block.childNodes)
+      const item = block.ownerDocument.createElement('li')
+      if (reveal) item.dataset.reveal = reveal
+      lists[level]?.appendChild(item).append(...block.childNodes)
       block.remove()
     }
     return output
@@ -58,7 +71,7 @@ export function copying(schema: Schema): Plugin {
   return new Plugin({
     props: {
       transformCopied({ content, openStart, openEnd }) {
-        const proposed = plain(content, isStruck)
+        const proposed = asProposed(content)
         const kept = proposed.textBetween(0, proposed.size) ? proposed : plain(content, () => false)
         const most = Slice.maxOpen(kept)
         return new Slice(kept, Math.min(openStart, most.openStart), Math.min(openEnd, most.openEnd))

@@ -2,15 +2,15 @@ import { Editor, Extension, type AnyExtension, type EditorOptions } from '@tipta
 import { dropCursor } from '@tiptap/pm/dropcursor'
 import { gapCursor } from '@tiptap/pm/gapcursor'
 import { keymap } from '@tiptap/pm/keymap'
-import { Plugin, type Command } from '@tiptap/pm/state'
-import { redo, undo, ySyncPlugin, yUndoPlugin } from 'y-prosemirror'
+import { Plugin, type Command, type Transaction } from '@tiptap/pm/state'
+import type { EditorView } from '@tiptap/pm/view'
+import { redo, undo, ySyncPlugin, yUndoPlugin, yUndoPluginKey } from 'y-prosemirror'
 import type { Awareness } from 'y-protocols/awareness'
 import type * as Y from 'yjs'
 import { authorship } from './authorship'
 import { copying } from './copying'
 import { cursors } from './cursors'
 import { drawing, schemaSpec } from './drawing'
-import { links } from './links'
 import { pasting } from './pasting'
 import { shortcuts } from './shortcuts'
 
@@ -50,16 +50,24 @@ const menuUndo = new Plugin({
   },
 })
 
+/** Makes a change that undo takes back by itself, whatever is typed just before or after it. */
+export function dispatchAlone(view: EditorView, tr: Transaction): void {
+  const history = yUndoPluginKey.getState(view.state)?.undoManager
+  history?.stopCapturing()
+  view.dispatch(tr)
+  history?.stopCapturing()
+}
+
 export interface SharedText {
   fragment: Y.XmlFragment
   awareness: Awareness
 }
 
-/** Binds an editor to a shared text. Binding writes nothing, and undo takes back only this person's changes. */
-export function editing(
-  { fragment, awareness }: SharedText,
-  openNote: (noteId: string) => void,
-): AnyExtension[] {
+/**
+ * Binds an editor to a shared text. Binding writes nothing, and undo takes back only this person's changes.
+ * `more` run after the plugins that do so.
+ */
+export function editing({ fragment, awareness }: SharedText, more: Plugin[]): AnyExtension[] {
   const plugins = Extension.create({
     name: 'editing',
     addProseMirrorPlugins: () => [
@@ -69,7 +77,7 @@ export function editing(
       keymap({ 'Mod-z': always(undo), 'Mod-Shift-z': always(redo), 'Mod-y': always(redo) }),
       menuUndo,
       authorship(),
-      links(openNote),
+      ...more,
       pasting(),
       gapCursor(),
       dropCursor({ color: 'var(--accent)' }),

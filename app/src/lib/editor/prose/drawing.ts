@@ -60,6 +60,7 @@ const nodes: Record<
       (Object.hasOwn(styleTags, node.attrs.style) && styleTags[node.attrs.style as BlockStyle]) || 'p',
       {
         dir: 'auto',
+        'data-reveal': node.attrs.reveal,
         ...tracking(node.attrs),
         ...(isListItem(node) && {
           'data-list': node.attrs.style,

@@ -1,3 +1,4 @@
+import { RecordId } from '@inkwarden/protocol'
 import { Fragment, Slice, type Attrs } from '@tiptap/pm/model'
 import { Plugin } from '@tiptap/pm/state'
 import { untracked } from './authorship'
@@ -10,6 +11,12 @@ export const blockTags =
 /** The paragraph that a pasted element stands for, or false if it only wraps others. */
 export function paragraphAttrs(element: HTMLElement): Attrs | false {
   if (startsWithBlock(element)) return false
+  const { reveal } = element.dataset
+  const held = reveal === 'never' || RecordId.safeParse(reveal).success
+  return { ...styleOf(element), ...(held && { reveal }) }
+}
+
+function styleOf(element: HTMLElement): Attrs {
   const heading = element.closest('h1, h2, h3, h4, h5, h6')
   if (heading) return { style: `heading${Math.min(Number(heading.tagName[1]), 3)}` }
 
@@ -84,8 +91,8 @@ export function pasting(): Plugin {
 
       /** Each line is a paragraph, which goes on with the list or quote that it lands in. */
       clipboardTextParser(text, $at, _plain, { state: { schema } }) {
-        const { style = 'body', indent = 0 } = $at.parent.attrs
-        const attrs = style.startsWith('heading') ? {} : { style, indent }
+        const { style = 'body', indent = 0, reveal = null } = $at.parent.attrs
+        const attrs = style.startsWith('heading') ? { reveal } : { style, indent, reveal }
         const paragraphs = text
           .split(/(?:\r\n?|\n)+/)
           .map((line) =>
@@ -103,7 +110,7 @@ export function pasting(): Plugin {
         const { tr } = state
         tr.setNodeAttribute($from.before(), 'style', style)
         tr.setNodeAttribute($from.before(), 'indent', slice.content.firstChild?.attrs.indent)
-        dispatch(tr.replaceSelection(slice).scrollIntoView())
+        dispatch(tr.replaceSelection(slice).scrollIntoView().setMeta('uiEvent', 'paste'))
         return true
       },
     },

@@ -1,6 +1,5 @@
 import { isWebAddress, type BlockStyle } from '@inkwarden/protocol/document'
 import { Extension, InputRule, markInputRule } from '@tiptap/core'
-import { toggleMark } from '@tiptap/pm/commands'
 import type { Schema } from '@tiptap/pm/model'
 import type { Command } from '@tiptap/pm/state'
 import {
@@ -13,47 +12,13 @@ import {
   restyle,
   splitParagraph,
   stepOut,
-  toggleStyle,
 } from './blocks'
-
-const formats = ['bold', 'italic', 'underline', 'strike', 'highlight', 'link', 'noteLink']
-
-function toggle(name: string): Command {
-  return (state, dispatch) =>
-    toggleMark(state.schema.mark(name).type, null, { removeWhenPresent: false })(state, dispatch)
-}
-
-/** By name, since removing every mark would also settle suggestions behind the ledger's back. */
-const clearFormatting: Command = ({ tr, schema, selection }, dispatch) => {
-  for (const name of formats) tr.removeMark(selection.from, selection.to, schema.marks[name])
-  dispatch?.(tr.setStoredMarks([]))
-  return true
-}
-
-const insertSceneBreak: Command = (state, dispatch) => {
-  dispatch?.(breakScene(state.tr))
-  return true
-}
 
 const keys: Record<string, Command> = {
   Enter: splitParagraph,
   'Shift-Enter': insertHardBreak,
-  'Mod-Shift-Enter': insertSceneBreak,
   Tab: indentItems,
   'Shift-Tab': outdentItems,
-  'Mod-b': toggle('bold'),
-  'Mod-i': toggle('italic'),
-  'Mod-u': toggle('underline'),
-  'Mod-Shift-x': toggle('strike'),
-  'Mod-Shift-h': toggle('highlight'),
-  'Mod-\\': clearFormatting,
-  'Mod-Alt-0': toggleStyle('body'),
-  'Mod-Alt-1': toggleStyle('heading1'),
-  'Mod-Alt-2': toggleStyle('heading2'),
-  'Mod-Alt-3': toggleStyle('heading3'),
-  'Mod-Shift-7': toggleStyle('number'),
-  'Mod-Shift-8': toggleStyle('bullet'),
-  'Mod-Shift-9': toggleStyle('quote'),
 }
 
 /** Only a list that starts at 1 is made, since a sentence may well open with a year. */
@@ -95,8 +60,9 @@ function delimiterRule(schema: Schema, [delimiter, name]: [string, string]): Inp
   return markInputRule({ find, type: schema.mark(name).type })
 }
 
+/** The first two hyphens may have become a dash by the time the third is typed. */
 const sceneBreakRule = new InputRule({
-  find: /^(?:---|\*\*\*)$/,
+  find: /^(?:(?:--|[—–])-|\*\*\*)$/,
   handler: ({ state: { tr }, range }) => void breakScene(tr.delete(range.from, range.to)),
 })
 
@@ -116,16 +82,19 @@ const linkRule = new InputRule({
   },
 })
 
-/** Keys, and Markdown as it is typed. Backspace straight after a conversion takes it back. */
+/** Keys that shape paragraphs, and Markdown as it is typed. Backspace or undo straight after a conversion takes it back. */
 export const shortcuts = Extension.create({
   name: 'shortcuts',
+  priority: 110,
 
   addKeyboardShortcuts() {
     const { editor } = this
     const run = (command: Command) => () => command(editor.state, editor.view.dispatch)
+    const takeBack = (): boolean => editor.can().undoInputRule() && editor.commands.undoInputRule()
     return {
       ...Object.fromEntries(Object.entries(keys).map(([key, command]) => [key, run(command)])),
-      Backspace: () => (editor.can().undoInputRule() ? editor.commands.undoInputRule() : run(stepOut)()),
+      Backspace: () => takeBack() || run(stepOut)(),
+      'Mod-z': takeBack,
     }
   },
 

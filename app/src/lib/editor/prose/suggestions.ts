@@ -1,6 +1,8 @@
 import type { DiffPart } from '@inkwarden/protocol'
 import type { BlockSuggestion, Suggestion } from '@inkwarden/protocol/document'
 import type { Node } from '@tiptap/pm/model'
+import type { Block } from './changes'
+import { nodesOf } from './survey'
 
 const contextCharacters = 40
 
@@ -39,10 +41,10 @@ function describe(node: Node, { was, joins }: BlockSuggestion): string {
   return joins || node.content.size === 0 ? '¶' : ''
 }
 
-/** The suggestions in a document, in reading order. */
-export function findSuggestions(doc: Node): PendingSuggestion[] {
+/** The suggestions in these blocks, in reading order. */
+export function findSuggestions(blocks: readonly Block[]): PendingSuggestion[] {
   const found = new Map<string, PendingSuggestion>()
-  doc.descendants((node, from) => {
+  for (const { node, pos: from } of nodesOf(blocks)) {
     for (const [name, kind] of kinds) {
       const mark = node.isText ? node.marks.find(({ type }) => type.name === name) : undefined
       const suggestion = (mark?.attrs ?? node.attrs[name]) as BlockSuggestion | null | undefined
@@ -54,7 +56,7 @@ export function findSuggestions(doc: Node): PendingSuggestion[] {
       const to = from + (node.isTextblock ? 1 : node.nodeSize)
       pending.spans.push({ from, to, part: { kind, text: describe(node, suggestion) } })
     }
-  })
+  }
   return [...found.values()]
 }
 
