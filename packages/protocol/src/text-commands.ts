@@ -12,6 +12,17 @@ export const TextEdit = z.strictObject({
 })
 export type TextEdit = z.infer<typeof TextEdit>
 
+/** Whole words to replace in every note. */
+export const ReplaceAll = z.strictObject({
+  find: z.string().trim().min(1, 'cannot be empty').max(1_000),
+  replace: z.string().max(1_000),
+  /** Only where the capitals are as in `find`. Otherwise each place keeps its own. */
+  matchCase: z.boolean().optional(),
+  /** Only in this note and those inside it. */
+  within: RecordId.optional(),
+})
+export type ReplaceAll = z.infer<typeof ReplaceAll>
+
 /** The commands that change text, or that hold on to a passage of it. */
 export const textCommands = [
   z.strictObject({
@@ -34,12 +45,12 @@ export const textCommands = [
     suggestions: z.array(z.string().max(100)).min(1).max(10_000).optional(),
   }),
   z.strictObject({ type: z.literal('text.restore'), note: RecordId, version: z.uuid() }),
-  z.strictObject({
+  ReplaceAll.extend({
     type: z.literal('text.replaceAll'),
-    find: z.string().min(1).max(1_000),
-    replace: z.string().max(1_000),
-    /** Only in this note and those inside it. */
-    within: RecordId.optional(),
+    /** Notes whose text stays as it is. */
+    except: z.array(RecordId).max(10_000).optional(),
+    /** Also in titles, synopses and the other details. These cannot be suggested, so it is for people only. */
+    details: z.boolean().optional(),
   }),
   z.strictObject({
     type: z.literal('text.move'),
@@ -49,10 +60,13 @@ export const textCommands = [
     through: BlockId.optional(),
     to: RecordId,
     where: z.enum(['end', 'start']),
+    /** A block of `to` that they go after, whatever `where` says. */
+    after: BlockId.optional(),
   }),
   z.strictObject({
     type: z.literal('text.link'),
-    note: RecordId,
+    /** Absent: in every note that is not locked. */
+    note: RecordId.optional(),
     /** The note whose unlinked mentions become links. */
     target: RecordId,
     /** Absent: in every block. */

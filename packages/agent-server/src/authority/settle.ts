@@ -1,6 +1,6 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Bus } from '../db/bus.js'
-import type { TextEffect } from '../ledger/effects.js'
+import { notesWritten, type TextEffect } from '../ledger/effects.js'
 import { storeEntries } from '../ledger/entries.js'
 import { saveVersion } from '../ledger/versions.js'
 import { cursorAfter, readBlocks } from '../text/index.js'
@@ -16,12 +16,10 @@ export async function settle(bus: Bus, attempt: Attempt, cardId: string): Promis
   if (attempt.operations.some(({ liftsLimit, idle }) => liftsLimit && !idle))
     run.progress.manyNotesAllowed = true
 
-  const written = entries.flatMap(({ effects }) =>
-    effects.filter((effect): effect is TextEffect => effect.kind === 'text'),
-  )
-  for (const noteId of new Set(written.map(({ id }) => id))) await keepVersions(attempt, run, noteId)
+  const effects = entries.flatMap((entry) => entry.effects)
+  for (const noteId of new Set(effects.flatMap(notesWritten))) await keepVersions(attempt, run, noteId)
 
-  const last = written.at(-1)
+  const last = effects.findLast((effect): effect is TextEffect => effect.kind === 'text')
   const position = last && cursorAfter(await draft.text(last.id), last.change)
   if (!last || !position) return
   const cursor = { noteId: last.id, position: Buffer.from(position).toString('base64') }

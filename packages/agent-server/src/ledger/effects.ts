@@ -4,6 +4,7 @@ import { carry, changedFields } from '../story/fields.js'
 import { brokenBy } from '../story/integrity.js'
 import { plainText, readBlocks, revertText, type TextChange } from '../text/index.js'
 import type { Draft } from './draft.js'
+import { moveBack, type MoveEffect } from './moves.js'
 
 /** Null: the record did not exist, or no longer does. */
 export interface RecordEffect {
@@ -20,7 +21,12 @@ export interface TextEffect {
 }
 
 /** One thing that an operation did, with enough to reverse it from the database alone. */
-export type Effect = RecordEffect | TextEffect
+export type Effect = RecordEffect | TextEffect | MoveEffect
+
+/** The notes whose text an effect changed. */
+export function notesWritten(effect: Effect): string[] {
+  return effect.kind === 'move' ? [effect.source, effect.id] : effect.kind === 'text' ? [effect.id] : []
+}
 
 export function isRecordEffect(effect: Effect): effect is RecordEffect {
   return effect.kind === 'record'
@@ -69,7 +75,13 @@ const capital = (sentence: string): string => sentence.charAt(0).toUpperCase() +
 
 /** Reverses one operation's effects, keeping whatever has been done since. */
 export async function reverse(draft: Draft, effects: readonly Effect[], op: string): Promise<Reversal> {
+  // A move is the only effect of its operation.
+  if (effects[0]?.kind === 'move') {
+    const { effect, left } = await moveBack(draft, effects[0])
+    return { effects: effect && [effect], left }
+  }
   const { story } = draft
+  const stamp = { op, ai: false, releases: story.releases.map(({ id }) => id) }
   const named = (record: StoryRecord): string => capital(describe(story, record))
   const left: string[] = []
   const restored = new Map<string, StoryRecord>()
@@ -97,7 +109,8 @@ export async function reverse(draft: Draft, effects: readonly Effect[], op: stri
   const isGone = (id: string): boolean => !story.records.has(id) && !restored.has(id)
   const texts = effects.filter((effect): effect is TextEffect => effect.kind === 'text').reverse()
   if (texts.some(({ id }) => isGone(id))) left.push('A note that it changed no longer exists.')
-  if (effects.every(({ id }) => isGone(id))) return created.length > 0 ? { effects: [], left: [] } : { left }
+  if (effects.length > 0 && effects.every(({ id }) => isGone(id)))
+    return created.length > 0 ? { effects: [], left: [] } : { left }
 
   const put = putRecords(
     draft,
@@ -106,7 +119,7 @@ export async function reverse(draft: Draft, effects: readonly Effect[], op: stri
   if ('broken' in put) return { left: [put.broken] }
   const done: Effect[] = put
   for (const { id, change } of texts.filter((text) => !isGone(text.id))) {
-    const reverted = revertText(await draft.text(id), change, { op, ai: false })
+    const reverted = revertText(await draft.text(id), change, stamp)
     done.push({ kind: 'text', id, change: reverted.change })
     left.push(...reverted.left.map((sentence) => `In “${labelOf(draft.story, id)}”: ${sentence}`))
   }
@@ -132,7 +145,9 @@ async function reasonsToKeep(
     going.delete(record.id)
   }
   for (const record of [...going.values()]) {
-    if (changedFields(record, story.records.get(record.id) as StoryRecord).length > 0)
+    const changed = changedFields(record, story.records.get(record.id) as StoryRecord)
+    // A comment follows its passage without anyone changing it.
+    if (changed.some((field) => record.type !== 'comment' || (field !== 'anchor' && field !== 'note')))
       keep(record, 'it has been changed since')
     else if (record.type === 'note' && (await holdsText(draft, record.id)))
       keep(record, 'it has been written in since')

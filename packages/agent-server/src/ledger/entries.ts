@@ -70,7 +70,10 @@ export async function reverseCards(
   const reversedCards = new Set<string>()
   for (const [turn, entry] of entries.entries()) {
     const effects = entry.effects as Effect[]
-    const objected = effects.map((effect) => objection(entry.action as Action, effect)).find(Boolean)
+    const objected = effects
+      .flatMap((effect) => (effect.kind === 'move' ? [effect, { ...effect, id: effect.source }] : effect))
+      .map((effect) => objection(entry.action as Action, effect))
+      .find(Boolean)
     const reversal = objected ? { left: [objected] } : await reverse(draft, effects, newEntryId())
     if (!reversal.effects) {
       report.left.push(`Not ${direction}ne: ${entry.summary}. ${reversal.left.join(' ')}`)

@@ -1,6 +1,7 @@
 import type { Database } from '../db/database.js'
 import { checkId, notFound } from '../story/parse.js'
 import { TextStore } from '../text/store.js'
+import { followAnchors } from './anchors.js'
 import { Draft } from './draft.js'
 import { Views } from './views.js'
 
@@ -58,6 +59,7 @@ export class Ledger {
         this.texts,
       )
       const result = await work(draft)
+      await followAnchors(draft)
       const written = await draft.write()
       if (written) {
         const { recordsChanged } = written

@@ -13,6 +13,7 @@ import {
   type Run,
   type Span,
 } from './flow.js'
+import { heldBack, holdBack } from './reveal.js'
 import type { Revised } from './revision.js'
 import { wholeCharacter } from './words.js'
 
@@ -21,6 +22,8 @@ export interface Stamp {
   op: string
   ai: boolean
   suggestBy?: string
+  /** The ids of the project's releases, earliest first, to tell which of two paragraphs is held back longer. */
+  releases?: readonly string[]
 }
 
 /** Plain JSON from which a change can be undone: each changed passage as the change left it. */
@@ -33,6 +36,8 @@ export interface Step {
   /** Of the whole flow. */
   length: number
   passages: Passage[]
+  /** The held-back paragraphs as it left them, if there are any. */
+  held?: Record<string, string>
 }
 
 export interface Passage {
@@ -64,8 +69,18 @@ export interface Piece {
 const context = 60
 const landmarks = 3
 
-/** Writes `after` to the document and says how to undo that. Nothing differs: undefined. */
-export function applyStep(doc: Y.Doc, before: Flow, after: Revised): Step | undefined {
+/**
+ * Writes `after` to the document and says how to undo that. Nothing differs: undefined. Held-back words stay held
+ * back, except those of the paragraphs whose ids are `released`.
+ */
+export function applyStep(
+  doc: Y.Doc,
+  before: Flow,
+  after: Revised,
+  { releases }: Stamp,
+  released?: ReadonlySet<string>,
+): Step | undefined {
+  holdBack(before, after, releases, released)
   const { spans, removals } = differences(before, after)
   if (spans.length === 0) return undefined
   commit(doc, before, after)
@@ -82,7 +97,8 @@ export function applyStep(doc: Y.Doc, before: Flow, after: Revised): Step | unde
     const below = ids(blocks.slice(next, next + landmarks))
     return { at: span.from, above, below, pieces: piecesOf(span, before, after, removals) }
   })
-  return { length: after.text.length, passages }
+  const held = heldBack(after)
+  return { length: after.text.length, passages, ...(Object.keys(held).length > 0 && { held }) }
 }
 
 /** Where `after` differs, with context, and what was removed in front of each position. */

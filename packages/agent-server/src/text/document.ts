@@ -16,6 +16,7 @@ import {
   flowOfRuns,
   nodeRun,
   runsOf,
+  sliceFlow,
   suggestionIds,
   suggestionNames,
   type Attrs,
@@ -105,9 +106,13 @@ export function createElement([first, ...content]: Run[]): Y.XmlElement {
   return element
 }
 
-/** The first update of a note. It has at least one paragraph, and every block has an id of its own. */
-export function seedText(blocks: BlockJson[]): Uint8Array {
-  const flow = flowOfBlocks(blocks.length > 0 ? blocks : [{ type: 'paragraph' }])
+/** The first update of a note. */
+export const seedText = (blocks: BlockJson[]): Uint8Array =>
+  Y.encodeStateAsUpdate(seedDoc(flowOfBlocks(blocks)))
+
+/** A new document. It has at least one paragraph, and every block has an id of its own. */
+export function seedDoc(given: Flow): Y.Doc {
+  const flow = given.text ? sliceFlow(given, 0) : flowOfRuns([nodeRun('paragraph')])
   const ids = new Set<unknown>([undefined])
   const elements = blockSpans(flow).map(({ from, to }) => {
     const opener = flow.formats[from]!
@@ -117,7 +122,7 @@ export function seedText(blocks: BlockJson[]): Uint8Array {
   })
   const doc = new Y.Doc()
   fragmentOf(doc).insert(0, elements)
-  return Y.encodeStateAsUpdate(doc)
+  return doc
 }
 
 type Check = (value: unknown) => boolean

@@ -9,11 +9,12 @@ import type { Hunk } from './hunks.js'
 import type { ReadOptions } from './markdown.js'
 import { propose } from './propose.js'
 import { findInFootnotes, findQuotation } from './quotation.js'
+import { inNoteOften, notInNote } from './quoted.js'
+import { joinNeighbours, keepOneParagraph } from './removal.js'
 import { Replacement } from './replacement.js'
 import type { Revised } from './revision.js'
 import { suggestionId, viewOf } from './suggestions.js'
 import { typographyOf } from './typography.js'
-import { quote } from './words.js'
 
 /** A place where an edit's `find` matches. */
 interface Match extends Span {
@@ -65,46 +66,6 @@ class Reading {
   }
 }
 
-/** Words that are deleted side by side are one deletion, with one space to tidy. */
-function joinNeighbours(view: Flow, spans: Span[]): Span[] {
-  const joined: Span[] = []
-  for (const span of spans) {
-    const last = joined.at(-1)
-    if (last && /^[^\S\n\f]*$/.test(view.text.slice(last.to, span.from)) && view.text[span.from] !== '\f')
-      last.to = span.to
-    else joined.push({ ...span })
-  }
-  return joined
-}
-
-const contextsShown = 4
-
-function refusal(
-  { finder, view }: Reading,
-  edit: TextEdit,
-  matches: Match[],
-  label: string,
-): InkwardenError | undefined {
-  if (matches.length === 0) {
-    const nearest = finder.nearest(edit.find)
-    const advice = !view.text.trim()
-      ? 'The note is empty.'
-      : nearest
-        ? `The nearest passage is ${nearest}. Quote whole words exactly as the note has them.`
-        : 'Read the note, and quote whole words exactly as it has them.'
-    return new InkwardenError('text_not_found', `${label}${quote(edit.find)} is not in the note. ${advice}`)
-  }
-  if (edit.all || matches.length === 1) return undefined
-  const contexts = matches
-    .slice(0, contextsShown)
-    .map((match) => finder.around({ ...match, to: Math.min(match.to, match.from + 80) }))
-  return new InkwardenError(
-    'text_ambiguous',
-    `${label}${quote(edit.find)} is in the note ${matches.length} times: ${contexts.join('; ')}` +
-      `${matches.length > contextsShown ? '; and more' : ''}. Quote more of the one you mean, or set "all" to true to change every one.`,
-  )
-}
-
 /**
  * Replaces quoted text, changing only the words that differ. Every `find` is looked for in the note as it stands;
  * one that is not there, or that meets an earlier edit, is looked for in the result of the edits before it.
@@ -129,7 +90,7 @@ export function editText(
       hunks,
     }))
     const after = propose(note, view, proposals, stamp)
-    steps.push(applyStep(doc, note, after))
+    steps.push(applyStep(doc, note, after, stamp))
     return after
   }
 
@@ -147,8 +108,11 @@ export function editText(
       groups = []
       matches = reading.matches(edit)
     }
-    const error = refusal(reading, edit, matches, label)
-    if (error) throw error
+    if (matches.length === 0) throw notInNote(reading.view, reading.finder, edit.find, label)
+    if (matches.length > 1 && !edit.all) {
+      const otherwise = ', or set "all" to true to change every one'
+      throw inNoteOften(reading.finder, edit.find, matches, { label, otherwise })
+    }
     written += matches.length * edit.replace.length
     if (written > limits.writeCharacters) {
       const most = limits.writeCharacters.toLocaleString('en')
@@ -179,19 +143,6 @@ const clean = (text: string): string =>
     .replace(/\r\n?|[\f\v]/g, '\n')
     .replace(/\p{Cs}/gu, '\ufffd')
     .replaceAll('\ufffc', '')
-
-function keepOneParagraph(view: Flow, groups: Hunk[][]): Hunk[][] {
-  const hunks = groups.flat()
-  const removed = hunks.reduce(
-    (sum, { from, to, insert }) => sum + (insert.length > 0 ? -Infinity : to - from),
-    0,
-  )
-  if (removed < view.text.length) return groups
-  const first = hunks.find(({ from }) => from === 0)!
-  if (view.formats[0]!.node === 'paragraph') first.from = 1
-  else first.insert = [nodeRun('paragraph')]
-  return groups
-}
 
 /** For each edit, what its `find` matches now and in which blocks, or '' if nothing. */
 export function matchedSpans(doc: Y.Doc, edits: TextEdit[]): string[] {

@@ -136,17 +136,22 @@ export function blockSpans({ text, formats }: Flow): Span[] {
   return starts.map((from, index) => ({ from, to: starts[index + 1] ?? text.length }))
 }
 
-export function flowOfBlocks(blocks: BlockJson[]): Flow {
+function runsOfBlocks(blocks: BlockJson[]): Run[] {
   const inline = ({ type, text = '', marks = [], attrs }: InlineJson): Run => {
     if (type !== 'text') return nodeRun(type, attrs)
     return { text, format: { attrs: Object.fromEntries(marks.map((mark) => [mark.type, mark.attrs ?? {}])) } }
   }
-  const runs = blocks.flatMap((block) => [
-    nodeRun(block.type, block.attrs),
-    ...(block.content ?? []).map(inline),
-  ])
-  return flowOfRuns(runs.map(({ text, format }) => ({ text, format: untracked(format) })))
+  return blocks.flatMap((block) => [nodeRun(block.type, block.attrs), ...(block.content ?? []).map(inline)])
 }
+
+const withAttrs = (blocks: BlockJson[], changes: AttrChanges): Flow =>
+  flowOfRuns(runsOfBlocks(blocks).map(({ text, format }) => ({ text, format: changeAttrs(format, changes) })))
+
+/** Without tracking. */
+export const flowOfBlocks = (blocks: BlockJson[]): Flow => withAttrs(blocks, noTracking)
+
+/** With the blocks' authorship and suggestions. */
+export const trackedFlow = (blocks: BlockJson[]): Flow => withAttrs(blocks, {})
 
 const markNames = Object.keys(markSpecs) as MarkJson['type'][]
 

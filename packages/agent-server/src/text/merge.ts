@@ -64,7 +64,19 @@ export function mergeText(
     return part[side ?? 'main']
   })
   if (conflicts.length > 0) return { conflicts }
-  return { change: replaceExactly(main, note, flowOfRuns(withDistinctIds(chosen)), stamp), conflicts }
+  const next = flowOfRuns(withDistinctIds(chosen))
+  return { change: replaceExactly(main, note, next, stamp, releasedOnBranch(blocks)), conflicts }
+}
+
+/** The paragraphs whose `reveal` someone has changed on the branch, and that nobody has touched on main. */
+function releasedOnBranch({ base, main, branch }: Versions): Set<string> {
+  const [inBase, inMain] = [base, main].map((blocks) => new Map(blocks.map((block) => [block.id, block])))
+  const revealOf = (block: Block): unknown => block.runs[0]!.format.attrs.reveal
+  const changed = branch.filter((block) => {
+    const was = inBase!.get(block.id)
+    return was && revealOf(was) !== revealOf(block) && was.signature === inMain!.get(block.id)?.signature
+  })
+  return new Set(changed.map(({ id }) => String(id)))
 }
 
 function blocksIn(flow: Flow): Block[] {

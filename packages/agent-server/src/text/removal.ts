@@ -1,4 +1,4 @@
-import { atBlockEnd, isOpener, type Flow, type Span } from './flow.js'
+import { atBlockEnd, isOpener, nodeRun, type Flow, type Span } from './flow.js'
 import type { Hunk } from './hunks.js'
 import { isSpace } from './words.js'
 
@@ -28,4 +28,30 @@ export function removal(note: Flow, match: Span, tidy: boolean): Hunk[] {
     return [...cut(from, next), ...cut(next + 1, to)]
   if (from < match.from && to > match.to) return cut(match.from, to)
   return cut(/[—–]/.test(text[to]!) ? from : match.from, /[—–]/.test(text[from - 1]!) ? to : match.to)
+}
+
+/** Words that are deleted side by side are one deletion, with one space to tidy. */
+export function joinNeighbours(view: Flow, spans: Span[]): Span[] {
+  const joined: Span[] = []
+  for (const span of spans) {
+    const last = joined.at(-1)
+    if (last && /^[^\S\n\f]*$/.test(view.text.slice(last.to, span.from)) && view.text[span.from] !== '\f')
+      last.to = span.to
+    else joined.push({ ...span })
+  }
+  return joined
+}
+
+/** Where the hunks would take out everything, changes them to leave an empty paragraph. */
+export function keepOneParagraph(view: Flow, groups: Hunk[][]): Hunk[][] {
+  const hunks = groups.flat()
+  const removed = hunks.reduce(
+    (sum, { from, to, insert }) => sum + (insert.length > 0 ? -Infinity : to - from),
+    0,
+  )
+  if (removed < view.text.length) return groups
+  const first = hunks.find(({ from }) => from === 0)!
+  if (view.formats[0]!.node === 'paragraph') first.from = 1
+  else first.insert = [nodeRun('paragraph')]
+  return groups
 }

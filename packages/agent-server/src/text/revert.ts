@@ -13,6 +13,7 @@ import {
   type Run,
 } from './flow.js'
 import { locate, type Located } from './locate.js'
+import { heldBack } from './reveal.js'
 import { Revision, type Revised } from './revision.js'
 import { hasWord, quote } from './words.js'
 
@@ -32,7 +33,9 @@ export function revertText(
   const steps: Step[] = []
   for (const step of change.steps.toReversed()) {
     const reverted = new Reversal(flow, stamp, remarks).of(step)
-    const made = applyStep(doc, flow, reverted)
+    // Words go back to being visible only from a paragraph that is exactly as the change left it.
+    const untouched = Object.entries(heldBack(flow)).filter(([id, state]) => step.held?.[id] === state)
+    const made = applyStep(doc, flow, reverted, stamp, new Set(untouched.map(([id]) => id)))
     if (made) steps.push(made)
     flow = reverted
   }

@@ -4,6 +4,7 @@ import { applyStep, type Stamp, type TextChange } from './change.js'
 import { sweep } from './commit.js'
 import { readFlow } from './document.js'
 import { stretchesOf, suggestionIds, type Flow, type Span } from './flow.js'
+import { holdBack } from './reveal.js'
 import { Revision, type Revised } from './revision.js'
 
 export type Decision = 'accept' | 'reject'
@@ -12,10 +13,28 @@ export type Decision = 'accept' | 'reject'
 export type View = 'settled' | 'proposed'
 
 export const suggestionId = (op: string, number: number): string => `${op}.${number}`
-const originOf = (id: string): string => id.replace(/\.\d+$/, '')
+export const originOf = (id: string): string => id.replace(/\.\d+$/, '')
 
-export const viewOf = (flow: Flow, view: View): Revised =>
-  decide(flow, view === 'proposed' ? 'accept' : 'reject', () => true)
+const views = new WeakMap<Flow, Partial<Record<View, Revised>>>()
+
+/** The result is shared, so it must not be changed. Without suggestions, both views are the same object. */
+export function viewOf(flow: Flow, view: View): Revised {
+  let known = views.get(flow)
+  if (!known) {
+    const plain = suggestionIds(flow).size === 0 ? new Revision(flow).result() : undefined
+    views.set(flow, (known = { settled: plain, proposed: plain }))
+  }
+  return (known[view] ??= holdBack(
+    flow,
+    decide(flow, view === 'proposed' ? 'accept' : 'reject', () => true),
+  ))
+}
+
+/** The cells of the note from the first to the last that a span of its view shows. */
+export const inNote = ({ origin }: Revised, { from, to }: Span): Span => ({
+  from: origin[from]!,
+  to: origin[to - 1]! + 1,
+})
 
 function decide(flow: Flow, decision: Decision, isChosen: (id: string) => boolean): Revised {
   const revision = new Revision(flow)
@@ -74,7 +93,7 @@ export function resolveSuggestions(
   return [...origins].map((origin) => {
     const before = flow
     const after = decide(before, decision, (id) => originOf(id) === origin && isWanted(id))
-    const step = applyStep(doc, before, after)
+    const step = applyStep(doc, before, after, stamp)
     flow = after
     return { origin, change: { op: stamp.op, steps: step ? [step] : [] } }
   })

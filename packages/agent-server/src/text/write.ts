@@ -55,7 +55,7 @@ export function writeText(
     if (last && (isBlank || !apart)) last.push(hunk)
     else proposals.push({ id: suggestionId(stamp.op, proposals.length + 1), hunks: [hunk] })
   }
-  return changeOf(stamp, [applyStep(doc, note, propose(note, view, proposals, stamp))])
+  return changeOf(stamp, [applyStep(doc, note, propose(note, view, proposals, stamp), stamp)])
 }
 
 /** The hunks that turn one whole note into another. */
@@ -78,8 +78,14 @@ function rewrite(view: Flow, next: Flow): Hunk[] {
   return hunksOfNote(view, next, new Set([...markdownFormats, ...used])).filter((hunk) => !trimsBlock(hunk))
 }
 
-/** Makes the note equal to `next`, block ids and suggestions included. */
-export function replaceExactly(doc: Y.Doc, note: Flow, next: Flow, stamp: Stamp): TextChange | undefined {
+/** Makes the note equal to `next`, block ids and suggestions included. Only `released` paragraphs become visible. */
+export function replaceExactly(
+  doc: Y.Doc,
+  note: Flow,
+  next: Flow,
+  stamp: Stamp,
+  released?: ReadonlySet<string>,
+): TextChange | undefined {
   const revision = new Revision(note)
   const stamped = ({ text, format }: Run): Run => ({
     text,
@@ -95,5 +101,5 @@ export function replaceExactly(doc: Y.Doc, note: Flow, next: Flow, stamp: Stamp)
       revision.insert(to, insert.map(stamped))
     }
   }
-  return changeOf(stamp, [applyStep(doc, note, revision.result())])
+  return changeOf(stamp, [applyStep(doc, note, revision.result(), stamp, released)])
 }

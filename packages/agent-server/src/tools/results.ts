@@ -52,8 +52,11 @@ function outcome({ line, idle, words, findings = [] }: Operation): string {
   if (line.declined) return `The writer said no to: ${line.summary}.`
   if (idle) return `Nothing changed, because it is already so: ${line.summary}.`
   const count = words === undefined ? '' : ` The note has ${counted(words, 'word')}.`
+  const impact = line.command.startsWith('text.')
+    ? (line.impact ?? []).map((each) => `\n${each}.`).join('')
+    : ''
   const found = findings.map(({ level, message }) => `\nNew ${level}: ${message}`).join('')
   const more = findings.at(-1)?.more
   const unlisted = more ? `\n(${counted(more, 'more new finding')}: use check.)` : ''
-  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}${found}${unlisted}`
+  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}${impact}${found}${unlisted}`
 }
