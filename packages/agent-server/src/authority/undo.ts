@@ -37,7 +37,7 @@ export class Undo {
     cardIds: readonly string[],
     direction: Direction,
   ): Promise<UndoReport> {
-    const access = mayEdit(await accessOf(draft.sql, userId, draft.base.branch.projectId))
+    const access = await accessOf(draft.sql, userId, draft.base.branch.projectId)
     return reverseCards(draft, cardIds, direction, (action, effect) => {
       const record = draft.story.records.get(effect.id) ?? (effect.kind === 'record' ? effect.before : null)
       const target = record ? recordTarget(draft.story, record) : wholeProject
@@ -62,6 +62,10 @@ export class Undo {
         await announce(this.#ledger.database.bus, draft.sql, run)
       }
       const cards = await findCards(draft.sql, { ...which, userId })
+      const commands = cards.flatMap(({ operations }) => operations.map(({ command }) => command.type))
+      const ownComments =
+        runId === null && commands.length > 0 && commands.every((type) => type.startsWith('comment.'))
+      if (!ownComments) mayEdit(await accessOf(draft.sql, userId, address.projectId))
       return this.within(
         draft,
         userId,

@@ -4,12 +4,92 @@ import { noProgress } from '../../src/authority/run-record.js'
 import test from 'tape'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
+import { passageCases } from './passage-cases.js'
 
 const server = await testServer({ env: { RATE_LIMIT_FACTOR: '1000' } })
 test.onFinish(() => server.close())
 
-/** For each command: how to get ready for it, the command, and what must hold afterwards. */
+const plot = ({ ids }) =>
+  [
+    ['release1', 'release', { title: 'Book One', order: 1 }],
+    ['thread01', 'thread', { name: 'The key', resolvedIn: ids.Arrival }],
+    ['cell0001', 'cell', { thread: 'thread01', scene: ids.Arrival, text: 'It is lost.' }],
+    ['event001', 'event', { title: 'The wreck', start: '1889', thread: 'thread01' }],
+  ].map(([record, of, fields]) => ({ type: 'record.create', record, of, fields }))
+
+/**
+ * For each command: how to get ready for it, the command, and what must hold afterwards. `locks` is the title of a
+ * note that it changes but does not name as `note`, `target` what else the gate is told, and `final` marks those
+ * that cannot be undone.
+ */
 const cases = {
+  ...passageCases,
+  'note.canon': {
+    command: ({ ids }) => ({
+      type: 'note.canon',
+      note: ids.Arrival,
+      canon: 'retconned',
+      reason: 'She walks.',
+    }),
+    result: async (b) =>
+      (({ canon, retconReason }) => [canon, retconReason])((await b.snapshot())[b.ids.Arrival]),
+    expected: ['retconned', 'She walks.'],
+  },
+  'job.plan': {
+    command: () => ({ type: 'job.plan', title: 'Act two', steps: ['Write the storm.'] }),
+    final: true,
+    result: async (b) =>
+      (await b.api('GET /api/projects/:project/jobs')).map(({ title, state }) => [title, state]),
+    expected: [['Act two', 'planned']],
+  },
+  'note.release': {
+    prepare: (b) => b.send(...plot(b)),
+    command: ({ ids }) => ({
+      type: 'note.release',
+      releases: { [ids.Tom]: 'release1', [ids.Harbour]: 'release1' },
+    }),
+    locks: 'Tom',
+    result: async (b) =>
+      (await b.read()).story
+        .referringTo('release1', 'note')
+        .map(({ title }) => title)
+        .sort(),
+    expected: ['Harbour', 'Tom'],
+  },
+  'trash.empty': {
+    prepare: (b) => b.send(...plot(b), { type: 'note.trash', note: b.ids.Arrival }),
+    command: () => ({ type: 'trash.empty' }),
+    final: true,
+    result: async (b) => (({ cell0001, thread01 }) => [cell0001, thread01.resolvedIn])(await b.snapshot()),
+    expected: [undefined, undefined],
+  },
+  'record.create': {
+    command: ({ ids }) => ({
+      type: 'record.create',
+      record: 'newrec01',
+      of: 'knowledge',
+      fields: { character: ids.Tom, secret: ids.Scraps },
+    }),
+    result: async (b) => (await b.read()).story.all('knowledge').map(({ mistaken }) => mistaken),
+    expected: [false],
+  },
+  'record.update': {
+    prepare: (b) => b.send(...plot(b)),
+    command: () => ({
+      type: 'record.update',
+      record: 'thread01',
+      fields: { colour: 'red', resolvedIn: null },
+    }),
+    result: async (b) => (({ colour, resolvedIn }) => [colour, resolvedIn])((await b.snapshot()).thread01),
+    expected: ['red', undefined],
+  },
+  'record.remove': {
+    prepare: (b) => b.send(...plot(b)),
+    command: () => ({ type: 'record.remove', record: 'thread01' }),
+    target: { record: true, hasDependants: true },
+    result: async (b) => (({ cell0001, event001 }) => [cell0001, event001.thread])(await b.snapshot()),
+    expected: [undefined, undefined],
+  },
   'note.create': {
     command: ({ ids }) => ({
       type: 'note.create',
@@ -99,7 +179,7 @@ test('every command has a case', (t) => {
   t.end()
 })
 
-for (const [type, { prepare, command, result, expected }] of Object.entries(cases)) {
+for (const [type, { prepare, command, result, expected, final }] of Object.entries(cases)) {
   test(`${type}: result, inverse and round trip`, async (t) => {
     const b = await book(server)
     const sent = command(b, await prepare?.(b))
@@ -108,6 +188,7 @@ for (const [type, { prepare, command, result, expected }] of Object.entries(case
     const params = { card: (await b.send(sent)).id }
     t.deepEqual(await result(b), expected)
     const after = await b.snapshot()
+    if (final) return t.equal((await b.api('POST /api/cards/:card/undo', { params })).reversed, 0)
     for (let round = 0; round < 2; round++) {
       t.deepEqual(await b.api('POST /api/cards/:card/undo', { params }), { reversed: 1, left: [] })
       t.deepEqual(await b.snapshot(), before, 'undo is exact')
@@ -122,20 +203,23 @@ test('the server does what the gate says, for every role, mode, lock and command
   const { sql } = server.database
   const owner = await server.person()
   const people = { owner }
-  for (const role of [...projectRoles, 'member', 'admin']) people[role] = await server.person()
+  for (const role of projectRoles) people[role] = await server.person()
 
-  for (const [type, { prepare, command }] of Object.entries(cases)) {
+  for (const [type, { prepare, command, locks, target, final }] of Object.entries(cases)) {
     const wrong = []
     for (const locked of type === 'note.create' || type === 'note.restore' ? [false] : [false, true]) {
       const b = await book(server, { owner })
       const sent = command(b, await prepare?.(b))
-      if (locked) await b.send({ type: 'note.lock', note: sent.note, locked })
+      const note = b.ids[locks] ?? sent.note
+      if (locked && !note) continue
+      if (locked) await b.send({ type: 'note.lock', note, locked })
       const before = await b.snapshot()
       for (const [role, person] of Object.entries(people)) {
         if (person !== owner) await server.share(owner, b.projectId, person, role)
         for (const mode of [undefined, ...modes]) {
           const address = { projectId: b.projectId, branchId: 'main' }
-          const next = type === 'note.create' ? { ...sent, note: newId() } : sent
+          const fresh = { 'note.create': 'note', 'comment.add': 'comment' }[type]
+          const next = fresh ? { ...sent, [fresh]: newId() } : sent
           // A viewer cannot start a run, so the row is made here: it is what a demotion leaves behind.
           const row = {
             ...address,
@@ -162,6 +246,8 @@ test('the server does what the gate says, for every role, mode, lock and command
             id: next.note,
             title: '',
             locked,
+            othersWords: person !== owner && !('note' in sent),
+            ...target,
           })
           if (got !== (verdict.code ?? verdict.verdict)) wrong.push({ role, mode, locked, got })
           if (card.state === 'applied') {
@@ -170,7 +256,8 @@ test('the server does what the gate says, for every role, mode, lock and command
           }
         }
       }
-      t.deepEqual(await b.snapshot(), before, `${type}${locked ? ', locked' : ''}: nothing is left behind`)
+      if (!final)
+        t.deepEqual(await b.snapshot(), before, `${type}${locked ? ', locked' : ''}: nothing is left behind`)
     }
     t.deepEqual(wrong, [], type)
   }

@@ -85,6 +85,7 @@ export const comments: Listing = (asked) => {
       return {
         text: [place, ...thread.map(({ author, text }) => `  ${author}: ${text}`)].join('\n'),
         about: thread,
+        quotes: first.anchor && first.note,
       }
     })
 }
