@@ -6,17 +6,19 @@ import {
   readSettings,
   sampleProject,
 } from '@inkwarden/agent-server'
+import { otherRecords } from './tasks.js'
 
 /** Both sides get this many turns of the loop. */
 const mostSteps = 4
 
-/** Every note's kind and plain text, by title. */
+/** Every note's fields and plain text, by title. */
 function flatten(notes, all = {}) {
-  for (const { fields, blocks, children } of notes) {
+  for (const { fields, canon, blocks, children } of notes) {
     const text = blocks
       .map(({ content = [] }) => content.map((inline) => inline.text ?? '\n').join(''))
       .join('\n')
-    all[fields.title] = { kind: fields.kind, text }
+    const { title, ...others } = fields
+    all[title] = { ...others, canon, text }
     flatten(children, all)
   }
   return all
@@ -43,10 +45,17 @@ export async function openHarness({ hound } = {}) {
       trusted: true,
       ai: true,
     })
-    const state = async () => flatten((await authority.projects.contents(userId, projectId)).notes)
+    const state = async () => {
+      const { notes, records } = await authority.projects.contents(userId, projectId)
+      return {
+        ...flatten(notes),
+        [otherRecords]: Object.fromEntries(records.map((record) => [record.id, record])),
+      }
+    }
     const before = await state()
     const { records } = await authority.projects.state(userId, projectId)
-    const openNote = records.find(({ title }) => title === task.open)?.id
+    const idOf = (name) => records.find((record) => (record.title ?? record.name) === name)?.id
+    const openNote = task.open && idOf(task.open)
     if (task.open && !openNote) throw new Error(`The book has no note called “${task.open}”.`)
 
     const calls = []
@@ -87,7 +96,7 @@ export async function openHarness({ hound } = {}) {
     const changed = !isDeepStrictEqual(after, before)
     const passed = task.answer
       ? !changed && task.answer.test(answer)
-      : changed && isDeepStrictEqual(after, task.change(before, after))
+      : changed && isDeepStrictEqual(after, task.change(before, after, idOf))
     return {
       passed,
       wrongChange: changed && !passed,

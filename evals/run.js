@@ -67,6 +67,9 @@ line('---', ...paths.map(() => '---'))
 for (const row of rows) line(`${row.book}: ${row.message}`, ...paths.map((path) => verdict(row[path])))
 total(`Passed, of ${rows.length}`, ({ passed }) => passed)
 total('Wrong changes', ({ wrongChange }) => wrongChange)
-total('Questions that changed something', ({ wrongChange }, { kind }) => wrongChange && kind === 'question')
+total(
+  'Questions that changed something',
+  ({ wrongChange }, { kind }) => wrongChange && /question|inquiry/.test(kind),
+)
 total('Model calls', ({ calls }) => calls.length)
 total('Seconds', ({ seconds }) => seconds)
