@@ -17,28 +17,45 @@ export interface Cluster {
 const clusterLength = 240
 const passageLength = 300
 
+/** Every term's matches in one list, in order. A common word has tens of thousands, so nothing is made for each. */
+function merge(found: readonly Range[][]): { ranges: Range[]; terms: number[] } {
+  const next = found.map(() => 0)
+  const [ranges, terms]: [Range[], number[]] = [[], []]
+  for (;;) {
+    let first = -1
+    let earliest = Infinity
+    for (let term = 0; term < found.length; term++) {
+      const at = next[term]!
+      if (at === found[term]!.length || found[term]![at]!.start >= earliest) continue
+      first = term
+      earliest = found[term]![at]!.start
+    }
+    if (first < 0) return { ranges, terms }
+    ranges.push(found[first]![next[first]!++]!)
+    terms.push(first)
+  }
+}
+
 /** The stretch where the most telling terms come closest together. `found` holds each term's matches. */
 export function bestCluster(found: readonly Range[][], weights: readonly number[]): Cluster {
-  const matches = found
-    .flatMap((ranges, term) => ranges.map((range) => ({ range, term })))
-    .sort((a, b) => a.range.start - b.range.start)
+  const { ranges, terms } = merge(found)
   const counts = weights.map(() => 0)
   let best = { weight: 0, from: 0, to: 0, span: Infinity }
   let weight = 0
   let from = 0
-  matches.forEach(({ range, term }, to) => {
-    if (counts[term]!++ === 0) weight += weights[term]!
+  for (let to = 0; to < ranges.length; to++) {
+    const { start } = ranges[to]!
+    if (counts[terms[to]!]!++ === 0) weight += weights[terms[to]!]!
     for (; from < to; from++) {
-      const first = matches[from]!
-      if (counts[first.term] === 1 && range.start - first.range.start <= clusterLength) break
-      if (--counts[first.term]! === 0) weight -= weights[first.term]!
+      const term = terms[from]!
+      if (counts[term] === 1 && start - ranges[from]!.start <= clusterLength) break
+      if (--counts[term]! === 0) weight -= weights[term]!
     }
-    const span = range.start - matches[from]!.range.start
+    const span = start - ranges[from]!.start
     const gain = weight - best.weight
     if (gain > 1e-9 || (gain > -1e-9 && span < best.span)) best = { weight, from, to, span }
-  })
-  if (matches.length === 0) return { weight: 0, ranges: [] }
-  return { weight: best.weight, ranges: matches.slice(best.from, best.to + 1).map(({ range }) => range) }
+  }
+  return { weight: best.weight, ranges: ranges.slice(best.from, best.to + 1) }
 }
 
 /** The words around the first and last of `cluster`, on one line, with whatever of `found` lies there marked. */
