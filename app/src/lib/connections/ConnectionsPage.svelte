@@ -6,14 +6,13 @@
   import { session } from '../account/session.svelte'
   import Wordmark from '../account/Wordmark.svelte'
   import { api } from '../api'
-  import { Button, Dialog, EmptyState, ErrorNotice, Task, toast } from '../ui'
+  import { Button, Confirm, EmptyState, ErrorNotice, Task, toast, toastError } from '../ui'
   import { capital, moment } from '../wording'
   import { mcpClients, type McpClient } from './clients'
   import ConnectDialog from './ConnectDialog.svelte'
 
   let { projects }: { projects: ProjectSummary[] } = $props()
   const loading = new Task()
-  const revocation = new Task()
 
   let known: ConnectionRoutes['GET /api/connections']['reply'] | undefined = $state.raw()
   let connecting: McpClient | undefined = $state.raw()
@@ -21,12 +20,13 @@
 
   const load = (): Promise<boolean> => loading.run(async () => (known = await api('GET /api/connections')))
   // Projects may have been made since the session was loaded.
-  onMount(() => void load().then(() => loading.error || session.load()))
+  onMount(() => void Promise.all([load(), session.load().catch(toastError)]))
 
-  async function revoke({ id, name }: Connection): Promise<void> {
+  async function revoke(): Promise<void> {
+    if (!revoking) return
+    const { id, name } = revoking
     await api('DELETE /api/connections/:connection', { params: { connection: id } })
     await load()
-    revoking = undefined
     toast(`${name} can no longer reach your projects.`)
   }
 </script>
@@ -111,24 +111,14 @@
 {/if}
 
 {#if revoking}
-  <Dialog title="Revoke {revoking.name}?" onclose={() => (revoking = undefined)}>
-    <div class="stack">
-      <p>
-        It stops working at once. Its changes stay, and you can still undo them from each project’s inbox.
-      </p>
-      <ErrorNotice error={revocation.error} />
-    </div>
-    {#snippet actions()}
-      <Button onclick={() => (revoking = undefined)}>Cancel</Button>
-      <Button
-        variant="danger"
-        busy={revocation.busy}
-        onclick={() => revocation.run(async () => revoking && revoke(revoking))}
-      >
-        Revoke
-      </Button>
-    {/snippet}
-  </Dialog>
+  <Confirm
+    title="Revoke {revoking.name}?"
+    action="Revoke"
+    onconfirm={revoke}
+    onclose={() => (revoking = undefined)}
+  >
+    <p>It stops working at once. Its changes stay, and you can still undo them from each project’s inbox.</p>
+  </Confirm>
 {/if}
 
 <style>

@@ -49,7 +49,9 @@
 
   legend {
     padding: 0;
-    font-weight: 600;
+    color: var(--ink-soft);
+    font-size: var(--text-sm);
+    font-weight: 500;
   }
 
   .choices {

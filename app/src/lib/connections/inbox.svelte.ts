@@ -71,10 +71,16 @@ export class InboxState {
   answer(answers: { card: Card; allow: boolean[] }[]): Promise<Card[]> {
     return this.#changing(async () => {
       const answered: Card[] = []
-      for (const { card, allow } of answers)
-        answered.push(
-          await api('POST /api/cards/:card/answer', { params: { card: card.id }, body: { allow } }),
-        )
+      for (const { card, allow } of answers) {
+        try {
+          answered.push(
+            await api('POST /api/cards/:card/answer', { params: { card: card.id }, body: { allow } }),
+          )
+        } catch (error) {
+          // Another tab was first, which is no reason to leave the rest.
+          if (errorBody(error).code !== 'already_answered') throw error
+        }
+      }
       return answered.filter(({ state }) => state === 'stale' || state === 'expired')
     })
   }

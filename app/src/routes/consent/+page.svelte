@@ -11,9 +11,18 @@
 <Entrance>
   {#snippet children({ person, projects })}
     {#await api('GET /api/consent', { query: { request } }) then asked}
-      <Consent {request} {asked} {person} {projects} />
+      <div><Consent {request} {asked} {person} {projects} /></div>
     {:catch error}
       <DeadEnd title="Nothing was connected" error={errorBody(error)} />
     {/await}
   {/snippet}
 </Entrance>
+
+<style>
+  /* Wide enough for the answer buttons to be in view on a laptop. */
+  div > :global(main) {
+    gap: var(--space-4);
+    max-width: 38rem;
+    padding-block: var(--space-5);
+  }
+</style>

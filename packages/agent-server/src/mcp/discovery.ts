@@ -4,7 +4,8 @@ import { baseOf, resourceMetadataPath } from './addresses.js'
 const serverMetadataPath = '/.well-known/oauth-authorization-server'
 const openIdPath = '/.well-known/openid-configuration'
 
-export const discoveryPaths = [resourceMetadataPath, serverMetadataPath, openIdPath]
+/** OpenID's is left out, because at the root it may be an embedding application's own. */
+export const discoveryPaths = [resourceMetadataPath, serverMetadataPath]
 
 const clientAuthentication = ['none', 'client_secret_post']
 

@@ -1,10 +1,21 @@
-import { InkwardenError } from '@inkwarden/protocol/run'
+import { isDeepStrictEqual } from 'node:util'
+import { InkwardenError, type JsonObject } from '@inkwarden/protocol/run'
 import type { Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js'
 import type { Caller } from '../runs/calls.js'
 import { projectChoices } from '../runs/connection-projects.js'
 import { waitForApproval } from '../runs/connection-waiting.js'
 import { batch, jsonSchemaOf, Keyed, type Catalogue } from '../tools/catalogue.js'
 import type { Tool } from '../tools/tool.js'
+
+/** The same schema without a list of types or an empty schema, which some clients cannot pass on to their model. */
+function portable(schema: JsonObject): ListedTool['inputSchema'] {
+  return JSON.parse(JSON.stringify(schema), (keyword, value: JsonObject | null) => {
+    if (keyword === 'additionalProperties' && isDeepStrictEqual(value, {})) return true
+    if (!Array.isArray(value?.type)) return value
+    const { type: types, ...rest } = value
+    return { ...rest, anyOf: types.map((type: unknown) => ({ type })) }
+  })
+}
 
 function listed(
   tool: Pick<Tool, 'name' | 'description' | 'input'>,
@@ -14,9 +25,7 @@ function listed(
   return {
     name: tool.name,
     description: tool.description,
-    inputSchema: jsonSchemaOf(
-      reads ? tool.input : tool.input.safeExtend(Keyed.shape),
-    ) as ListedTool['inputSchema'],
+    inputSchema: portable(jsonSchemaOf(reads ? tool.input : tool.input.safeExtend(Keyed.shape))),
     annotations: {
       readOnlyHint: reads,
       destructiveHint: destructive,

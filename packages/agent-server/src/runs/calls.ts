@@ -73,6 +73,11 @@ export class Calls {
       const run = await this.#loopRun(caller.run)
       return await toolbox.call(run, pageTokensFor(run.request.contextTokens), name, given)
     } catch (err) {
+      // An outside client's user has no panel beside them that shows the switch.
+      if (err instanceof InkwardenError && err.code === 'ai_off' && 'connection' in caller)
+        return [
+          { error: err.code, text: `${err.message} The writer can turn it on in the project’s settings.` },
+        ]
       if (err instanceof InkwardenError) return [failure(err)]
       log.error({ err }, 'A tool call failed')
       return [failure(new InkwardenError('internal', 'The server failed while handling this.'))]

@@ -36,7 +36,7 @@ export async function awaitAnswer(
     .where('runs.connectionId', '=', connectionId)
     .executeTakeFirstOrThrow(() => notFound('card'))
 
-  let over = wanted.seconds === 0
+  let over = wanted.seconds === 0 || signal?.aborted
   let wake = (): void => undefined
   const giveUp = (): void => {
     over = true
@@ -54,6 +54,8 @@ export async function awaitAnswer(
       if (!card) throw notFound('card')
       if (over || stateOf(card) !== 'waiting') return card
       await woken
+      // Nobody is listening, and the server may be closing its database.
+      if (signal?.aborted) return card
     }
   } finally {
     clearTimeout(timer)

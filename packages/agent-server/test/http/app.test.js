@@ -130,7 +130,7 @@ test('pages fall back to the app, and files and API paths do not', async (t) => 
   }
   t.match((await fetch(`${url}/_app/immutable/start.js`)).headers.get('cache-control'), /immutable/)
   t.equal((await fetch(`${url}/api/session`)).headers.get('cache-control'), 'no-store')
-  for (const path of ['/_app/immutable/gone.js', '/api/nothing', '/.well-known/oauth-authorization-server']) {
+  for (const path of ['/_app/immutable/gone.js', '/api/nothing', '/.well-known/openid-configuration']) {
     t.deepEqual(await refusal(await fetch(url + path)), [404, 'not_found'], path)
   }
 })

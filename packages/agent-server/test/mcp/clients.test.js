@@ -332,7 +332,7 @@ test('a token is refused once AI is off or its person is removed', async (t) => 
     true,
   )
   await b.api('PATCH /api/projects/:project', { body: { aiEnabled: false } })
-  t.match((await mine.call('outline')).text, /turned off for this project/)
+  t.match((await mine.call('outline')).text, /turned off for this project.*in the project’s settings/)
   t.equal((await failure(b.api('GET /api/projects/:project/chats'))).code, 'ai_off')
 })
 

@@ -47,19 +47,16 @@ test('the generic conformance scenarios pass', async (t) => {
     'server-sse-multiple-streams',
     'dns-rebinding-protection',
   ]
-  const run = promisify(execFile)
-  await Promise.all(
-    scenarios.map(async (scenario) => {
-      const given = [suite, 'server', '--url', `${url}/mcp`, '--scenario', scenario]
-      const options = { cwd: scratchFolder(), env: { ...process.env, NODE_OPTIONS: '' } }
-      const { stdout } = await run(process.execPath, given, options).catch((error) => error)
-      // That one checks nothing on a server without sessions, and says so in a warning.
-      const passed = scenario.includes('-sse-')
-        ? /Passed: (\d+)\/\1, 0 failed/
-        : /Passed: ([1-9]\d*)\/\1, 0 failed/
-      t.match(stdout, passed, scenario)
-    }),
-  )
+  // One process runs them all. It exits with a failure, for the scenarios that need fixture tools.
+  const { stdout } = await promisify(execFile)(process.execPath, [suite, 'server', '--url', `${url}/mcp`], {
+    cwd: scratchFolder(),
+    env: { ...process.env, NODE_OPTIONS: '' },
+  }).catch((error) => error)
+  for (const scenario of scenarios) {
+    // That one has nothing to check on a server without sessions.
+    const passed = scenario.includes('-sse-') ? '\\d+' : '[1-9]\\d*'
+    t.match(stdout, new RegExp(`✓ ${scenario}: ${passed} passed, 0 failed`), scenario)
+  }
 })
 
 test('the stdio bridge says when no server runs, and carries calls once one does', async (t) => {

@@ -22,7 +22,7 @@ export const ConsentAnswer = z.object({ request: z.string(), allow: ConnectionSc
 /** What each mode lets an outside client do, as a person is told before they choose it. */
 export const connectionModes: Record<Mode, string> = {
   ask: 'It reads your notes and changes nothing.',
-  suggest: 'Its text arrives as suggestions. Other changes wait for your approval.',
+  suggest: 'It can comment and suggest text. Other changes wait for your approval.',
   auto: 'It edits directly, and you can undo. Trashing, canon, the brief and a sixth note still ask.',
 }
 
