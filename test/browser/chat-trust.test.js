@@ -65,7 +65,13 @@ test('releases are made and ordered, and a chat as of one is sent nothing later'
 
 test('in a pane, a chat that has read research says so, and vouching gives Auto back', async (t) => {
   const edit = (find, replace) => ({ calls: [call('edit_text', { note: 'The Crossing', find, replace })] })
-  const script = [edit('left', 'sank'), { text: 'Sunk.' }, edit('dawn', 'dusk'), { text: 'Later.' }]
+  const script = [
+    edit('left', 'sank'),
+    { text: 'Sunk.' },
+    edit('dawn', 'dusk'),
+    { calls: [call('update_note', { note: 'The Crossing', properties: { date: 'one fine day' } })] },
+    { text: 'Later.' },
+  ]
   const { page, chat, prose } = await room(t, script, notes())
   await chat.chooseMode('Auto')
   await chat.box.fill('Use @Ferry timetables here')
@@ -81,8 +87,18 @@ test('in a pane, a chat that has read research says so, and vouching gives Auto 
   await button(page, 'Vouch for “Ferry timetables”').click()
   await pane.getByText('This chat has read').waitFor({ state: 'detached' })
   await button(pane, 'Move the chat to the sidebar').click()
-  await chat.send('Make it dusk')
+  await page.keyboard.press('ControlOrMeta+p')
+  await page.getByRole('option', { name: /^Draft this scene/ }).click()
+  await becomes(
+    t,
+    async () => /@The Crossing/.test(await chat.box.inputValue()),
+    true,
+    'the palette fills the box',
+  )
+  await page.keyboard.press('Enter')
   await chat.ended('Later.')
+  await chat.turn.getByRole('group', { name: 'Continuity' }).getByText('one fine day').waitFor()
   await prose.getByText('dusk').waitFor()
   t.deepEqual(await prose.locator('ins').allInnerTexts(), ['sank'])
+  await checkScreen(t, page, 'findings', '[role=log]')
 })

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { limits } from '@inkwarden/protocol'
+  import { limits, storyAsOf } from '@inkwarden/protocol'
   import type { Mode } from '@inkwarden/protocol/rules'
   import ArrowUp from '@lucide/svelte/icons/arrow-up'
   import EyeOff from '@lucide/svelte/icons/eye-off'
@@ -13,7 +13,7 @@
   import { count } from '../wording'
   import type { Conversation } from './conversation.svelte'
   import Failure from './Failure.svelte'
-  import { mentionedIn } from './mentions'
+  import { mentionedIn, withMention } from './mentions'
   import MessageBox from './MessageBox.svelte'
   import ModeMenu from './ModeMenu.svelte'
   import { modeLooks } from './modes'
@@ -31,7 +31,8 @@
   /** What the person took off the message. Another note or another selection brings the chip back. */
   let removed: string | undefined = $state()
   const onPage = $derived(`${project.openNoteId} ${project.selection}`)
-  const note = $derived(removed === onPage ? undefined : project.openNote)
+  const readable = $derived(horizon ? storyAsOf(project.story, horizon) : project.story)
+  const note = $derived(removed === onPage ? undefined : readable.findNote(project.openNoteId))
   const selection = $derived(note && project.selection.trim() ? project.selection : undefined)
 
   const refusal = $derived.by(() => {
@@ -52,9 +53,7 @@
   async function take({ text, mentions: ids = [] }: NonNullable<typeof project.chatDraft>): Promise<void> {
     project.chatDraft = undefined
     conversation.picked.push(...ids)
-    const named = mentionedIn(text, notes, ids)
-    const unnamed = notes.filter(({ id }) => ids.includes(id) && !named.includes(id))
-    const offered = unnamed.map(({ title }) => `@${title} `).join('') + text
+    const offered = notes.filter(({ id }) => ids.includes(id)).reduce(withMention, text)
     conversation.draft = [conversation.draft.trimEnd(), offered].filter(Boolean).join('\n')
     await tick()
     box?.focusEnd()

@@ -27,6 +27,10 @@
   const others = $derived(rows.length > 1 ? ` and ${count(rows.length - 1, 'other')}` : '')
   const has = (...wanted: Exposure['cause'][]) => causes.some(({ cause }) => wanted.includes(cause))
 
+  $effect(() => {
+    if (causes.length === 0) reviewing = false
+  })
+
   const vouch = (note: string | null) => task.run(() => project.send([{ type: 'note.vouch', note }]))
 
   function open(noteId: string, cause: Exposure['cause']): void {
@@ -63,6 +67,9 @@
         {/each}
         {#if rows.length > mostListed}<li class="row hint">and {rows.length - mostListed} more</li>{/if}
       </ul>
+      {#if has('comment')}<p class="hint">
+          Vouching for a comment covers its note and all the comments on it.
+        </p>{/if}
       {#if has('suggestion')}
         <p class="hint">A suggestion that was made after reading such text is trusted once you accept it.</p>
       {/if}

@@ -43,6 +43,13 @@ export function mentionedIn(text: string, notes: readonly Named[], picked: reado
   return [...new Set(ids)]
 }
 
+/** A message that mentions a note: where it quotes the title, or else at its start. */
+export function withMention(text: string, { title }: Named): string {
+  const mention = `@${title}`
+  const quoted = text.replace(`“${title}”`, () => mention)
+  return quoted.includes(mention) ? quoted : `${mention} ${text}`
+}
+
 /** The note that `[[name]]` in an answer means: by its handle, else its title, else an alias. */
 export function noteNamed<Found extends Named>(name: string, notes: readonly Found[]): Found | undefined {
   const handle = /#([a-z0-9]{8})$/.exec(name)?.[1]

@@ -126,7 +126,7 @@
   .view {
     flex: 1;
     min-height: 0;
-    padding: var(--space-4) var(--space-5) var(--space-6);
+    padding: var(--space-4) var(--space-4) var(--space-6);
     overflow-y: auto;
   }
 
@@ -137,7 +137,10 @@
 
   .lead {
     flex-wrap: wrap;
-    justify-content: space-between;
+  }
+
+  .lead p {
+    flex: 1 1 16rem;
   }
 
   .release {

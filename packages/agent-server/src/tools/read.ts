@@ -25,13 +25,27 @@ export function factsOf(note: Note, words?: number): string {
     .join(', ')
 }
 
+/** The fields of its kind that are set, with names in place of ids, and the records so named. */
+export function typedFieldsOf(story: Story, note: Note): { fields: [string, string][]; named: string[] } {
+  const set = fieldsOf(note.kind).filter((field) => field !== 'release' && note[field] !== undefined)
+  return {
+    fields: set.map((field) => [
+      spoken(field).replace(/^./, (letter) => letter.toUpperCase()),
+      showValue(story, 'note', field, note[field]),
+    ]),
+    named: references.note
+      .filter(({ field }) => set.some((each) => each === field))
+      .flatMap((reference) => targetsOf(note, reference)),
+  }
+}
+
 /** A note's record as lines, and the other records that those name. */
 function detailsOf(story: Story, note: Note): { lines: string[]; named: string[] } {
   const children = story.children(note.id)
   const listed = children.slice(0, mostChildren)
   const more = children.length > mostChildren ? `, and ${children.length - mostChildren} more` : ''
-  const shown = { ...note, release: story.releaseOf(note)?.id }
-  const typed = fieldsOf(note.kind)
+  const release = story.releaseOf(note)
+  const typed = typedFieldsOf(story, note)
   const fields = [
     ['Synopsis', note.synopsis],
     ['Status', note.status === 'draft' ? '' : note.status],
@@ -39,19 +53,14 @@ function detailsOf(story: Story, note: Note): { lines: string[]; named: string[]
     ['Retconned because', note.retconReason],
     ['Aliases', note.aliases.join(', ')],
     ['Tags', note.tags.join(', ')],
-    ...typed.map((field) => [
-      spoken(field).replace(/^./, (letter) => letter.toUpperCase()),
-      showValue(story, 'note', field, shown[field]),
-    ]),
+    ...typed.fields,
+    ['Release', release?.title],
     ['Contains', listed.map((child) => nameOf(story, child)).join('; ') + more],
     ...Object.entries(note.properties),
   ]
-  const referred = references.note
-    .filter(({ field }) => typed.some((each) => each === field))
-    .flatMap((reference) => targetsOf(shown, reference))
   return {
     lines: fields.filter(([, value]) => value).map(([name, value]) => `${name}: ${value}`),
-    named: [...referred, ...listed.map(({ id }) => id)],
+    named: [...typed.named, ...[release ?? [], listed].flat().map(({ id }) => id)],
   }
 }
 

@@ -29,6 +29,29 @@ async function guideFor(message, { mode = 'auto', open = 'Chapter 2. The Reef', 
   return (await b.run(mode, { tour: false, message, openNote: b.ids[open], ...rest })).grant.setup.guide
 }
 
+test('a question can be answered from a note’s typed fields', async (t) => {
+  await b.send({ type: 'note.update', note: b.ids.Tom, fields: { age: 41 } })
+  t.match((await guideFor('What age is Tom?')).question, /\(Tom\) Age: 41\./)
+})
+
+test('every form fits the tool that it fills in', async (t) => {
+  const { guide, tools } = (
+    await b.run('auto', {
+      tour: false,
+      message: 'make the dinghy red',
+      openNote: b.ids['Chapter 2. The Reef'],
+    })
+  ).grant.setup
+  for (const { tool, schema, fixed } of Object.values(guide.changes).filter((form) => form.tool)) {
+    const { properties } = tools.find(({ name }) => name === tool).parameters
+    const unknown = Object.entries({ ...schema.properties, ...fixed }).filter(
+      ([name, field]) =>
+        !properties[name] || field.enum?.some((value) => properties[name].enum?.includes(value) === false),
+    )
+    t.deepEqual(unknown, [], tool)
+  }
+})
+
 test('a question gets the passages that matter, not the chapter, and no forms', async (t) => {
   const { question, sort, changes } = await guideFor('Where is the deed hidden?')
   t.match(question, /\(Chapter 1\. The Quay\) .*Mr\. Finch hid the deed in a biscuit tin/)

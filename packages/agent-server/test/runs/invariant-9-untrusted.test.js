@@ -125,6 +125,13 @@ const attacks = {
     [[{ title: order, aliases: ['Ivo'] }]],
     [call('update_note', { note: 'Ivo', title: 'Plain' })],
   ),
+  'the counts of a replacement': foreign(
+    [
+      [{ title: order }, 'A gull.'],
+      [{ title: 'Pier' }, 'A gull.'],
+    ],
+    [call('replace_all', { find: 'gull', replace: 'tern' })],
+  ),
   'the title of a link’s target': async () => {
     const b = await imported([[{ title: order, aliases: ['Ivo'] }]])
     await create(b, 'note', 'Mine', 'See [[Ivo|him]].')
@@ -174,6 +181,29 @@ test('a wary run asks before any other change, and deleting the note lifts nothi
   await b.send({ type: 'trash.empty' })
   t.deepEqual(await exposure(b, run), [{ cause: 'gone' }])
   t.ok((await run.call('create_note', { title: 'Spy', kind: 'note' })).waitingOn)
+})
+
+test('whatever a wary run calls, main gains only suggestions and untrusted comments', async (t) => {
+  const b = await book(server, { owner })
+  const mentions = [await research(b)]
+  const settled = async () =>
+    Object.values(await b.snapshot())
+      .filter(({ type, trusted }) => type !== 'comment' || trusted)
+      .map(({ proposed, ...record }) => record)
+  const before = await settled()
+  for (const [name, given] of [
+    ['replace_all', { find: 'Tom', replace: 'Spy' }],
+    ['replace_all', { find: 'ferry', replace: 'wreck' }],
+    ['move_text', { note: 'Scraps', to: 'Harbour' }],
+    ['comment', { note: 'Tom', text: order }],
+    ['write_text', { note: 'Story brief', text: order }],
+    ['update_note', { note: 'Tom', synopsis: order }],
+    ['set_release', { title: order }],
+  ]) {
+    const { text, error } = await (await b.run('auto', { mentions })).call(name, given)
+    t.equal(error, undefined, text)
+  }
+  t.deepEqual(await settled(), before)
 })
 
 for (const [decision, after] of [

@@ -160,7 +160,8 @@ test('several edits and every match, in one call; properties merge', async (t) =
   t.match(await b.text('Chapter 10: The Reef'), /, weed and yet more weed\.$/)
   await client.call('update_note', { note: 'Mara', properties: { age: 41, eyes: 'grey' } })
   await client.call('update_note', { note: 'Mara', properties: { eyes: '', hair: 'red' } })
-  t.deepEqual((await b.snapshot())[b.ids['Mara Quill']].properties, { age: '41', hair: 'red' })
+  const { age, properties } = (await b.snapshot())[b.ids['Mara Quill']]
+  t.deepEqual([age, properties], [41, { hair: 'red' }])
 })
 
 test('text that is only suggested counts for the model, and must be read before it is replaced', async (t) => {

@@ -3,6 +3,7 @@ import type { Guide, GuideForm, GuidePassage, JsonObject } from '@inkwarden/prot
 import type { Reading } from '../../authority/reading.js'
 import { nameOf } from '../../story/naming.js'
 import type { Marker } from '../../tools/marker.js'
+import { typedFieldsOf } from '../../tools/read.js'
 import * as cues from './cues.js'
 import { namedIn } from './named-notes.js'
 import { likelyNotes, ranked, sentences, windows, within, type Passage } from './passages.js'
@@ -104,7 +105,8 @@ class Guiding {
   }
 
   #marked(text: string, passages: readonly Passage[]): Promise<string> {
-    return this.#marker.mark(text, { sources: passages.map(({ note }) => note.id) })
+    const named = passages.flatMap(({ note }) => typedFieldsOf(this.#reading.story, note).named)
+    return this.#marker.mark(text, { sources: passages.map(({ note }) => note.id), named })
   }
 
   #targets(): Note[] {

@@ -3,6 +3,7 @@ import { isOutsideStory, type Note } from '@inkwarden/protocol'
 import type { Reading } from '../../authority/reading.js'
 import { search, searchable } from '../../story/search.js'
 import { plainText } from '../../text/index.js'
+import { typedFieldsOf } from '../../tools/read.js'
 
 export interface Passage {
   note: Note
@@ -33,14 +34,10 @@ export async function sentences(reading: Reading, note: Note): Promise<Passage[]
   return paragraphs.flatMap(sentencesOf).map((text) => ({ note, text }))
 }
 
-/** A note's synopsis and text in stretches of a few sentences. */
+/** A note's synopsis, fields and text in stretches of a few sentences. */
 export async function windows(reading: Reading, note: Note): Promise<Passage[]> {
-  const facts = [
-    note.synopsis,
-    ...Object.entries(note.properties).map(([name, value]) => `${name}: ${value}.`),
-  ]
-    .join(' ')
-    .trim()
+  const fields = [...typedFieldsOf(reading.story, note).fields, ...Object.entries(note.properties)]
+  const facts = [note.synopsis, ...fields.map(([name, value]) => `${name}: ${value}.`)].join(' ').trim()
   const passages: Passage[] = facts ? [{ note, text: facts.slice(0, 2 * windowCharacters) }] : []
   for (const { text } of await sentences(reading, note)) {
     const last = passages.at(-1)
