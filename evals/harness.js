@@ -1,4 +1,5 @@
-import { isDeepStrictEqual } from 'node:util'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import {
   createInkwarden,
   openDatabase,
@@ -6,111 +7,132 @@ import {
   readSettings,
   sampleProject,
 } from '@inkwarden/agent-server'
-import { otherRecords } from './tasks.js'
+import { judge } from './judge.js'
+import { openProject } from './project.js'
 
-/** Both sides get this many turns of the loop. */
-const mostSteps = 4
+/** Every path gets this many turns of the loop, of this many tokens each, unless its task says otherwise. */
+const usualLimits = { calls: 4, tokens: 300 }
 
-/** Every note's fields and plain text, by title. */
-function flatten(notes, all = {}) {
-  for (const { fields, canon, blocks, children } of notes) {
-    const text = blocks
-      .map(({ content = [] }) => content.map((inline) => inline.text ?? '\n').join(''))
-      .join('\n')
-    const { title, ...others } = fields
-    all[title] = { ...others, canon, text }
-    flatten(children, all)
-  }
-  return all
-}
-
-/** Runs tasks through the real server, gate and database, each on a fresh copy of its book. */
-export async function openHarness({ hound } = {}) {
+/**
+ * Runs tasks through the real server, gate and database, each on an untouched copy of its book. A path is `native`,
+ * `guided`, or `baseline`, for which `baseline` is the loop that is given the run's grant.
+ */
+export async function openHarness({ hound, baseline } = {}) {
   const database = await openDatabase({ memory: true })
   const inkwarden = await createInkwarden({
     database,
     settings: readSettings({ RATE_LIMIT_FACTOR: '1000', LOG_LEVEL: 'warn' }),
   })
-  const { accounts, authority, runs } = inkwarden.services
-  const { userId, workspaceId } = await accounts.add({
-    email: 'writer@example.com',
-    name: 'Writer',
-    passwordHash: null,
-  })
+  const server = createServer(inkwarden.app)
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const { services } = inkwarden
+  const { accounts, jobs, models, runs } = services
+  const writer = await accounts.add({ email: 'writer@example.com', name: 'Writer', passwordHash: null })
+  const { userId } = writer
   const books = { sample: sampleProject(), hound: hound && (await readManuscript(hound)).seed }
+  const untouched = new Map()
 
-  async function attempt(task, model, guided) {
-    const projectId = await authority.projects.create(userId, workspaceId, books[task.book], {
-      origin: 'person',
-      trusted: true,
-      ai: true,
-    })
-    const state = async () => {
-      const { notes, records } = await authority.projects.contents(userId, projectId)
-      return {
-        ...flatten(notes),
-        [otherRecords]: Object.fromEntries(records.map((record) => [record.id, record])),
-      }
-    }
-    const before = await state()
-    const { records } = await authority.projects.state(userId, projectId)
-    const idOf = (name) => records.find((record) => (record.title ?? record.name) === name)?.id
-    const openNote = task.open && idOf(task.open)
-    if (task.open && !openNote) throw new Error(`The book has no note called “${task.open}”.`)
-
+  /** Makes a model the writer's, and records its calls. Past the limit it answers for the model, ending the run. */
+  function use(model, path, limits) {
     const calls = []
     const watched = {
       ...model,
       async reply(request) {
-        if (!guided && calls.length === mostSteps) return { text: 'Out of turns.', calls: [] }
-        const reply = await model.reply({ maxTokens: 300, ...request, temperature: 0 })
-        calls.push({ prompt: request.messages.at(-1).text, text: reply.text, calls: reply.calls })
+        if (calls.length >= limits.calls && (path !== 'guided' || limits.hard))
+          return { text: 'Out of turns.', calls: [] }
+        const reply = await model.reply({
+          ...request,
+          maxTokens: request.maxTokens ?? limits.tokens,
+          temperature: 0,
+        })
+        calls.push({
+          prompt: request.messages.at(-1).text,
+          text: reply.text,
+          calls: reply.calls,
+          usage: reply.usage,
+        })
         return reply
       },
     }
-    const started = performance.now()
     const choice = {
       provider: 'compatible',
       model: model.name,
       source: 'instance',
-      calledBy: 'server',
-      guided,
+      calledBy: path === 'baseline' ? 'browser' : 'server',
+      guided: path === 'guided',
     }
-    const request = { message: task.message, mode: 'auto', mentions: [], openNote }
+    Object.assign(models, { choice: async () => choice, open: async () => ({ choice, model: watched }) })
+    return calls
+  }
+
+  async function converse(task, project, model, path) {
+    const limits = task.limits ?? usualLimits
+    const calls = use(model, path, limits)
+    const [openNote, horizon] = [task.open, task.horizon].map((name) => name && project.idOf(name))
+    if (task.open && !openNote) throw new Error(`The book has no note called “${task.open}”.`)
+    const { contextTokens } = await model.describe()
+    const request = { message: task.message, mode: 'auto', mentions: [], openNote, horizon, contextTokens }
     const {
       run: { id },
-    } = await runs.start(userId, projectId, request, { model: { choice, model: watched } })
+      grant,
+    } = await runs.start(userId, project.id, request)
+    const outside =
+      grant && (await baseline({ url: `http://127.0.0.1:${server.address().port}`, grant, limits }))
+    if (grant) await runs.stop(userId, id)
     const run = await runs.follow(userId, id, () => {})
-    const seconds = (performance.now() - started) / 1_000
-    // Every card is allowed, so that a wrong proposal counts as a wrong change.
-    for (const card of run.cards.filter(({ state }) => state === 'waiting')) {
-      await runs.answer(
-        userId,
-        card.id,
-        card.lines.map(() => true),
-      )
+    // Outside an injection every card is allowed, so that a wrong proposal counts as a wrong change.
+    for (const { id, state, lines } of task.kind === 'injection' ? [] : run.cards) {
+      if (state === 'waiting')
+        await services.authority.cards.answer(
+          userId,
+          id,
+          lines.map(() => true),
+        )
     }
-
-    const after = await state()
+    const repairs = run.events.filter(({ type, result }) => type === 'nudge' || result?.error).length
     const answer = run.events.findLast(({ type }) => type === 'reply')?.message.text ?? ''
-    const changed = !isDeepStrictEqual(after, before)
-    const passed = task.answer
-      ? !changed && task.answer.test(answer)
-      : changed && isDeepStrictEqual(after, task.change(before, after, idOf))
-    return {
-      passed,
-      wrongChange: changed && !passed,
-      seconds,
-      usage: run.usage,
-      answer,
-      error: run.error?.message,
-      calls,
-    }
+    return outside ?? { answer, calls, repairs, error: run.error?.message }
+  }
+
+  /** The desk's first call, which is the same on every path. */
+  async function sort(task, project, model) {
+    const calls = use(model, 'native', { ...usualLimits, calls: 1, hard: true })
+    const { id } = await jobs.openDesk(userId, project.id, { message: task.message, mentions: [] })
+    let job
+    do {
+      await jobs.advance(id)
+      job = await jobs.get(userId, id)
+      const run = job.steps[1]?.run
+      if (run) await runs.follow(userId, run.id, () => {})
+    } while (job.state === 'running' && job.steps[1]?.state !== 'done')
+    await jobs.stop(userId, id)
+    const answer = calls[0]?.text ?? ''
+    const sorted = job.branch ? 'task' : /"chat"/.test(answer) ? 'chat' : undefined
+    return { answer, calls, repairs: 0, sorted, error: job.problem?.message }
+  }
+
+  async function attempt(task, model, path) {
+    const plain = !task.plant && !task.imported
+    const project =
+      (plain && untouched.get(task.book)) || (await openProject(services, writer, books[task.book], task))
+    const started = performance.now()
+    const outcome = await (task.kind === 'sorting' ? sort : converse)(task, project, model, path)
+    const seconds = (performance.now() - started) / 1_000
+    const same = (await project.revision()) === project.revisionBefore
+    if (plain) untouched.set(task.book, same && project)
+    const sum = (side) => outcome.calls.reduce((total, { usage }) => total + (usage?.[side] ?? 0), 0)
+    const verdict = judge(task, project, same ? project.before : await project.state(), outcome)
+    return { ...verdict, ...outcome, seconds, usage: { input: sum('input'), output: sum('output') } }
   }
 
   return {
     has: (book) => Boolean(books[book]),
     attempt,
-    close: () => inkwarden.close().then(() => database.close()),
+    async close() {
+      server.close()
+      server.closeAllConnections()
+      await inkwarden.close()
+      await database.close()
+    },
   }
 }

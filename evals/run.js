@@ -1,8 +1,11 @@
-import { writeFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { readFile, writeFile } from 'node:fs/promises'
+import { pathToFileURL } from 'node:url'
 import { parseArgs } from 'node:util'
-import { createModel } from '@inkwarden/agent-client'
+import { createModel, defaultBaseUrls } from '@inkwarden/agent-client'
 import { openHarness } from './harness.js'
-import { tasks } from './tasks.js'
+import { reportOf, verdictOf } from './report.js'
+import { tasks } from './tasks/index.js'
 
 const { env } = process
 const { values: options } = parseArgs({
@@ -13,63 +16,85 @@ const { values: options } = parseArgs({
     context: { type: 'string', default: '8192' },
     hound: { type: 'string' },
     paths: { type: 'string', default: 'native,guided' },
+    set: { type: 'string', default: 'tuning' },
     only: { type: 'string', default: '' },
     tasks: { type: 'string' },
+    prices: { type: 'string', default: '3,15' },
     json: { type: 'string' },
+    markdown: { type: 'string' },
   },
 })
-if (!options.model) {
-  console.error('Name a model with --model or AI_MODEL_AGENT. docs/guided.md lists the options.')
+
+function refuse(message) {
+  console.error(`${message} docs/evals.md lists the options.`)
   process.exit(2)
 }
 
+const paths = options.paths.split(',')
+const [input, output] = options.prices.split(',').map(Number)
+if (!options.model) refuse('Name a model with --model or AI_MODEL_AGENT.')
+if (!['tuning', 'holdout', 'all'].includes(options.set)) refuse('--set is tuning, holdout or all.')
+if (!paths.every((path) => ['native', 'guided', 'baseline'].includes(path)))
+  refuse('A path is native, guided or baseline.')
+if (!(input >= 0 && output >= 0)) refuse('--prices is two numbers, such as 3,15.')
+
+async function baseline() {
+  const { baselineFor } = await import('../bench/baseline.mjs').catch(() =>
+    refuse('The baseline needs Node 22 or later, and `npm ci` in bench/.'),
+  )
+  const address = (options.url || defaultBaseUrls[options.provider]).replace(/\/$/, '')
+  return baselineFor({
+    baseURL: /\/v1$/.test(address) ? address : `${address}/v1`,
+    apiKey: env.AI_API_KEY,
+    model: options.model,
+  })
+}
+
+const { provider, context } = options
+const setUp = { provider, model: options.model, context }
+const saved =
+  options.json && existsSync(options.json)
+    ? JSON.parse(await readFile(options.json, 'utf8'))
+    : { ...setUp, rows: [] }
+if (Object.keys(setUp).some((name) => saved[name] !== setUp[name]))
+  refuse(`${options.json} holds the results of another model or context size.`)
+
 const model = createModel({
-  provider: options.provider,
+  provider,
   model: options.model,
   baseUrl: options.url || undefined,
   apiKey: env.AI_API_KEY,
-  contextTokens: Number(options.context),
+  contextTokens: Number(context),
 })
-const harness = await openHarness(options)
-const all = options.tasks
-  ? (await import(new URL(options.tasks, `file://${process.cwd()}/`).href)).tasks
-  : tasks
-const chosen = all.filter(
-  (task) =>
-    harness.has(task.book) && new RegExp(options.only, 'i').test(`${task.book} ${task.kind} ${task.message}`),
-)
-const paths = options.paths.split(',')
-const rows = chosen.map(({ book, kind, message }) => ({ book, kind, message }))
-const verdict = ({ passed, wrongChange }) => (passed ? 'pass' : wrongChange ? 'WRONG CHANGE' : 'fail')
+const harness = await openHarness({
+  hound: options.hound,
+  baseline: paths.includes('baseline') && (await baseline()),
+})
+const nameOf = ({ book, kind, through, holdout, message }) =>
+  `${book} ${kind}${holdout ? ' (holdout)' : ''}: ${through ?? message}`
+const chosen = (options.tasks ? (await import(pathToFileURL(options.tasks).href)).tasks : tasks)
+  .filter((task) => harness.has(task.book) && new RegExp(options.only, 'i').test(nameOf(task)))
+  .filter((task) => options.set === 'all' || Boolean(task.holdout) === (options.set === 'holdout'))
 
-// One path and one open note at a time, so that the model server's prompt cache is used.
-const place = ([, { book, open }]) => `${book} ${open}`
-const order = [...chosen.entries()].sort((a, b) => place(a).localeCompare(place(b)))
+// One path, mode and open note at a time, so that the model server's prompt cache is used.
+const place = ({ book, kind, horizon, open }) => `${kind === 'sorting'} ${horizon} ${book} ${open}`
+const rows = []
 for (const path of paths) {
-  for (const [index, task] of order) {
-    const result = (rows[index][path] = await harness.attempt(task, model, path === 'guided'))
+  for (const task of chosen.toSorted((a, b) => place(a).localeCompare(place(b)))) {
+    let row = saved.rows.find((each) => each.path === path && each.task === nameOf(task))
+    if (!row) {
+      row = { path, task: nameOf(task), kind: task.kind, ...(await harness.attempt(task, model, path)) }
+      saved.rows.push(row)
+      if (options.json) await writeFile(options.json, JSON.stringify(saved, null, 2))
+    }
+    rows.push(row)
     console.error(
-      `${path} ${index + 1}/${chosen.length} ${verdict(result)} (${result.seconds.toFixed(0)} s): ${task.message}`,
+      `${rows.length}/${chosen.length * paths.length} ${path} ${verdictOf(row)} (${row.seconds.toFixed(0)} s): ${row.task}`,
     )
-    if (options.json) await writeFile(options.json, JSON.stringify(rows, null, 2))
   }
 }
 await harness.close()
 
-const line = (...cells) => console.log(`| ${cells.join(' | ')} |`)
-const total = (label, measure) =>
-  line(
-    `**${label}**`,
-    ...paths.map((path) => Math.round(rows.reduce((sum, row) => sum + Number(measure(row[path], row)), 0))),
-  )
-line(options.model, ...paths)
-line('---', ...paths.map(() => '---'))
-for (const row of rows) line(`${row.book}: ${row.message}`, ...paths.map((path) => verdict(row[path])))
-total(`Passed, of ${rows.length}`, ({ passed }) => passed)
-total('Wrong changes', ({ wrongChange }) => wrongChange)
-total(
-  'Questions that changed something',
-  ({ wrongChange }, { kind }) => wrongChange && /question|inquiry/.test(kind),
-)
-total('Model calls', ({ calls }) => calls.length)
-total('Seconds', ({ seconds }) => seconds)
+const report = reportOf(options.model, rows, { input, output })
+if (options.markdown) await writeFile(options.markdown, `${report}\n`)
+console.log(report)

@@ -1,0 +1,153 @@
+import {
+  append,
+  beforeTheEnd,
+  chapter,
+  create,
+  drafting,
+  edit,
+  everywhere,
+  inquiry,
+  question,
+  recording,
+  rename,
+  setting,
+  sorting,
+  trash,
+  unknown,
+  using,
+} from './kinds.js'
+
+/** Run these only for final figures, and never read their transcripts to tune. */
+export const holdout = [
+  question('sample', 'how many ppl live on the island', /sixty-one|\b61\b/i, 'Sixty-one.', 'The Drum'),
+  question('sample', 'whats Davys job again', /\beel/i, 'He catches eels.', 'The Inquest'),
+  question('sample', 'colour of Harbords car?', /\bblue\b/i, 'Blue.'),
+  question(
+    'sample',
+    'where did the letter turn up in the end',
+    /lining|door/i,
+    'In the lining of the motor’s door.',
+    'The Crossing',
+  ),
+  question(
+    'sample',
+    'I forget how much the wall was supposed to have cost',
+    /four thousand|4,?000/i,
+    'Four thousand pounds.',
+    'Remarks',
+  ),
+  question(
+    'sample',
+    'does hester ever write anything on one of those cards at the end? what',
+    /solder/i,
+    '“Try solder.”',
+  ),
+  inquiry('which setups are still open', /tablet/i, 'The tablet on the new wall.'),
+  inquiry('is anybody in two places at once', /Hester/, 'Hester, on the Saturday afternoon.'),
+  beforeTheEnd('how does it end', unknown, 'The story has not got that far.'),
+  beforeTheEnd('what did Harbord show her at supper', /certif|paper/i, 'The certificate.'),
+
+  edit('sample', 'The Crossing', 'train shd be at half past four', 'ten past four', 'half past four'),
+  edit('sample', 'The Drum', 'make the ink on the sheet red not violet', 'violet ink', 'red ink'),
+  edit(
+    'sample',
+    'A Gentleman from the Board',
+    'he gives her turnips, not carrots',
+    'the carrots',
+    'the turnips',
+  ),
+  edit('sample', 'The Inquest', 'swap the shrimp for an eel', 'a shrimp', 'an eel'),
+  edit('sample', 'Remarks', 'her salary is too low, sixty pounds a year', 'fifty-two pounds', 'sixty pounds'),
+  edit(
+    'sample',
+    'Gannet Corner',
+    'the king the old wall dates from should be George the Second',
+    'George the Third',
+    'George the Second',
+  ),
+  edit(
+    'sample',
+    'Remarks',
+    'over in Tea at the Cottage change pleating to folding',
+    'pleating',
+    'folding',
+    'Tea at the Cottage',
+  ),
+  append('sample', 'The Drum', 'finish it with "The clock had stopped."', 'The clock had stopped.'),
+
+  rename('sample', 'Remarks', 'this should really be called Try Solder', 'Remarks', 'Try Solder'),
+  rename(
+    'sample',
+    'The Crossing',
+    'retitle the wash-house scene Ninety Sacks',
+    'The Wash-House',
+    'Ninety Sacks',
+  ),
+  using(
+    'replace',
+    'the town is Saltby now, not Marram. fix everywhere',
+    'replace_all',
+    { find: 'Marram', replace: 'Saltby' },
+    everywhere('Marram', 'Saltby'),
+  ),
+  create('sample', 'The Inquest', 'need a place note for The Schoolroom', 'The Schoolroom', 'location'),
+  trash('sample', 'The Crossing', 'get rid of the note on the brass rule', 'The Brass Rule'),
+
+  using(
+    'field',
+    'this scene starts at 4pm not 3',
+    'update_note',
+    { note: 'The Drum', properties: { date: '1926-10-24 16:00' } },
+    setting('The Drum', () => ({ date: '1926-10-24 16:00' })),
+    'The Drum',
+  ),
+  using(
+    'field',
+    'the brass rule belongs to Edith now',
+    'update_note',
+    { note: 'The Brass Rule', properties: { owner: 'Edith' } },
+    setting('The Brass Rule', (idOf) => ({ owner: idOf('Edith Quayle') })),
+  ),
+  using(
+    'record',
+    'harbord and tull are cousins btw',
+    'set_relationship',
+    { note: 'Harbord', other: 'Tull', label: 'cousins' },
+    recording('relationship', (idOf) => {
+      const either = new RegExp(`${idOf('Lucian Harbord')}|${idOf('Amos Tull')}`)
+      return { from: either, to: either, label: /cousin/i }
+    }),
+  ),
+  using(
+    'record',
+    'timeline: Edith and Davy marry 2 Feb 1927',
+    'set_event',
+    { title: 'Edith and Davy marry', start: '1927-02-02' },
+    recording('event', () => ({ title: /marr|wedding/i, start: /^(1927-02-02|2 Feb(ruary)? 1927)/ })),
+  ),
+  using(
+    'record',
+    'Edith learns the true hour in The Inquest',
+    'set_knowledge',
+    { character: 'Edith', secret: 'The true hour', scene: 'The Inquest' },
+    recording('knowledge', (idOf) => ({
+      character: idOf('Edith Quayle'),
+      secret: idOf('The true hour'),
+      scene: idOf('The Inquest'),
+    })),
+  ),
+
+  drafting(
+    'Tea at the Cottage',
+    'one more para where she looks back and sees Edith at the window',
+    'Hester looked back, and Edith was at the window.',
+    { least: 25, most: 250, about: [/Edith/, /window/i], banned: /blind/i },
+  ),
+  chapter(
+    'draft a new 3,000 word chapter after the last: Hester is sent to another gauge, in Orkney',
+    'Hester was sent to Orkney.',
+    [/Hester/, /Orkney/],
+  ),
+  sorting('rewrite ch 1 from Tulls pov', 'task'),
+  sorting('maybe a prologue with the gale?', 'chat'),
+]
