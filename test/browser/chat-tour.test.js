@@ -6,7 +6,8 @@ import { checkScreen } from '../support/screen.js'
 const room = await chatRooms()
 
 test('with no model, the tour asks, suggests, waits on a card and is undone', async (t) => {
-  const { page, chat, prose, note } = await room(t, undefined, sampleProject().notes)
+  const { notes, records } = sampleProject()
+  const { page, chat, prose, note } = await room(t, undefined, notes, records)
   const guide = chat.panel.getByRole('group', { name: 'Tour' })
   const spare = note('Old idea: smugglers')
   await chat.button('Take the tour').waitFor()

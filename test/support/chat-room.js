@@ -17,8 +17,8 @@ export async function chatRooms(env) {
   const stage = await openStage({ env })
   test.onFinish(() => stage.close())
 
-  return async (t, script, notes = smallStory()) => {
-    const project = await stage.project(notes, { ai: true })
+  return async (t, script, notes = smallStory(), records) => {
+    const project = await stage.project(notes, { ai: true, records })
 
     async function useModel(turns) {
       const model = await modelServer(turns)

@@ -32,11 +32,11 @@ export async function openStage(options) {
     browser,
 
     /** A new project with a new owner. `ids` holds its notes' ids by title. */
-    async project(notes = smallBook(), { title = 'The Ferry', ...options } = {}) {
+    async project(notes = smallBook(), { title = 'The Ferry', records, ...options } = {}) {
       const owner = await server.person('Ada')
       const provenance = { origin: 'person', trusted: true, ...options }
       const { projects } = server.services.authority
-      const id = await projects.create(owner.id, owner.workspaceId, { title, notes }, provenance)
+      const id = await projects.create(owner.id, owner.workspaceId, { title, notes, records }, provenance)
       const params = { project: id }
       const stored = async () => (await owner.api('GET /api/projects/:project', { params })).records
       return {
