@@ -17,7 +17,7 @@
   const image = $derived(note?.image)
   const noun = $derived(note?.kind === 'character' ? 'portrait' : 'picture')
   const editable = $derived(project.may('note.update', noteId))
-  const drop = new FileDrop(([file]) => upload(file))
+  const drop = new FileDrop(({ files }) => upload(files[0]))
   let chooser: HTMLInputElement | undefined = $state()
   let sending: AbortController | undefined
 

@@ -52,7 +52,7 @@
   async function rename({ id, title }: Note, typed: string): Promise<void> {
     renamingId = undefined
     if (typed && typed !== title && (await actions.update(id, () => ({ title: typed }))))
-      await actions.renamed(id, title)
+      actions.renamed(id, title)
   }
 
   function actionsOn(note: Note): RowActions {

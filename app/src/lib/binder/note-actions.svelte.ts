@@ -42,8 +42,7 @@ export class NoteActions {
   }
 
   /** Offers to carry a new name into the prose, which keeps its words when a note is renamed. */
-  async renamed(noteId: string, before: string): Promise<void> {
-    await this.#queue
+  renamed(noteId: string, before: string): void {
     const note = this.#project.story.findNote(noteId)
     if (!note || !namedKinds.includes(note.kind) || [note.title, untitled(note.kind)].includes(before)) return
     const run = async () => this.#project.offerReplace(before, note.title)

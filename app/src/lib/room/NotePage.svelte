@@ -19,8 +19,6 @@
   const note = $derived(project.story.storedNote(noteId))
   const drawn = $derived(note !== undefined && fillsPage(note.kind))
   let sheet: HTMLElement
-  /** The title as it was when its field was entered. The field saves at every pause. */
-  let entered = ''
   /** The editor puts its toolbar and its status here. */
   let bar: HTMLElement | undefined = $state()
 
@@ -35,7 +33,7 @@
   })
 </script>
 
-<div class="bar" bind:this={bar}><div id="page-status"></div></div>
+<div class="bar" bind:this={bar}></div>
 
 <!-- The keyboard must be able to scroll a page that has nothing to edit. -->
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -55,11 +53,7 @@
           .join(' / ')}
       </p>
     {/if}
-    <div
-      class="title"
-      onfocusin={() => (entered = note?.title ?? '')}
-      onfocusout={() => actions.renamed(noteId, entered)}
-    >
+    <div class="title">
       <NoteText
         {noteId}
         bare
@@ -70,6 +64,7 @@
         write={(title) => ({ title })}
         required
         onenter={() => sheet.querySelector<HTMLElement>('[contenteditable=true]')?.focus()}
+        onleave={(before) => actions.renamed(noteId, before)}
       />
     </div>
     {#if note?.locked}

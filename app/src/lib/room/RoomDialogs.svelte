@@ -3,8 +3,10 @@
   import Palette from '../palette/Palette.svelte'
   import Shortcuts from '../palette/Shortcuts.svelte'
   import { getProject } from '../project/project.svelte'
+  import ReplaceDialog from '../replace/ReplaceDialog.svelte'
   import Search from '../search/Search.svelte'
   import SettingsDialog from '../settings/SettingsDialog.svelte'
+  import ExportDialog from '../transfer/ExportDialog.svelte'
 
   const project = getProject()
   const dialog = $derived(project.dialog)
@@ -21,5 +23,9 @@
   <Shortcuts {onclose} />
 {:else if dialog?.name === 'trash'}
   <TrashDialog {onclose} />
+{:else if dialog?.name === 'export'}
+  <ExportDialog {onclose} />
+{:else if dialog?.name === 'replace'}
+  <ReplaceDialog find={dialog.find} replace={dialog.replace} {onclose} />
 {/if}
 {#if project.settings}<SettingsDialog />{/if}

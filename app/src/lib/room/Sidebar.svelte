@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte'
   import ChatPanel from '../chat/ChatPanel.svelte'
+  import Comments from '../comments/Comments.svelte'
   import Details from '../details/Details.svelte'
-  import Suggestions from '../editor/Suggestions.svelte'
   import { chatTab } from '../project/layout'
   import { sidebarTabs } from '../project/panes.svelte'
   import { getProject } from '../project/project.svelte'
@@ -28,7 +28,7 @@
     {:else if shown && project.openNoteId}
       {#key project.openNoteId}
         {#if id === 'comments'}
-          <Suggestions />
+          <Comments />
         {:else if id === 'details'}
           <Details noteId={project.openNoteId} />
         {:else}

@@ -51,7 +51,7 @@
           <div {...props} class="menu">
             {#each shown as group, index (index)}
               {#if index > 0}<hr />{/if}
-              {#each group as item (item.label)}
+              {#each group as item, position (position)}
                 <DropdownMenu.Item onSelect={() => (chosen = item.onselect)}>
                   {#snippet child({ props })}
                     <div

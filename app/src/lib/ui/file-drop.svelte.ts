@@ -4,7 +4,7 @@ export class FileDrop {
   over = $state(false)
   readonly handlers: Record<'ondragover' | 'ondragleave' | 'ondrop', (event: DragEvent) => void>
 
-  constructor(onfiles: (files: File[], transfer: DataTransfer) => void) {
+  constructor(onfiles: (transfer: DataTransfer) => void) {
     this.handlers = {
       ondragover: (event) => {
         this.over = event.dataTransfer?.types.includes('Files') ?? false
@@ -17,7 +17,7 @@ export class FileDrop {
         this.over = false
         if (!event.dataTransfer?.files.length) return
         event.preventDefault()
-        onfiles([...event.dataTransfer.files], event.dataTransfer)
+        onfiles(event.dataTransfer)
       },
     }
   }
