@@ -26,6 +26,10 @@
   const revealed = $derived(notesByRelease(project.story))
   const editable = $derived(project.may('record.update'))
   const idsOf = (release?: string) => (revealed.get(release) ?? []).map(({ id }) => id)
+  const manuscriptWords = ({ id }: Release) =>
+    (revealed.get(id) ?? [])
+      .filter(({ kind }) => kind === 'scene' || kind === 'chapter')
+      .reduce((sum, note) => sum + (project.words.get(note.id) ?? 0), 0)
 
   async function move(release: Release, other: Release | undefined, step: number): Promise<void> {
     if (!other) return
@@ -93,9 +97,9 @@
               {/if}
             </div>
             <p class="hint">
-              {#if ships}Ships “{ships.title}”, {count(project.totalWords(ships.id), 'word')}.{/if}
+              {#if ships}Ships “{ships.title}”.{/if}
               {ids.length > 0
-                ? `Reveals ${count(ids.length, 'note')}.`
+                ? `Reveals ${count(ids.length, 'note')}, with ${count(manuscriptWords(release), 'word')} of manuscript.`
                 : 'Reveals nothing yet. Choose what it ships, or choose it in a note’s details.'}
             </p>
             <NoteChips {ids} label="Revealed by {release.title}" />
