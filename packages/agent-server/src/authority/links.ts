@@ -1,5 +1,6 @@
-import type { Note } from '@inkwarden/protocol'
+import { setImmediate } from 'node:timers/promises'
 import { Draft } from '../ledger/draft.js'
+import { inBatches } from '../ledger/record-log.js'
 import { proseOf, type Prose } from '../story/links-prose.js'
 import { Links } from '../story/links.js'
 import { readBlocks } from '../text/index.js'
@@ -8,6 +9,10 @@ import type { Reading } from './reading.js'
 
 /** So each text is read once for each change to it, and its Y.Doc need not stay in memory. */
 const known = new WeakMap<TextHead, Prose>()
+
+/** A whole book is read a little at a time, so typing is saved meanwhile, and in turns, so two requests read it once. */
+const notesAtOnce = 20
+const turns = new WeakMap<ReadonlyMap<string, TextHead>, Promise<void>>()
 
 /**
  * The links of a reading or a draft, as if pending suggestions were accepted. With `noteIds` only those notes are
@@ -46,18 +51,22 @@ async function committedTexts(draft: Draft, noteIds: Iterable<string>): Promise<
 
 async function readTexts(reading: Reading, noteIds: readonly string[]): Promise<Map<string, Prose>> {
   const { heads } = reading.view
-  const texts = new Map<string, Prose>()
-  const unread: Note[] = []
-  for (const id of noteIds) {
-    const head = heads.get(id)
-    const prose = head && known.get(head)
-    if (prose) texts.set(id, prose)
-    else if (head) unread.push(reading.story.note(id))
+  const written = noteIds.filter((id) => heads.has(id))
+  const isUnread = (id: string): boolean => !known.has(heads.get(id)!)
+  async function read(batch: string[]): Promise<void> {
+    const notes = batch.filter(isUnread).map((id) => reading.story.note(id))
+    for await (const { note, blocks } of reading.blocksOf(notes, 'proposed')) {
+      known.set(heads.get(note.id)!, proseOf(blocks))
+    }
   }
-  for await (const { note, blocks } of reading.blocksOf(unread, 'proposed')) {
-    const prose = proseOf(blocks)
-    known.set(heads.get(note.id)!, prose)
-    texts.set(note.id, prose)
+  for (const batch of inBatches(written.filter(isUnread), notesAtOnce)) {
+    const turn = (turns.get(heads) ?? Promise.resolve()).then(() => read(batch))
+    turns.set(
+      heads,
+      turn.catch(() => {}),
+    )
+    await turn
+    await setImmediate()
   }
-  return texts
+  return new Map(written.map((id) => [id, known.get(heads.get(id)!)!]))
 }
