@@ -3,7 +3,7 @@
   import type { SheetRow } from '@inkwarden/protocol'
   import { api } from '../api'
   import { getProject } from '../project/project.svelte'
-  import { followHorizon } from '../views/lens.svelte'
+  import { getLens } from '../views/lens.svelte'
   import Awaited from './Awaited.svelte'
   import HorizonHint from './HorizonHint.svelte'
   import Knowledge from './Knowledge.svelte'
@@ -12,7 +12,7 @@
 
   let { noteId }: { noteId: string } = $props()
   const project = getProject()
-  const lens = followHorizon(project)
+  const lens = getLens()
   const id = $props.id()
   const live = new Live(
     project,

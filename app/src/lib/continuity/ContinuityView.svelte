@@ -4,7 +4,7 @@
   import { api } from '../api'
   import { getProject } from '../project/project.svelte'
   import { EmptyState } from '../ui'
-  import { followHorizon } from '../views/lens.svelte'
+  import { getLens } from '../views/lens.svelte'
   import Awaited from './Awaited.svelte'
   import Coverage from './Coverage.svelte'
   import Findings from './Findings.svelte'
@@ -12,7 +12,7 @@
   import Mentions from './Mentions.svelte'
 
   const project = getProject()
-  const lens = followHorizon(project)
+  const lens = getLens()
   const id = $props.id()
   const live = new Live(project, (asked) => api('GET /api/projects/:project/continuity', asked))
   const dates = $derived(live.value?.coverage.find(({ measure }) => measure === 'date'))

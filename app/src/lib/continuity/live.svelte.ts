@@ -48,8 +48,8 @@ export class Live<Value> {
       const { revision, story, online } = project
       void [note, asOf]
       if (!this.#visible || !online || revision === this.#asked.revision) return
-      const waited = Date.now() - this.#asked.at
-      const wait = story === seen ? Math.min(pauseMilliseconds, longestWaitMilliseconds - waited) : 0
+      const left = Math.max(0, this.#asked.at + longestWaitMilliseconds - Date.now())
+      const wait = story === seen ? Math.min(pauseMilliseconds, left) : 0
       const timer = setTimeout(() => {
         seen = story
         void this.refresh()
