@@ -35,6 +35,7 @@
     if (!ready || task.busy) return
     await task.run(async () => {
       const card = await replacement.send()
+      // The summary starts with Replace or Delete.
       offerUndo(`${card.lines[0]!.summary.replace(/^\w+/, '$&d')}.`, card)
       onclose()
     })

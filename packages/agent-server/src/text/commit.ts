@@ -20,7 +20,7 @@ import {
   type Format,
   type Span,
 } from './flow.js'
-import type { Revised } from './revision.js'
+import { unrevised, type Revised } from './revision.js'
 
 /*
  * Kept cells keep their Yjs items, which is what holds comment anchors and keystrokes in flight. Yjs cannot move
@@ -53,7 +53,7 @@ export function sweep(doc: Y.Doc): string[] {
   const stored = readStored(doc)
   const clean = withoutClosed(doc, stored)
   if (clean === stored) return []
-  write(doc, stored, { ...clean, origin: Int32Array.from(clean.formats.keys()) })
+  write(doc, stored, unrevised(clean))
   return [...suggestionIds(stored)].filter((id) => closedOf(doc).has(id))
 }
 

@@ -61,9 +61,12 @@ export function withoutClosed(doc: Y.Doc, flow: Flow): Flow {
 }
 
 /** The note as it is stored. The flow is shared, so it must not be changed. */
-export const readStored = remembered(storedFlow)
+export const readStored = remembered((doc) => flowOfRuns(readRuns(doc)))
 
-function storedFlow(doc: Y.Doc): Flow {
+/** The same as runs, of which neighbours may have the same format. */
+export const readRuns = remembered(storedRuns)
+
+function storedRuns(doc: Y.Doc): Run[] {
   const runs: Run[] = []
   const read = (child: Child): void => {
     if (child instanceof Y.XmlElement) {
@@ -82,7 +85,7 @@ function storedFlow(doc: Y.Doc): Flow {
     }
   }
   childrenOf(fragmentOf(doc)).forEach(read)
-  return flowOfRuns(runs)
+  return runs
 }
 
 export function createText(runs: Run[]): Y.XmlText {

@@ -85,7 +85,11 @@ export function attrChanges(from: Attrs, to: Attrs): AttrChanges {
 }
 
 const noTracking = Object.fromEntries(trackingNames.map((name) => [name, null]))
-export const untracked = (format: Format): Format => changeAttrs(format, noTracking)
+export function untracked(format: Format): Format {
+  const { attrs } = format
+  const isClean = Object.keys(attrs).every((name) => !(name in noTracking) && (attrs[name] ?? null) !== null)
+  return isClean ? format : changeAttrs(format, noTracking)
+}
 
 export const suggestionNames = ['insertion', 'deletion'] as const
 
@@ -156,10 +160,12 @@ export const trackedFlow = (blocks: BlockJson[]): Flow => withAttrs(blocks, {})
 const markNames = Object.keys(markSpecs) as MarkJson['type'][]
 
 /** ProseMirror JSON, without tracking. */
-export function blocksOf(flow: Flow): BlockJson[] {
+export const blocksOf = (flow: Flow): BlockJson[] => blocksOfRuns(runsOf(flow))
+
+export function blocksOfRuns(runs: Run[]): BlockJson[] {
   const blocks: BlockJson[] = []
   let previous: Format | undefined
-  for (const run of runsOf(flow)) {
+  for (const run of runs) {
     const format = untracked(run.format)
     const { node, attrs } = format
     if (node === 'paragraph' || node === 'sceneBreak')

@@ -82,7 +82,7 @@ export class Passing {
   follow(anchor: Anchor): Anchor | undefined {
     const held = spanOf(this.#after, anchor)
     const was = spanOf(this.#before, anchor)
-    const traced = hull([...(held ? [held] : []), ...(was ? this.#trace(was) : [])])
+    const traced = hull(this.#trace(was ?? { from: 0, to: 0 }, held ? [held] : []))
     const found = this.#reappearance(anchor.quote, traced ?? held) ?? traced
     if (!found) return was && this.#withLastWords(anchor, was)
     if (found.from === held?.from && found.to === held.to) return undefined
@@ -99,8 +99,8 @@ export class Passing {
   }
 
   /** What is left of an old span, what was copied from it, and what an edit put in its place. */
-  #trace({ from, to }: Span): Span[] {
-    if (from === to) return []
+  #trace({ from, to }: Span, held: Span[]): Span[] {
+    if (from === to) return held
     const { formats } = this.#old.flow
     const struck = formats[to - 1]!.attrs.deletion
     while (struck && formats[to]?.attrs.insertion?.id === struck.id && !formats[to]!.node) {
@@ -122,9 +122,9 @@ export class Passing {
         ? { from: copy.from + Math.max(0, from - word.from), to: copy.to - Math.max(0, word.to - to) }
         : []
     })
-    // A few words in common are chance.
+    // A few words in common are chance. Where they are not, an end has stayed behind and `held` reaches too far.
     if (copies.length * 2 > lost.length) return [...spans, ...copies]
-    return lost.at(-1)?.to === to ? [...spans, this.#replacement(lost.at(-1)!)] : spans
+    return [...spans, ...held, ...(lost.at(-1)?.to === to ? [this.#replacement(lost.at(-1)!)] : [])]
   }
 
   /** The words that a command, and not typing, put exactly where a single old word was. */

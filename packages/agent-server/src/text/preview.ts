@@ -3,10 +3,10 @@ import type { BlockJson } from '@inkwarden/protocol/document'
 import * as Y from 'yjs'
 import type { TextChange } from './change.js'
 import { childrenOf, fragmentOf, readFlow, widthOf } from './document.js'
-import { blockSpans, flowOfBlocks, runsOf, type Flow, type Run } from './flow.js'
+import { blockSpans, flowOfBlocks, runsOf, same, type Flow, type Run } from './flow.js'
 import { locate } from './locate.js'
 import { hunksOfNote } from './write.js'
-import { wholeCharacter } from './words.js'
+import { plainText, wholeCharacter } from './words.js'
 
 const context = 80
 
@@ -21,11 +21,26 @@ function shown({ text, format: { node, attrs } }: Run): string {
 const anonymous = (blocks: BlockJson[]): Flow =>
   flowOfBlocks(blocks.map((block) => ({ ...block, attrs: { ...block.attrs, id: null } })))
 
+/** Both texts without the blocks at either end that are the same and too far from a change to be shown. */
+function changedPart(before: BlockJson[], after: BlockJson[]): [BlockJson[], BlockJson[]] {
+  const spare = (a: BlockJson[], b: BlockJson[]): number => {
+    let count = 0
+    while (count < Math.min(a.length, b.length) && same(a[count], b[count])) count++
+    for (let shown = 0; count > 0 && shown <= context;) shown += plainText([a[--count]!]).length
+    return count
+  }
+  const head = spare(before, after)
+  const [a, b] = [before.slice(head), after.slice(head)]
+  const tail = spare(a.toReversed(), b.toReversed())
+  return [a.slice(0, a.length - tail), b.slice(0, b.length - tail)]
+}
+
 /**
  * The changed passages word by word, with a little of the text around them and an ellipsis for the rest.
  * Text whose format changes is shown as removed and added.
  */
-export function previewDiff(before: BlockJson[], after: BlockJson[]): DiffPart[] {
+export function previewDiff(...versions: [before: BlockJson[], after: BlockJson[]]): DiffPart[] {
+  const [before, after] = changedPart(...versions)
   const old = anonymous(before)
   const parts: DiffPart[] = []
   const add = (kind: DiffPart['kind'], runs: Run[]): void => {

@@ -18,6 +18,8 @@ export function moreHidden(a: Reveal, b: Reveal, releases: readonly string[] = [
   return places.includes(-1) ? 'never' : releases[Math.max(...places)]
 }
 
+type Stricter = (a: Reveal, b: Reveal) => Reveal
+
 const revealOf = (flow: Flow, block: Span): Reveal => flow.formats[block.from]!.attrs.reveal as Reveal
 const idOf = (flow: Flow, block: Span): string => String(flow.formats[block.from]!.attrs.id)
 
@@ -33,14 +35,44 @@ export function heldBack(flow: Flow): Record<string, string> {
 }
 
 const phraseLength = 4
+const shortestTelling = 4
 
-/** Every few words in a row, or all of them if there are fewer. */
-function phrasesIn(text: string): string[] {
-  const words = tokenSpans(text)
+const wordsIn = (text: string): string[] =>
+  tokenSpans(text)
     .map(({ from, to }) => text.slice(from, to).toLowerCase())
     .filter(hasWord)
+
+/** What a text can be recognised by: its longer words, and every few words in a row, or all if there are fewer. */
+function tracesOf(text: string): string[] {
+  const words = wordsIn(text)
   const starts = words.slice(0, Math.max(1, words.length - phraseLength + 1))
-  return starts.map((_, start) => words.slice(start, start + phraseLength).join(' '))
+  const phrases = starts.map((_, start) => words.slice(start, start + phraseLength).join(' '))
+  return [...phrases, ...words.filter((word) => word.length >= shortestTelling)]
+}
+
+/** A span's text, with a space for each cell that is not `wanted`. */
+const only = ({ text }: Flow, { from, to }: Span, wanted: (at: number) => boolean): string =>
+  text.slice(from, to).replace(/[^]/g, (cell, at: number) => (wanted(from + at) ? cell : ' '))
+
+/** The traces that held-back paragraphs have lost, and that nothing visible had. A rewrite may have moved them. */
+function tracesTaken(
+  before: Flow,
+  was: Reveal[],
+  standing: Uint8Array,
+  stricter: Stricter,
+): Map<string, Reveal> {
+  const taken = new Map<string, Reveal>()
+  const blocks = blockSpans(before)
+  for (const block of blocks.filter(
+    ({ from, to }) => was[from] && standing.subarray(from + 1, to).includes(0),
+  )) {
+    const left = new Set(tracesOf(only(before, block, (at) => standing[at] === 1)))
+    for (const trace of tracesOf(before.text.slice(block.from, block.to)))
+      if (!left.has(trace)) taken.set(trace, stricter(taken.get(trace), was[block.from]))
+  }
+  for (const { from, to } of taken.size > 0 ? blocks.filter(({ from }) => !was[from]) : [])
+    for (const trace of tracesOf(before.text.slice(from, to))) taken.delete(trace)
+  return taken
 }
 
 /**
@@ -57,7 +89,7 @@ export function holdBack(
     (block) => revealOf(before, block) && !released?.has(idOf(before, block)),
   )
   if (held.length === 0) return after
-  const stricter = (a: Reveal, b: Reveal): Reveal => moreHidden(a, b, releases)
+  const stricter: Stricter = (a, b) => moreHidden(a, b, releases)
   const was = new Array<Reveal>(before.text.length)
   for (const block of held) was.fill(revealOf(before, block), block.from, block.to)
   const byId = new Map(held.map((block) => [idOf(before, block), revealOf(before, block)]))
@@ -79,13 +111,7 @@ export function holdBack(
     old = next + 1
   }
 
-  const taken = new Map<string, Reveal>()
-  for (const block of origin.includes(-1) ? held : []) {
-    if (!standing.subarray(block.from + 1, block.to).includes(0)) continue
-    for (const phrase of phrasesIn(before.text.slice(block.from, block.to)))
-      taken.set(phrase, stricter(taken.get(phrase), revealOf(before, block)))
-  }
-
+  const taken = origin.includes(-1) ? tracesTaken(before, was, standing, stricter) : undefined
   for (const block of blockSpans(after)) {
     const opener = formats[block.from]!
     if (opener.node !== 'paragraph') continue
@@ -94,15 +120,8 @@ export function holdBack(
     for (let at = from; at < to; at++)
       if (needed[at] && needed[at] !== reveal && !isOpener(formats[at]) && text[at]!.trim())
         reveal = stricter(reveal, needed[at])
-    if (taken.size > 0 && origin.subarray(from, to).includes(-1)) {
-      // A phrase that the paragraph had already is no repetition.
-      const kept = text
-        .slice(from, to)
-        .replace(/[^]/g, (cell, at: number) => (origin[from + at]! < 0 ? '' : cell))
-      const known = new Set(phrasesIn(kept))
-      for (const phrase of phrasesIn(text.slice(from, to)))
-        if (!known.has(phrase)) reveal = stricter(reveal, taken.get(phrase))
-    }
+    if (taken?.size && origin.subarray(from, to).includes(-1))
+      for (const trace of tracesOf(text.slice(from, to))) reveal = stricter(reveal, taken.get(trace))
     if (reveal !== opener.attrs.reveal) formats[from] = changeAttrs(opener, { reveal })
   }
   return after

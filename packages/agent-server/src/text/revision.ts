@@ -15,6 +15,12 @@ export interface Revised extends Flow {
   origin: Int32Array
 }
 
+export function unrevised(flow: Flow): Revised {
+  const origin = new Int32Array(flow.text.length)
+  for (let at = 0; at < origin.length; at++) origin[at] = at
+  return { ...flow, origin }
+}
+
 const removed = 1
 const joins = 2
 const insertsHere = 4

@@ -5,7 +5,7 @@ import { sweep } from './commit.js'
 import { readFlow } from './document.js'
 import { stretchesOf, suggestionIds, type Flow, type Span } from './flow.js'
 import { holdBack } from './reveal.js'
-import { Revision, type Revised } from './revision.js'
+import { Revision, unrevised, type Revised } from './revision.js'
 
 export type Decision = 'accept' | 'reject'
 
@@ -21,7 +21,7 @@ const views = new WeakMap<Flow, Partial<Record<View, Revised>>>()
 export function viewOf(flow: Flow, view: View): Revised {
   let known = views.get(flow)
   if (!known) {
-    const plain = suggestionIds(flow).size === 0 ? new Revision(flow).result() : undefined
+    const plain = suggestionIds(flow).size === 0 ? unrevised(flow) : undefined
     views.set(flow, (known = { settled: plain, proposed: plain }))
   }
   return (known[view] ??= holdBack(

@@ -59,7 +59,7 @@ const replaceAll = defineTool({
   input: z.object({
     find: ReplaceAll.shape.find,
     replace: ReplaceAll.shape.replace,
-    match_case: z.boolean().describe('For a name like Will').optional(),
+    match_case: z.boolean().describe('For a name that is also a word, like Will').optional(),
     within: Optional.describe('Only this note or folder'),
   }),
   write: ({ find, replace, match_case, within }, story) => [
@@ -80,8 +80,8 @@ const moveText = defineTool({
   destructive: true,
   input: z.object({
     note: NoteName,
-    first: Optional.describe('Words of the first paragraph'),
-    last: Optional.describe('Words of the last; default: note’s end'),
+    first: Optional.describe('Words of the first paragraph to move'),
+    last: Optional.describe('Words of the last one; without it, all the rest moves'),
     to: Optional.describe('Existing note'),
     new_note: Optional.describe('Or a new note’s title'),
     where: z.enum(['end', 'start']).optional(),
