@@ -40,6 +40,9 @@
     focus(name)
   }
 
+  /** An object keeps keys that are whole numbers first, and in their own order. */
+  const isNumber = (name = ''): boolean => /^(0|[1-9]\d{0,8})$/.test(name)
+
   async function raise(name: string, index: number): Promise<void> {
     await change((all) => all.toSpliced(index - 1, 2, ...all.slice(index - 1, index + 1).reverse()))
     focus(name)
@@ -72,7 +75,7 @@
         <IconButton
           icon={ArrowUp}
           label="Move {name} earlier"
-          disabled={index === 0}
+          disabled={index === 0 || isNumber(name) || isNumber(names[index - 1])}
           onclick={() => raise(name, index)}
         />
       {/if}

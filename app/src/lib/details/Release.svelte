@@ -3,6 +3,7 @@
   import type { Note } from '@inkwarden/protocol'
   import { getProject } from '../project/project.svelte'
   import { Field } from '../ui'
+  import { noteControls } from './note-fields'
   import NoteField from './NoteField.svelte'
 
   let { note }: { note: Note } = $props()
@@ -19,7 +20,7 @@
   })
 </script>
 
-<Field label="Revealed in" {hint}>
+<Field label={noteControls.release.label} {hint}>
   {#snippet children(control)}
     <NoteField {...control} {note} field="release" placeholder={release?.title ?? 'No release'} />
   {/snippet}

@@ -1,4 +1,4 @@
-<!-- @component The top of a view: its name, its tools and the horizon that it is seen from. -->
+<!-- @component The top of a view: its tools and the horizon that it is seen from. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
   import HorizonPicker from '../horizon/HorizonPicker.svelte'
@@ -13,7 +13,7 @@
 </script>
 
 <div class="bar row">
-  {#if title}<h1>{title}</h1>{/if}
+  {#if title}<h1 class="visually-hidden">{title}</h1>{/if}
   <div class="tools row">{@render children?.()}</div>
   {#if horizon}<HorizonPicker bind:value={project.horizon} />{/if}
 </div>
@@ -28,10 +28,6 @@
     padding: var(--space-2) var(--space-4);
     border-bottom: 1px solid var(--line);
     font-size: var(--text-sm);
-  }
-
-  h1 {
-    font: 500 1.1875rem / 1.4 var(--font-book);
   }
 
   .tools {

@@ -25,6 +25,7 @@
   let query: string | undefined = $state()
   /** What was chosen, until it is saved. */
   let pending: string | undefined = $state()
+  let making = $state(false)
   const name = $derived(query?.trim() ?? '')
   const all = $derived(picks())
   const found = $derived(name ? matching(all, name) : all)
@@ -49,18 +50,21 @@
     const typed = name
     pending = maker ? typed : (all.find((pick) => pick.id === chosen)?.label ?? '')
     query = undefined
+    making = maker !== undefined
     const target = maker ? await maker.make(typed) : chosen
+    making = false
     if (target === undefined) query ??= typed
     else await onchoose(target === none.id ? undefined : target)
     pending = undefined
   }
 
-  /** A name typed in full counts as chosen, and an emptied field as none. */
+  /** A name typed in full counts as chosen, and an emptied field as none. Any other text stays, marked as not chosen. */
   function leave(): void {
     open = false
     if (query === undefined) return
     const [only, another] = name ? named(all, name) : required ? [] : [none]
-    if (only && !another && only.id !== (value ?? none).id) void choose(only.id)
+    if (name && (!only || another)) return
+    if (only && only.id !== (value ?? none).id) void choose(only.id)
     query = undefined
   }
 
@@ -69,6 +73,12 @@
     // After the list has seen the key, so that it opens on the current choice.
     if (key === 'ArrowDown' && !open) setTimeout(show)
   }
+
+  let input: HTMLInputElement | undefined = $state()
+  const unsettled = $derived(Boolean(name) && !open)
+  $effect(() =>
+    input?.setCustomValidity(name || making ? 'Choose one from the list, or empty this field.' : ''),
+  )
 
   let list: HTMLElement | null = $state(null)
   const highlightsCurrent = (): boolean => Boolean(list?.querySelector('[data-highlighted][data-selected]'))
@@ -91,9 +101,13 @@
     {#snippet child({ props })}
       <input
         {...rest}
+        placeholder={rest.placeholder ?? (readonly ? undefined : 'Choose…')}
         {...props}
+        bind:this={input}
         {readonly}
         {required}
+        aria-invalid={unsettled || undefined}
+        title={unsettled ? 'Not chosen yet. Pick from the list.' : value?.label}
         value={query ?? pending ?? value?.label ?? ''}
         maxlength={limits.title}
         autocomplete="off"
@@ -112,29 +126,34 @@
         {#snippet child({ wrapperProps, props })}
           <!-- It floats outside every landmark of the page, so it is given its own. -->
           <div {...wrapperProps} role="region" aria-label="Choices">
-            <div {...props} class="list" onmousedown={(event) => event.preventDefault()}>
-              <Combobox.Viewport>
-                {#each listed as pick (pick.id)}
-                  <Combobox.Item value={pick.id} label={pick.label}>
-                    {#snippet child({ props })}
-                      <div {...props} class="pick row">
-                        {#if pick.icon}<pick.icon size={14} />{/if}
-                        <span class="name truncate">{pick.label}</span>
-                        {#if pick.hint}<span class="truncate">{pick.hint}</span>{/if}
-                      </div>
-                    {/snippet}
-                  </Combobox.Item>
-                {/each}
-                {#if listed.length === 0 || found.length > mostListed}
-                  <div class="pick row" role="option" aria-selected="false" aria-disabled="true">
-                    {#if listed.length > 0}Type to find the others
-                    {:else if name}Nothing has that name
-                    {:else if makers[0]}Type a name to create a {makers[0].noun}
-                    {:else}There are none yet{/if}
-                  </div>
-                {/if}
-              </Combobox.Viewport>
-            </div>
+            <Combobox.Viewport>
+              {#snippet child({ props: scrolling })}<div
+                  {...scrolling}
+                  {...props}
+                  class="list"
+                  onmousedown={(event) => event.preventDefault()}
+                >
+                  {#each listed as pick (pick.id)}
+                    <Combobox.Item value={pick.id} label={pick.label}>
+                      {#snippet child({ props })}
+                        <div {...props} class="pick row">
+                          {#if pick.icon}<pick.icon size={14} />{/if}
+                          <span class="name truncate">{pick.label}</span>
+                          {#if pick.hint}<span class="truncate">{pick.hint}</span>{/if}
+                        </div>
+                      {/snippet}
+                    </Combobox.Item>
+                  {/each}
+                  {#if listed.length === 0 || found.length > mostListed}
+                    <div class="pick row" role="option" aria-selected="false" aria-disabled="true">
+                      {#if listed.length > 0}Type to find the others
+                      {:else if name}Nothing has that name
+                      {:else if makers[0]}Type a name to create a {makers[0].noun}
+                      {:else}There are none yet{/if}
+                    </div>
+                  {/if}
+                </div>{/snippet}
+            </Combobox.Viewport>
           </div>
         {/snippet}
       </Combobox.Content>
@@ -145,6 +164,11 @@
 <style>
   input {
     text-overflow: ellipsis;
+  }
+
+  input[aria-invalid] {
+    color: var(--danger);
+    text-decoration: underline wavy;
   }
 
   input:read-only {
@@ -158,6 +182,7 @@
     max-width: min(26rem, 100vw - 1rem);
     max-height: min(18rem, var(--bits-floating-available-height));
     padding: var(--space-1);
+    overflow-y: auto;
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--raised);
@@ -165,6 +190,7 @@
   }
 
   .pick {
+    flex: none;
     min-height: var(--control-sm);
     padding-inline: var(--space-2);
     border-radius: 4px;

@@ -103,7 +103,7 @@ and stays in the field if it could not be saved.
   div::after,
   textarea {
     grid-area: 1 / 1;
-    padding: 0.375rem 0.625rem;
+    padding: var(--field-padding, 0.375rem 0.625rem);
     overflow-wrap: anywhere;
     letter-spacing: inherit;
     white-space: pre-wrap;

@@ -46,6 +46,7 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
   const id = $props.id()
   const [nodeTypes, edgeTypes] = [{ piece: BoardNode }, { tie: BoardEdge }]
   const arrowhead = { type: MarkerType.ArrowClosed, width: 16, height: 16 }
+  const fitViewOptions = { maxZoom: 1, padding: '32px' } as const
   const startsFilled = untrack(() => pieces.length > 0)
   const names = $derived(new Map(pieces.map((piece) => [piece.id, piece.name])))
   let surface: HTMLElement
@@ -150,7 +151,7 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
     {nodeTypes}
     {edgeTypes}
     fitView={startsFilled}
-    fitViewOptions={{ maxZoom: 1, padding: 0.08 }}
+    {fitViewOptions}
     minZoom={0.08}
     nodesDraggable={onmove !== undefined}
     edgesFocusable={false}
@@ -180,7 +181,7 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
     ondblclick={doubleClick}
   >
     <Background gap={24} />
-    <Controls showLock={false} fitViewOptions={{ maxZoom: 1, padding: 0.08 }} />
+    <Controls showLock={false} {fitViewOptions} />
   </SvelteFlow>
 </div>
 

@@ -47,7 +47,7 @@
     {const point = $derived(curve.at(labels.length === 1 ? 0.5 : 0.24 + index * 0.52))}
     <EdgeLabel x={point.x} y={point.y} transparent>
       <button
-        class={['truncate nopan', data.tie.style, { blank: !label }]}
+        class={['truncate nopan', { blank: !label }]}
         aria-label={data.tie.name}
         title={data.tie.name}
         tabindex={index === 0 ? 0 : -1}
@@ -76,10 +76,6 @@
   button:hover {
     background: var(--accent-soft);
     color: var(--accent);
-  }
-
-  .dashed {
-    color: var(--ink-faint);
   }
 
   .blank:not(:hover, :focus-visible) {

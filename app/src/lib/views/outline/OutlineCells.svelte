@@ -54,7 +54,7 @@
         read={(now) => now.title}
         write={(text) => ({ title: text })}
         onleave={(before) => actions.renamed(noteId, before)}
-        onenter={() => heading.parentElement?.querySelector<HTMLElement>('td textarea')?.focus()}
+        onenter={() => heading.querySelector<HTMLElement>('.synopsis textarea')?.focus()}
       />
       <span class="tools">
         <IconButton
@@ -70,22 +70,23 @@
           />
         {/if}
       </span>
+      <div class="synopsis soft">
+        <NoteText
+          {noteId}
+          aria-label="Synopsis of {title}"
+          placeholder={editable ? 'What happens' : undefined}
+          maxlength={limits.synopsis}
+          read={({ synopsis }) => synopsis}
+          write={(synopsis) => ({ synopsis })}
+        />
+      </div>
     {:else}
       <p>{title}</p>
+      <p class="synopsis soft">{note.synopsis}</p>
     {/if}
   </div>
 </th>
 {#if near}
-  <td class="soft">
-    <NoteText
-      {noteId}
-      aria-label="Synopsis of {title}"
-      placeholder={editable ? 'What happens' : undefined}
-      maxlength={limits.synopsis}
-      read={({ synopsis }) => synopsis}
-      write={(synopsis) => ({ synopsis })}
-    />
-  </td>
   <td class="status {note.status}">
     <Select
       aria-label="Status of {title}"
@@ -106,6 +107,10 @@
   <td class="soft">
     <div class="length">
       <p>{figure(words)}</p>
+      {#if target}<span
+          class={['meter', { met: words >= target }]}
+          style:--share={Math.min(1, words / target)}
+        ></span>{/if}
       {#if isText}
         <NoteField
           {note}
@@ -114,21 +119,27 @@
           placeholder={targetInside ? figure(targetInside) : editable ? 'Target' : ''}
         />
       {:else if target}
-        <p>{figure(target)}</p>
-      {/if}
-      {#if target}
-        <span class={['meter', { met: words >= target }]} style:--share={Math.min(1, words / target)}></span>
+        <p class="hint">{figure(target)}</p>
       {/if}
     </div>
   </td>
 {:else}
-  <td class="soft"><p>{note.synopsis}</p></td>
   <td colspan="5"></td>
 {/if}
 
 <style>
+  :is(th, td) {
+    --control: var(--control-sm);
+    --field-padding: 0.1875rem 0.625rem;
+  }
+
+  td :global(:is(input, select)) {
+    padding-block: 0.1875rem;
+  }
+
   p {
-    padding: 0.4375rem 0.6875rem;
+    min-height: var(--control);
+    padding: 0.1875rem 0.6875rem;
     overflow-wrap: anywhere;
   }
 
@@ -142,8 +153,9 @@
     font-weight: 600;
   }
 
-  .tools {
-    padding-top: 3px;
+  .synopsis {
+    grid-column: 1 / -1;
+    font: var(--text-sm) / 1.5 var(--font-ui);
   }
 
   @media (hover: hover) {
@@ -157,6 +169,11 @@
     color: var(--ink-soft);
   }
 
+  .status :global(select) {
+    padding-right: 0;
+    background-position: right 2px center;
+  }
+
   .revised {
     color: var(--accent);
   }
@@ -166,23 +183,20 @@
   }
 
   .length {
-    display: grid;
-    grid-template-columns: 3.5rem minmax(0, 1fr);
     font-variant-numeric: tabular-nums;
   }
 
-  .length > p:first-child {
-    padding-right: 0;
-    overflow-wrap: normal;
+  .length p {
+    white-space: nowrap;
   }
 
-  .length > :global(.reading),
-  .meter {
-    grid-column: 1 / -1;
+  .length :global(textarea) {
+    color: var(--ink-faint);
   }
 
   .meter {
     --fill: var(--accent);
+    display: block;
     height: 3px;
     margin-inline: 0.6875rem;
     border-radius: 2px;

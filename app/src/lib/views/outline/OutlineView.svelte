@@ -38,15 +38,14 @@
 </ViewBar>
 
 {#if rows.length > 0}
-  <Table label="Outline" width={70} {rows}>
+  <Table label="Outline" width={48} {rows}>
     {#snippet head()}
-      <th scope="col" style:width="15rem">Title</th>
-      <th scope="col">Synopsis</th>
-      <th scope="col" style:width="6.5rem">Status</th>
-      <th scope="col" style:width="8.5rem">Viewpoint</th>
-      <th scope="col" style:width="9rem">Place</th>
-      <th scope="col" style:width="9.5rem">Date</th>
-      <th scope="col" style:width="8.5rem">Words / target</th>
+      <th scope="col">Title and synopsis</th>
+      <th scope="col" style:width="11%">Status</th>
+      <th scope="col" style:width="14.5%">Viewpoint</th>
+      <th scope="col" style:width="15%">Place</th>
+      <th scope="col" style:width="13.5%">Date</th>
+      <th scope="col" style:width="10%">Words</th>
     {/snippet}
     {#snippet cells(row, near)}
       <OutlineCells

@@ -113,7 +113,9 @@
     value={focus}
     onchoose={(id) => (chosen = id)}
   />
-  <label class="row"><input type="checkbox" bind:checked={factions} /> Factions</label>
+  <label class="row">
+    <input type="checkbox" bind:checked={factions} /> Factions <span class="dashes"></span>
+  </label>
   <IconButton icon={Shuffle} label="Arrange afresh" onclick={tidy} />
 </ViewBar>
 
@@ -166,6 +168,11 @@
   label {
     gap: var(--space-1);
     color: var(--ink-soft);
+  }
+
+  .dashes {
+    width: 1.25rem;
+    border-top: 1px dashed var(--ink-faint);
   }
 
   .note {

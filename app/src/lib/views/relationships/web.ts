@@ -20,7 +20,7 @@ export function webOf(story: Story, { focus, factions }: { focus?: string; facti
   const memberships = all.flatMap(({ id: from, kind, factions: joined = [] }) =>
     (factions && kind === 'character' ? joined : []).map((to): Tie => {
       const name = `${title(from)} is a member of ${title(to)}`
-      return { id: from + to, from, to, name, labels: ['member'], style: 'dashed' }
+      return { id: from + to, from, to, name, labels: [], style: 'dashed' }
     }),
   )
   const ties = [...relationships, ...memberships]

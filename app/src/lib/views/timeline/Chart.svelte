@@ -77,7 +77,7 @@
                 aria-label="{moment.label}, {moment.when}"
                 onclick={() => onchoose(moment.subject)}
               >
-                <span class="bar" style:width="{length}px"></span>
+                <span class="bar" style:width="{length + 5}px"></span>
                 <span class="label truncate">{moment.label}</span>
               </button>
             </li>
@@ -198,10 +198,10 @@
 
   .bar {
     display: block;
-    box-sizing: content-box;
+    min-width: 10px;
     height: 10px;
     margin-left: -5px;
-    padding-right: 10px;
+
     border-radius: 5px;
     background: var(--colour);
   }
