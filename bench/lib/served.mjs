@@ -60,6 +60,8 @@ export async function withServer(work) {
       cli,
       request,
       api: (path, body) => request(`/api${path}`, { cookie }, body),
+      upload: async (path, form) =>
+        (await fetch(`${url}/api${path}`, { method: 'POST', headers: { cookie }, body: form })).json(),
       restart: () => stop().then(start),
       importBook: (path) => JSON.parse(cli('import', path, '--own', '--ai', '--json')).projectId,
       /** A function that calls a tool in Auto mode and gives its text. */

@@ -54,7 +54,7 @@ test('a writer links names, finds a slip, and follows a character through the bo
     await page.getByRole('option', { name: title }).first().click()
   }
   await page.getByRole('dialog').locator('[type=submit]').click()
-  await becomes(t, sheet, ['Arrival 3 March 1889 29', 'The Wake 1890-01-02 30 Learns The Will'])
+  await becomes(t, sheet, ['Arrival 3 March 1889 29', 'The Wake 1890-01-02 30 Learns: The Will'])
 
   await tab(page, 'Details').click()
   const sentences = texts(region('Links').locator('.sentence'))

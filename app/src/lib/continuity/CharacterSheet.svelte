@@ -39,7 +39,7 @@
       {#each knowledgeOf(row) as { id, secret, mistaken } (id)}
         {const learns = $derived(row.learns.includes(id))}
         <p class={{ learns }}>
-          {learns ? (mistaken ? 'Is misled about' : 'Learns') : mistaken ? 'Wrong about' : ''}
+          {learns ? (mistaken ? 'Misled:' : 'Learns:') : mistaken ? 'Mistaken:' : ''}
           {lens.story.findNote(secret)?.title}
         </p>
       {/each}
@@ -97,19 +97,23 @@
     width: 100%;
     border-collapse: collapse;
     font-size: var(--text-sm);
+    line-height: 1.25rem;
   }
 
   th,
   td {
-    padding: var(--space-1) var(--space-3) var(--space-1) 0;
+    padding: var(--space-2) var(--space-3) var(--space-2) 0;
     font-weight: 400;
     text-align: left;
-    vertical-align: baseline;
+    vertical-align: top;
   }
 
   th :global(button),
   td :global(button) {
+    margin-block: -2px;
+    padding-block: 2px;
     overflow-wrap: break-word;
+    vertical-align: top;
   }
 
   thead th {

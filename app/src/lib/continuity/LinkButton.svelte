@@ -36,7 +36,7 @@
 {#if project.may('text.link', linking.note)}
   <Button
     size="sm"
-    variant={text === 'Link' ? 'ghost' : 'secondary'}
+    variant={linking.note ? 'ghost' : 'secondary'}
     data-link
     aria-label="{text} {what}"
     {busy}

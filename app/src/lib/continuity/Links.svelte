@@ -4,7 +4,7 @@
   import { api } from '../api'
   import { getProject } from '../project/project.svelte'
   import { followHorizon } from '../views/lens.svelte'
-  import { count } from '../wording'
+  import { count, figure } from '../wording'
   import Awaited from './Awaited.svelte'
   import Citations from './Citations.svelte'
   import Fold from './Fold.svelte'
@@ -45,7 +45,7 @@
             </Fold>
           {/if}
           {#if mentionedIn.length > 0}
-            <Fold label="Unlinked elsewhere" aside={String(total(mentionedIn))}>
+            <Fold label="Unlinked elsewhere" aside={figure(total(mentionedIn))}>
               {#snippet end()}
                 {#if mentionedIn.some(linkable)}
                   <LinkButton
@@ -60,7 +60,7 @@
             </Fold>
           {/if}
           {#if mentions.length > 0}
-            <Fold label="Unlinked in this note" aside={String(total(mentions))}>
+            <Fold label="Unlinked in this note" aside={figure(total(mentions))}>
               <Citations groups={mentions} by="to" {refresh} />
             </Fold>
           {/if}

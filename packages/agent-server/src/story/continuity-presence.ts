@@ -111,7 +111,8 @@ export const twoPlaces: TextRule<{ scene: Placed; rivals: Placed[] }> = {
   alsoReads: ({ rivals }) => rivals.map(({ note }) => note.id),
   *find({ scene, rivals }, links, facts) {
     const position = ({ note }: Placed): number => facts.story.position(note.id)
-    const where = ({ note, place }: Placed): string => `at ${named(place)} in ${dated(note)}`
+    const where = ({ note, place }: Placed): string =>
+      `at ${named(place)} in ${named(note)} (${note.date}${note.duration ? `, for ${note.duration}` : ''})`
     for (const { note: character } of livesIn(scene.note, links, facts)) {
       for (const rival of rivals) {
         if (rival.note.viewpoint !== character.id && !links.has(rival.note.id, character.id)) continue

@@ -69,7 +69,8 @@ const check = defineTool({
     }
     const subject = [onlyChanges && 'the changes', root && `“${root.title}”`].filter(Boolean).join(' in ')
     const summary = `Checked ${subject || 'the project'}`
-    if (about?.length === 0) return { text: 'There are no changes to check.', summary, sources: [] }
+    if (about?.length === 0)
+      return { text: 'You have made no changes there. Leave out my_changes.', summary, sources: [] }
 
     const { findings, cutShort, coverage } = checkStory(await linksOf(reading), about && new Set(about))
     const pages = inPages(findings, pageTokens)
@@ -79,7 +80,9 @@ const check = defineTool({
       `${summary}: ${tally(findings)}.`,
       ...cutShort.map((rule) => `“${continuityRules[rule].title}” found more than can be listed.`),
       ...shown.map(lineOf),
-      `Only fields and links are checked, not the prose: ${covered.map(describeCoverage).join('; ')}.`,
+      reading.horizon?.textOnly
+        ? 'This chat is given no dates or other fields, so only links were checked.'
+        : `Only fields and links are checked, not the prose: ${covered.map(describeCoverage).join('; ')}.`,
     ]
     return {
       text: lines.join('\n') + pageFooter(page, pages.length),

@@ -39,7 +39,7 @@ const cases = {
       Boat: { date: '1889-03-03 21:59', location: 'Quay', text: '[[Ann]]' },
     },
     message:
-      '“Ann” is at “Inn” in “Supper” (1889-03-03 20:00) and at “Quay” in “Boat” (1889-03-03 21:59) at the same time.',
+      '“Ann” is at “Inn” in “Supper” (1889-03-03 20:00, for 2h) and at “Quay” in “Boat” (1889-03-03 21:59) at the same time.',
     notes: ['Supper', 'Boat', 'Ann', 'Inn', 'Quay'],
     also: {
       'at one minute': { Supper: { duration: undefined }, Boat: { date: '1889-03-03 20:00' } },

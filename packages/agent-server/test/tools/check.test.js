@@ -1,5 +1,7 @@
 import { newId } from '@inkwarden/protocol'
 import test from 'tape'
+import { linksOf } from '../../src/authority/links.js'
+import { checkStory } from '../../src/story/continuity.js'
 import { sampleProject } from '../../src/transfer/sample.js'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
@@ -23,7 +25,7 @@ test('a write is told of the slips that it brings about, and `check` of all', as
 
   const run = await b.run('suggest')
   const check = async (given) => (await run.call('check', given)).text
-  t.equal(await check({ my_changes: true }), 'There are no changes to check.')
+  t.match(await check({ my_changes: true }), /no changes/)
   const slip = '“Tom” is present in “Arrival” (1890), after their death (June 1889).'
   const written = await run.call('write_text', { note: 'Arrival', text: '[[Tom]] waved.' })
   t.ok(written.text.endsWith(`\nNew contradiction: ${slip}`), 'also when it is only suggested')
@@ -121,6 +123,18 @@ test('the routes follow the text, and show nothing past a horizon or to a strang
   t.equal((await failure(about('sheet', Tom, { query }))).code, 'unknown_note')
   t.equal((await about('links', Arrival)).outgoing.length, 2, 'the whole view is as it was')
   t.equal((await failure(b.api(continuity, { as: await server.person() }))).code, 'not_found')
+})
+
+test('a branch has findings of its own', async (t) => {
+  const b = await book(server)
+  const { Arrival, Tom } = b.ids
+  await b.send(update(Tom, { died: '1889' }), update(Arrival, { date: '1890' }))
+  const { branches, cards } = server.services.authority
+  const { id: branchId } = await branches.fork(b.owner.id, b.projectId, 'draft-')
+  const write = { type: 'text.write', note: Arrival, where: 'end', text: '[[Tom]] waved.' }
+  const card = await cards.send(b.owner.id, { projectId: b.projectId, branchId }, [write])
+  const found = async (branch) => rulesOf(checkStory(await linksOf(await b.read(branch))))
+  t.deepEqual([rulesOf(card), await found(branchId), await found()], [['after-death'], ['after-death'], []])
 })
 
 test('the sample’s planted slips are found, and no others', async (t) => {

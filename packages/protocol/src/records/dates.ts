@@ -1,3 +1,5 @@
+import { limits } from '../limits.js'
+
 /*
  * Story time is the Gregorian calendar, run back without end and without time zones. Years are numbered as in
  * ISO 8601, so 1 BC is year 0. A text that could mean two dates is not read, because a guess makes false findings.
@@ -45,6 +47,7 @@ const spellings = [
 
 /** Reads `YYYY[-MM[-DD]] [HH:mm]`, with negative years, and ordinary spellings such as `3 March 1889`. */
 export function readDate(text: string): StoryTime | undefined {
+  if (text.length > limits.title) return undefined
   let rest = text
     .normalize('NFKC')
     .toLowerCase()

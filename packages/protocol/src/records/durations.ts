@@ -1,3 +1,4 @@
+import { limits } from '../limits.js'
 import { addMonths } from './dates.js'
 
 /** Months are kept apart because their length depends on when they start. */
@@ -51,6 +52,7 @@ function inFigures(text: string): string {
 }
 
 function lengthOf(text: string): Length | undefined {
+  if (text.length > limits.title) return undefined
   const figures = inFigures(text)
   const length = { months: 0, minutes: 0 }
   let read = 0
