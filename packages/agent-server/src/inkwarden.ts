@@ -7,11 +7,12 @@ import { attachCollab } from './collab/index.js'
 import type { Database, DatabaseLocation } from './db/database.js'
 import { createApp } from './http/app.js'
 import { authenticator, type Identify } from './http/authenticate.js'
+import { consentFormPath } from './http/consent-form.js'
 import { cookiesFor } from './http/cookies.js'
-import { linksFor, type HostPages } from './http/links.js'
 import { originRefusal } from './http/origins.js'
 import { openInstance, type Instance } from './instance.js'
 import { discoveryPaths } from './mcp/discovery.js'
+import { linksFor, type HostPages } from './mcp/links.js'
 import { mcpRoutes } from './mcp/routes.js'
 import type { Services } from './services.js'
 import { readSettings, type Settings } from './settings.js'
@@ -78,9 +79,9 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
     authenticate,
     cookies,
     passwords: !options.authenticate,
-    mcp: mcpRoutes(services, linksFor(Boolean(options.appDirectory), options.pages)),
+    mcp: mcpRoutes(services, linksFor(options.appDirectory ? undefined : consentFormPath, options.pages)),
     discoveryPaths,
-    hostPages: options.pages,
+    signInPage: options.pages?.signIn,
     bridge: options.bridge,
     appDirectory: options.appDirectory,
   })

@@ -25,7 +25,6 @@
   function close(): void {
     inbox.close()
     if (linked === null) return
-    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- built once and never observed
     const url = new URL(page.url)
     url.searchParams.delete('inbox')
     // eslint-disable-next-line svelte/no-navigation-without-resolve -- only the query of this page changes

@@ -29,7 +29,7 @@ export const mcpClients: readonly McpClient[] = [
     name: 'Claude Desktop',
     // Its connectors call from the cloud, so a server that is not published needs the stdio bridge.
     signsIn: ({ url, bridge }) => url.startsWith('https:') && !bridge,
-    setup({ url, bridge }, token) {
+    setup({ url, bridge }: ConnectionAddress, token?: string): Setup {
       if (!token) {
         return {
           where: 'In Claude’s settings, open Connectors, add a custom connector and give it this address.',

@@ -125,7 +125,7 @@ export class Connections {
     }))
   }
 
-  /** Every request reads its token from the database, so this holds at once in every process. */
+  /** Every request checks its token against the database, so this holds at once in every process. */
   async revoke(userId: string, id: string): Promise<void> {
     const { bus } = this.#database
     await this.#database.sql.transaction().execute(async (sql) => {

@@ -18,7 +18,6 @@ import { passageRoutes } from './passage-routes.js'
 import { transferRoutes } from './transfer-routes.js'
 import { jobRoutes } from './job-routes.js'
 import { modelRoutes } from './model-routes.js'
-import type { HostPages } from './links.js'
 import { baseUrl, originRefusal } from './origins.js'
 import { pages } from './pages.js'
 import { runRoutes } from './run-routes.js'
@@ -36,7 +35,8 @@ export interface AppOptions {
   /** The paths outside `/mcp` that `mcp` answers. */
   discoveryPaths: string[]
   appDirectory: string | undefined
-  hostPages: HostPages | undefined
+  /** The embedding application's, which is to go on to the path that it is given. */
+  signInPage: ((returnTo: string) => string) | undefined
   bridge: ConnectionAddress['bridge']
 }
 
@@ -96,7 +96,7 @@ export function createApp(services: Services, options: AppOptions): Express {
   app.use(sessionRoutes(services, cookies, passwords))
   app.use(apiRoutes.map((routes) => routes(services)))
   app.use(connectionRoutes(services, options.bridge))
-  if (!appDirectory) app.use(consentForm(services, options.hostPages?.signIn))
+  if (!appDirectory) app.use(consentForm(services, options.signInPage))
   app.use(ownPaths, noRoute)
 
   if (appDirectory) app.use(pages(appDirectory), noRoute)

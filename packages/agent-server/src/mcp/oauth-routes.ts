@@ -10,7 +10,8 @@ import { Router } from 'express'
 import type { OAuthClient } from '../oauth/clients.js'
 import { OAuthRefusal } from '../oauth/refusal.js'
 import type { Services } from '../services.js'
-import { baseOf, type Links } from './addresses.js'
+import { baseOf } from './addresses.js'
+import type { Links } from './links.js'
 
 /** From one address in 15 minutes. Each may make the server fetch a metadata document. */
 const authorizations = 300

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Mode } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
+import { sql as raw } from 'kysely'
 import { jsonBuildObject } from 'kysely/helpers/postgres'
 import { accessFrom, standings, type ProjectAccess } from '../accounts/access.js'
 import { hashToken } from '../accounts/credentials.js'
@@ -27,14 +28,21 @@ export interface ConnectionCaller {
   mode: Mode
   /** The address that its token was issued for. A personal token works at any. */
   resource: string | null
+  expiresAt: Date | null
   usedAt: Date | null
   /** Those of its projects that its person can still open. */
   seats: Seat[]
 }
 
+/** By token hash. `snapshot` is absent if none was found. */
+interface Holders {
+  callers: Map<string, ConnectionCaller>
+  snapshot?: string
+}
+
 interface Group {
   hashes: Set<string>
-  found: Promise<Map<string, ConnectionCaller>>
+  found: Promise<Holders>
 }
 
 export function invalidToken(): InkwardenError {
@@ -43,12 +51,17 @@ export function invalidToken(): InkwardenError {
   })
 }
 
+/** The same for two statements only if no write was committed between them, by any process. */
+const currentSnapshot = raw<string>`pg_current_snapshot()::text`.as('snapshot')
+
 /**
- * Finds who holds a token, with all that a read needs. Nothing is cached, so a revocation, a demotion, a switch
- * or an edit holds from the next request in every process. Requests that arrive together share one query.
+ * Finds who holds a token, with all that a read needs. Every request asks the database, so a revocation, a demotion,
+ * a switch or an edit holds from the next one in every process. Requests that arrive together share the query, and
+ * while nothing at all has been written, a much cheaper one that shows this is enough.
  */
 export class ConnectionCallers {
   readonly #sql: Sql
+  #known: Holders = { callers: new Map() }
   #gathering: Group | undefined
   #previous: Promise<unknown> = Promise.resolve()
 
@@ -61,8 +74,9 @@ export class ConnectionCallers {
     const hash = hashToken(token)
     const group = (this.#gathering ??= this.#gather())
     group.hashes.add(hash)
-    const caller = (await group.found).get(hash)
+    const caller = (await group.found).callers.get(hash)
     if (!caller || (caller.resource ?? resource) !== resource) throw invalidToken()
+    if (caller.expiresAt && caller.expiresAt.getTime() <= Date.now()) throw invalidToken()
     if (Date.now() - (caller.usedAt?.getTime() ?? 0) > usedAtMilliseconds) {
       const usedAt = (caller.usedAt = new Date())
       await this.#sql.updateTable('connections').set({ usedAt }).where('id', '=', caller.id).execute()
@@ -76,14 +90,26 @@ export class ConnectionCallers {
     const found = this.#previous.then(async () => {
       await nextTurn()
       this.#gathering = undefined
-      return holdersOf(this.#sql, [...hashes])
+      return this.#holders([...hashes])
     })
     this.#previous = found.catch(() => undefined)
     return { hashes, found }
   }
+
+  async #holders(hashes: string[]): Promise<Holders> {
+    const known = this.#known
+    if (hashes.every((hash) => known.callers.has(hash))) {
+      const { snapshot } = await this.#sql.selectNoFrom(currentSnapshot).executeTakeFirstOrThrow()
+      if (snapshot === known.snapshot) return known
+    }
+    const found = await holdersOf(this.#sql, hashes)
+    if (found.snapshot !== known.snapshot) return (this.#known = found)
+    for (const [hash, caller] of found.callers) known.callers.set(hash, caller)
+    return found
+  }
 }
 
-async function holdersOf(sql: Sql, hashes: string[]): Promise<Map<string, ConnectionCaller>> {
+async function holdersOf(sql: Sql, hashes: string[]): Promise<Holders> {
   const rows = await standings(sql)
     .innerJoin('connections as c', 'c.userId', 'u.id')
     .innerJoin('connectionTokens as t', 't.connectionId', 'c.id')
@@ -103,7 +129,9 @@ async function holdersOf(sql: Sql, hashes: string[]): Promise<Map<string, Connec
     )
     .selectAll('run')
     .select(({ ref, selectFrom }) => [
+      currentSnapshot,
       't.hash',
+      't.expiresAt',
       'c.usedAt',
       jsonBuildObject({
         id: ref('c.id'),
@@ -117,12 +145,21 @@ async function holdersOf(sql: Sql, hashes: string[]): Promise<Map<string, Connec
     ])
     .where('t.hash', 'in', hashes)
     .where('t.kind', '=', 'bearer')
-    .where((row) => row('t.expiresAt', 'is', null).or('t.expiresAt', '>', new Date()))
     .execute()
 
   const callers = new Map<string, ConnectionCaller>()
-  for (const { hash, usedAt, connection, seatProjectId, exposure, standing, ...run } of rows) {
-    const caller = callers.get(hash) ?? { ...connection, usedAt, seats: [] }
+  for (const {
+    snapshot,
+    hash,
+    expiresAt,
+    usedAt,
+    connection,
+    seatProjectId,
+    exposure,
+    standing,
+    ...run
+  } of rows) {
+    const caller = callers.get(hash) ?? { ...connection, expiresAt, usedAt, seats: [] }
     callers.set(hash, caller)
     const access = accessFrom(standing)
     if (!access) continue
@@ -133,5 +170,5 @@ async function holdersOf(sql: Sql, hashes: string[]): Promise<Map<string, Connec
       run: run.id === null ? undefined : (run as StoredRun),
     })
   }
-  return callers
+  return { callers, snapshot: rows[0]?.snapshot }
 }

@@ -345,6 +345,20 @@ test('asking again while a card waits gives the same card', async (t) => {
   t.equal((await runsOf(b))[0].cards.length, 2)
 })
 
+test('a lookup that is reused still sees any write, and the clock', async (t) => {
+  const b = await book(server)
+  const { id, token } = await b.client('ask')
+  const { sql } = server.database
+  const identify = async () => (await server.services.calls.identify(`Bearer ${token}`)).connection
+  const expiresAt = new Date(Date.now() + 30_000)
+  await sql.updateTable('connectionTokens').set({ expiresAt }).where('connectionId', '=', id).execute()
+  for (let asked = 0; asked < 3; asked++) await identify()
+  await sql.updateTable('projects').set({ aiEnabled: false }).where('id', '=', b.projectId).execute()
+  t.equal((await identify()).seats[0].access.switches.project, false, 'though nothing announced it')
+  const { restore } = t.capture(Date, 'now', () => expiresAt.getTime())
+  t.equal((await failure(identify()).finally(restore)).code, 'unauthenticated')
+})
+
 test('a call past the rate limit is told how long to wait', async (t) => {
   const strict = await testServer({ database: server.database, env: { RATE_LIMIT_FACTOR: '0.005' } })
   t.teardown(() => strict.close())
