@@ -196,6 +196,7 @@ test('the operator’s model is named, with the credits and the history, also on
   const page = await enter(t, browser, server, ada)
   const dialog = await openSettings(page)
   await dialog.getByText('Your runs use house, paid for with the workspace’s credits.').waitFor()
+  await dialog.getByRole('tab', { name: 'Account' }).click()
   await dialog.getByText('1,292 of 1,500 credits left').waitFor()
   t.deepEqual((await dialog.getByRole('row').nth(1).getByRole('cell').allInnerTexts()).slice(1), [
     'house',
@@ -209,14 +210,17 @@ test('the operator’s model is named, with the credits and the history, also on
   await becomes(t, () => dialog.getByRole('row').count(), 53)
 
   await page.setViewportSize({ width: 360, height: 740 })
+  const overflowing = () =>
+    dialog
+      .locator('form, table')
+      .evaluateAll(
+        (all) =>
+          all.filter((one) => one.getBoundingClientRect().right > 360 || one.scrollWidth > one.clientWidth)
+            .length,
+      )
+  t.equal(await overflowing(), 0)
+  await dialog.getByRole('tab', { name: 'AI', exact: true }).click()
   await field(dialog, 'Provider').scrollIntoViewIfNeeded()
   await checkDialog(t, page, 'settings-phone')
-  const overflowing = await dialog
-    .locator('form, table')
-    .evaluateAll(
-      (all) =>
-        all.filter((one) => one.getBoundingClientRect().right > 360 || one.scrollWidth > one.clientWidth)
-          .length,
-    )
-  t.equal(overflowing, 0)
+  t.equal(await overflowing(), 0)
 })

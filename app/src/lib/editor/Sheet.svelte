@@ -25,6 +25,8 @@
 
   let { noteId, text, editable, current }: Props = $props()
 
+  const longCharacters = 20_000
+
   const project = getProject()
   let element: HTMLElement
   let page: Page | undefined = $state.raw()
@@ -75,6 +77,7 @@
     'sheet',
     {
       'highlight-ai': highlightAi.value && project.canUseAi,
+      long: page && page.doc.content.size > longCharacters,
       footnoted: page?.footnotes.all.length,
       inlining: page?.inline.stage !== 'closed',
     },

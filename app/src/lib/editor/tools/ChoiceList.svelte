@@ -57,7 +57,7 @@
     position: relative;
     width: 19rem;
     max-width: 100%;
-    max-height: 17.5rem;
+    max-height: 17.9rem;
     overflow-y: auto;
   }
 

@@ -1,4 +1,5 @@
 import { limits, newId, type Command, type Note, type NoteFields, type Story } from '@inkwarden/protocol'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import { placeAfter } from '../../binder/placement'
 import { offerUndo } from '../../project/undo'
 import { fillsPage } from '../../views/views'
@@ -6,10 +7,10 @@ import type { Page } from '../page.svelte'
 import { dispatchAlone } from '../prose/create'
 import { whenSaved } from '../saving'
 
-/** There is text on both sides of the cursor. */
+/** There is text on both sides of the cursor, and no note inside this one that the second half would jump over. */
 export function splittable({ editable, state: { doc, selection }, project, noteId }: Page): boolean {
   const inside = selection.from > 1 && selection.from < doc.content.size - 1
-  return editable && inside && project.may('text.move', noteId)
+  return editable && inside && project.story.children(noteId).length === 0 && project.may('text.move', noteId)
 }
 
 /** The id of the block that the second note starts with. A paragraph with the cursor inside it is split first. */
@@ -42,6 +43,7 @@ function sharedFields(story: Story, note: Note): Partial<NoteFields> {
 export async function splitNote(page: Page): Promise<void> {
   const { project, noteId } = page
   // Before the paragraph is touched, so that a writer who is offline is told with nothing changed.
+  if (!project.online) throw new InkwardenError('server_unreachable', 'A note cannot be split while offline.')
   await whenSaved()
   if (!splittable(page)) return
   const from = divide(page)

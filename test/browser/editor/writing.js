@@ -1,37 +1,12 @@
 import test from 'tape'
-import { clipboard, openEditorStage, paragraphs, place, prose, saved, typeAfter } from '../support/editor.js'
-import { becomes, field, heading } from '../support/room.js'
-import { checkScreen } from '../support/screen.js'
-
-const stage = await openEditorStage()
-test.onFinish(() => stage.close())
-
-/** Each stored block on a line: its style and depth, then its text with marks and inline nodes spelled out. */
-async function outline(note, page) {
-  await saved(page)
-  const inline = ({ type, text, marks = [], attrs }) =>
-    marks.reduce(
-      (inner, mark) => `${mark.type}(${inner})`,
-      text ?? `<${type}${attrs?.text ? ` ${attrs.text}` : ''}>`,
-    )
-  return (await note.blocks()).map(({ type, attrs, content = [] }) =>
-    type === 'sceneBreak'
-      ? '***'
-      : `${attrs.style}${'>'.repeat(attrs.indent)} ${content.map(inline).join('')}`,
-  )
-}
-
-/** Types text, pressing each `{Key}` in it. */
-async function keys(page, script) {
-  for (const [, key, text] of script.matchAll(/\{(.+?)\}|([^{]+)/gs)) {
-    await (key ? page.keyboard.press(key.replace('Mod', 'ControlOrMeta')) : page.keyboard.type(text))
-  }
-}
+import { clipboard, keys, outline, paragraphs, place, prose, typeAfter } from '../../support/editor.js'
+import { becomes, field, heading } from '../../support/room.js'
+import { checkScreen } from '../../support/screen.js'
+import { ada, desk, story } from './desk.js'
 
 test('Markdown and shortcuts make styles, lists, breaks, links and footnotes', async (t) => {
-  const note = await stage.note('')
-  const ada = await note.open(t)
-  await ada.getByText('Start writing…').waitFor()
+  const note = await desk.note('', ada)
+  await ada.getByText('Start writing').waitFor()
   await prose(ada).click()
   await keys(
     ada,
@@ -57,8 +32,7 @@ test('Markdown and shortcuts make styles, lists, breaks, links and footnotes', a
 })
 
 test('a block’s id follows its words through splits, joins and pastes', async (t) => {
-  const note = await stage.note('## First\n\nSecond half')
-  const ada = await note.open(t)
+  const note = await desk.note('## First\n\nSecond half', ada)
   const [first, second] = (await note.blocks()).map(({ attrs }) => attrs.id)
   await place(ada, 'Second')
   await keys(ada, '\n')
@@ -112,8 +86,7 @@ const pastes = {
 }
 
 test('pasted pages are flattened without losing a word, running script or fetching anything', async (t) => {
-  const note = await stage.note('')
-  const ada = await note.open(t)
+  const note = await desk.note('', ada)
   const fetched = []
   ada.on('request', (request) => request.url().includes('beacon') && fetched.push(request.url()))
   await prose(ada).click()
@@ -129,9 +102,7 @@ test('pasted pages are flattened without losing a word, running script or fetchi
 })
 
 test('a note link opens its note, and an address pasted over words links them', async (t) => {
-  const note = await stage.note('She walked to the quay.')
-  await note.send({ type: 'text.write', note: note.ids.Arrival, where: 'end', text: 'Down at [[Harbour]].' })
-  const ada = await note.open(t)
+  const note = await desk.note('She walked to the quay.\n\nDown at [[Harbour]].', ada)
   await place(ada, 'quay', { select: true })
   await clipboard(ada, 'paste', { 'text/plain': 'https://example.com/quay' })
   t.deepEqual(await outline(note, ada), [
@@ -144,14 +115,13 @@ test('a note link opens its note, and an address pasted over words links them', 
 })
 
 test('a scene break can be deleted by key, or by someone else while the cursor is at it', async (t) => {
-  const note = await stage.note('One\n\n* * *\n\nTwo\n\n* * *\n\nThree')
-  const ada = await note.open(t)
+  const note = await desk.note('One\n\n* * *\n\nTwo\n\n* * *\n\nThree', ada)
   await place(ada, 'One')
   await keys(ada, '{Delete}')
   t.deepEqual(await outline(note, ada), ['body One', 'body Two', '***', 'body Three'])
 
   await prose(ada).locator('hr').click()
-  await note.send({ type: 'text.write', note: note.ids.Arrival, where: 'replace', text: 'All new' })
+  await story.send({ type: 'text.write', note: note.id, where: 'replace', text: 'All new' })
   await becomes(t, () => paragraphs(ada), ['All new'])
   await typeAfter(ada, 'new', '!')
   t.deepEqual(await outline(note, ada), ['body All new!'])

@@ -1,23 +1,20 @@
 import test from 'tape'
-import { openEditorStage, paragraphs, place, prose, saved, status, typeAfter } from '../support/editor.js'
-import { becomes, button, row } from '../support/room.js'
-import { checkScreen } from '../support/screen.js'
-
-const stage = await openEditorStage()
-test.onFinish(() => stage.close())
+import { paragraphs, place, prose, saved, status, turnTo, typeAfter } from '../../support/editor.js'
+import { becomes, button, row } from '../../support/room.js'
+import { checkScreen } from '../../support/screen.js'
+import { ada, ben, desk, story } from './desk.js'
 
 const ferry = 'The ferry came in late.\n\nNobody was waiting.'
 
 test('two people type in one paragraph, see each other, and undo only their own words', async (t) => {
-  const note = await stage.note(ferry)
-  const { revision } = await note.api('GET /api/projects/:project')
-  const ada = await note.open(t)
-  const ben = await note.open(t, await note.guest('editor'))
+  const note = await desk.note(ferry)
+  const { revision } = await story.api('GET /api/projects/:project')
+  await Promise.all([turnTo(ada, note.title), turnTo(ben, note.title)])
   await place(ada, 'The')
   await place(ben, 'late')
   await prose(ada).locator('.cursor[data-name="Ben"]').waitFor({ state: 'attached' })
   t.equal(
-    (await note.api('GET /api/projects/:project')).revision,
+    (await story.api('GET /api/projects/:project')).revision,
     revision,
     'opening and pointing write nothing',
   )
@@ -38,8 +35,8 @@ test('two people type in one paragraph, see each other, and undo only their own 
 })
 
 test('invariant 7: unsaved typing survives a reload and a change of note while offline', async (t) => {
-  const note = await stage.note(ferry)
-  const ada = await note.open(t, note.owner, { line: true })
+  const unopened = await desk.note('')
+  const note = await desk.note(ferry, ada)
   await ada.line.cut()
   await typeAfter(ada, 'late', ' again')
   await status(ada).getByText('Offline · kept in this browser').waitFor()
@@ -49,7 +46,7 @@ test('invariant 7: unsaved typing survives a reload and a change of note while o
   t.equal(await note.stored(), ferry)
   t.doesNotMatch(await status(ada).textContent(), /Saved/)
 
-  await row(ada, 'Harbour').click()
+  await row(ada, unopened.title).click()
   await ada.getByText('This note will open as soon as').waitFor()
   await ada.reload()
   await ada.getByText('This note will open as soon as').waitFor()
@@ -59,16 +56,12 @@ test('invariant 7: unsaved typing survives a reload and a change of note while o
 })
 
 test('invariant 7: typing refused after a demotion becomes a recovered copy and is never synced', async (t) => {
-  const note = await stage.note(ferry)
-  const person = await note.guest('editor')
-  const setRole = (role) =>
-    note.api('PUT /api/projects/:project/people/:person', { params: { person: person.id }, body: { role } })
-  const ben = await note.open(t, person, { line: true })
+  const note = await desk.note(ferry, ben)
   await typeAfter(ben, 'late', ' again')
   await saved(ben)
   await ben.line.cut()
   await typeAfter(ben, 'waiting', ' but a *wet* dog')
-  await setRole('viewer')
+  await desk.setBensRole('viewer')
   ben.line.mend()
 
   await ben.getByText('A viewer cannot change this project.').waitFor()
@@ -78,7 +71,7 @@ test('invariant 7: typing refused after a demotion becomes a recovered copy and 
   t.equal(await prose(ben).getAttribute('aria-readonly'), 'true')
   await checkScreen(t, ben, 'editor-refused', 'main')
 
-  await setRole('editor')
+  await desk.setBensRole('editor')
   await ben.reload()
   await saved(ben)
   await typeAfter(ben, 'Nobody', ' at all')
@@ -95,9 +88,8 @@ test('invariant 7: typing refused after a demotion becomes a recovered copy and 
 })
 
 test('a lock stops someone mid-sentence, and each letter is either stored or in their copy', async (t) => {
-  const note = await stage.note(ferry)
-  const ben = await note.open(t, await note.guest('editor'))
-  const lock = (locked) => note.send({ type: 'note.lock', note: note.ids.Arrival, locked })
+  const note = await desk.note(ferry, ben)
+  const lock = (locked) => story.send({ type: 'note.lock', note: note.id, locked })
   await typeAfter(ben, 'late', ' 0')
   await prose(ben).evaluate(({ editor }) =>
     editor.on('update', () => (window.typed = editor.state.doc.textContent)),
@@ -121,13 +113,29 @@ test('a lock stops someone mid-sentence, and each letter is either stored or in 
   t.equal(await prose(ben).getAttribute('contenteditable'), 'true', 'unlocking needs no reload')
 })
 
+test('typing refused after its note was left is announced, and waits there as a copy', async (t) => {
+  const unopened = await desk.note('')
+  const note = await desk.note(ferry, ada)
+  await ada.line.cut()
+  await typeAfter(ada, 'late', ' again')
+  await row(ada, unopened.title).click()
+  await ada.getByText('This note will open as soon as').waitFor()
+  await story.send({ type: 'note.lock', note: note.id, locked: true })
+  ada.line.mend()
+  await ada.getByText(`was not saved. “${note.title}” is locked.`).waitFor()
+  await ada.getByRole('treeitem', { name: note.title }).click()
+  await button(ada, 'View recovered copy').click()
+  t.equal((await ada.locator('.missing').textContent()).trim(), 'again')
+  t.equal(await note.stored(), ferry)
+  await button(ada, 'Close').click()
+})
+
 test('invariant 7: a cache from another epoch is offered as a copy and never synced', async (t) => {
-  const note = await stage.note(ferry)
-  const ada = await note.open(t, note.owner, { line: true })
+  const note = await desk.note(ferry, ada)
   await ada.line.cut()
   await typeAfter(ada, 'late', ' once more')
-  const { sql, bus } = stage.server.database
-  const { projectId } = note
+  const { sql, bus } = desk.server.database
+  const { projectId } = story
   await sql.updateTable('branches').set({ epoch: 'restored' }).where('projectId', '=', projectId).execute()
   await sql
     .updateTable('projects')
@@ -143,20 +151,4 @@ test('invariant 7: a cache from another epoch is offered as a copy and never syn
   await typeAfter(ada, 'Nobody', ' else')
   await saved(ada)
   t.equal(await note.stored(), 'The ferry came in late.\n\nNobody else was waiting.')
-})
-
-test('typing refused after its note was left is announced, and waits there as a copy', async (t) => {
-  const note = await stage.note(ferry)
-  const ada = await note.open(t, note.owner, { line: true })
-  await ada.line.cut()
-  await typeAfter(ada, 'late', ' again')
-  await row(ada, 'Harbour').click()
-  await ada.getByText('This note will open as soon as').waitFor()
-  await note.send({ type: 'note.lock', note: note.ids.Arrival, locked: true })
-  ada.line.mend()
-  await ada.getByText('was not saved. “Arrival” is locked.').waitFor()
-  await ada.getByRole('treeitem', { name: 'Arrival' }).click()
-  await button(ada, 'View recovered copy').click()
-  t.equal((await ada.locator('.missing').textContent()).trim(), 'again')
-  t.equal(await note.stored(), ferry)
 })
