@@ -5,7 +5,7 @@ import { modelServer } from '../../../../test/support/model-server.js'
 import { cli, serveCli, startCli } from '../support/cli.js'
 import { emptyPostgres, repeatOnPostgres } from '../support/database.js'
 import { scratchFolder } from '../support/folder.js'
-import { post } from '../support/server.js'
+import { apiClient, cookiesFrom, post } from '../support/server.js'
 
 const cwd = scratchFolder()
 writeFileSync(join(cwd, 'quay.md'), '# One\n\nThe lamp was lit.\n\n# Two\n\nThe boat came in.\n')
@@ -98,6 +98,22 @@ test('a server starts', async (t) => {
 })
 
 commands('beside a server')
+
+test('an operator resets a password and sets a quota', async (t) => {
+  const signIn = (password) => post(`${server.url}/api/session`, { email: as[1], password })
+  const session = apiClient(server.url, { cookie: cookiesFrom(await signIn('a long password')) })
+  const [reset, quota, refused] = await Promise.all([
+    run(['user', 'password', as[1].toUpperCase()], { input: 'a fresh password\n' }),
+    run(['quota', 'set', '1.5', ...as]),
+    run(['quota', 'set', '5GB', ...as]),
+  ])
+  t.match(reset.stdout, /^Set a new password/)
+  t.equal((await session('GET /api/session')).state, 'signed-out')
+  t.ok((await signIn('a fresh password')).ok)
+  t.equal(quota.stdout, '0 MB used of 1.5 MB\n')
+  t.match(refused.stderr, /a number of megabytes/)
+  t.equal((await run(['quota', 'set', 'none', ...as])).stdout, '0 MB used, no quota\n')
+})
 
 test('a token opens MCP in its mode', async (t) => {
   const toolsFor = async (...mode) => {
