@@ -23,7 +23,10 @@
   /** The section of the settings on show: `account`, or a workspace's id. */
   let settings: string | undefined = $state()
   const sections = $derived([
-    ...workspaces.map(({ id, name }) => ({ id, label: workspaces.length > 1 ? name : 'Workspace' })),
+    ...workspaces.map(({ id, name }) => ({
+      id,
+      label: workspaces.length > 1 ? `Workspace: ${name}` : 'Workspace',
+    })),
     { id: 'account', label: 'Account' },
   ])
   let importing: { workspaceId: string; files?: Promise<ChosenFile[]> } | undefined = $state.raw()
@@ -127,7 +130,7 @@
 
   .mark,
   h1 {
-    flex: 1;
+    flex: 1 0 9rem;
   }
 
   .heading {

@@ -32,7 +32,7 @@
   const { commands, where: usual, onclose } = props
   const project = getProject()
   const actions = getNoteActions()
-  const mostShown = 50
+  const mostShown = 80
   /** Below this, the letters are merely scattered through a name. */
   const leastScore = 0.05
   const places = { here: 'Go to', tab: 'Open in a new tab', split: 'Open in a split' }

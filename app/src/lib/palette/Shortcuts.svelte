@@ -36,15 +36,17 @@
   <div class="scroller" role="group" aria-label="Shortcuts" tabindex="0" data-autofocus>
     <div class="columns">
       {#each Object.entries(sections).filter(([, list]) => list.length > 0) as [title, shortcuts] (title)}
-        <h3>{title}</h3>
-        <dl>
-          {#each shortcuts as { label, keys = '' }, index (index)}
-            <div class="row">
-              <dt>{label.replace('…', '')}</dt>
-              <dd class="hint">{showKeys(keys)}</dd>
-            </div>
-          {/each}
-        </dl>
+        <div class="section">
+          <h3>{title}</h3>
+          <dl>
+            {#each shortcuts as { label, keys = '' }, index (index)}
+              <div class="row">
+                <dt>{label.replace('…', '')}</dt>
+                <dd class="hint">{showKeys(keys)}</dd>
+              </div>
+            {/each}
+          </dl>
+        </div>
       {/each}
     </div>
   </div>
@@ -64,7 +66,10 @@
 
   h3 {
     margin-bottom: var(--space-1);
-    break-after: avoid;
+  }
+
+  .section {
+    break-inside: avoid;
   }
 
   dl {
@@ -76,7 +81,6 @@
     justify-content: space-between;
     padding-block: var(--space-1);
     border-bottom: 1px solid var(--line);
-    break-inside: avoid;
   }
 
   dd {

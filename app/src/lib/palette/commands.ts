@@ -125,10 +125,10 @@ export function roomCommands(project: Project, actions: NoteActions): RoomComman
     command('Go to a note or view…', FileSearch, opener(project, { name: 'go' }), 'Mod+O'),
     project.may('text.replaceAll') &&
       command('Replace across the project…', Replace, () => project.offerReplace()),
-    ...noteCommands(project, actions),
+    ...projectCommands(project),
     ...tabCommands(project),
     ...paneCommands(project),
-    ...projectCommands(project),
+    ...noteCommands(project, actions),
     command('Settings', Settings, () => project.showSettings(), 'Mod+,'),
     command('Account', UserRound, () => project.showSettings('account')),
     ...themes.map(({ id, label, icon }) => command(`Theme: ${label}`, icon, () => (theme.value = id))),

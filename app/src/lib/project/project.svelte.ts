@@ -5,7 +5,6 @@ import {
   Story,
   type Card,
   type Command,
-  type Note,
   type Person,
   type ProjectSignal,
   type ProjectState,
@@ -17,7 +16,6 @@ import { createContext } from 'svelte'
 import { SvelteMap } from 'svelte/reactivity'
 import { api, errorBody } from '../api'
 import { chatTab, subjectOf, type Where } from './layout'
-import { Outline } from './outline'
 import { Panes, type SidebarTab } from './panes.svelte'
 import { Tabs } from './tabs.svelte'
 
@@ -51,8 +49,6 @@ export class Project {
   revision = $state(0)
   /** Every record. It is replaced whenever one changes. */
   story = $state.raw(new Story())
-  /** Every note, those in the trash too. */
-  readonly notes = new SvelteMap<string, Note>()
   /** Word counts by note id. */
   readonly words = new SvelteMap<string, number>()
   /** False from when the connection drops until it is back. */
@@ -65,7 +61,7 @@ export class Project {
   /** The section that the settings dialog shows, if it is open. */
   settings: SettingsSection | undefined = $state()
   dialog: RoomDialog | undefined = $state.raw()
-  /** A passage to go to. The editor of its note selects it and clears this. */
+  /** A passage to go to. The editor of its note selects it, or failing that takes the focus, and clears this. */
   sought: (Passage & { noteId: string }) | undefined = $state.raw()
   /** A message to put in the chat's box, with the ids of the notes it mentions. The chat takes it and clears this. */
   chatDraft: { text: string; mentions?: string[] } | undefined = $state.raw()
@@ -75,7 +71,6 @@ export class Project {
   readonly tabs: Tabs
   readonly panes = new Panes()
 
-  readonly outline = $derived(new Outline(this.notes.values()))
   /** The note on the focused side of the page, or else on the other. Never one that is in the trash. */
   readonly openNote = $derived.by(() => {
     const shown = [this.tabs.active, ...this.tabs.layout.groups.map(({ active }) => active)]
@@ -241,7 +236,6 @@ export class Project {
     this.epoch = state.epoch
     if (state.revision === this.revision && this.story.records.size === state.records.length) return
     this.story = new Story()
-    this.notes.clear()
     this.words.clear()
     this.#applyChanges(state)
   }
@@ -253,12 +247,8 @@ export class Project {
       ...removed.map((id) => ({ id, data: null })),
     ]
     if (rows.length > 0) this.story = this.story.with(rows)
-    for (const record of records) if (record.type === 'note') this.notes.set(record.id, record)
     for (const [id, count] of Object.entries(words)) this.words.set(id, count)
-    for (const id of removed) {
-      this.notes.delete(id)
-      this.words.delete(id)
-    }
+    for (const id of removed) this.words.delete(id)
   }
 }
 

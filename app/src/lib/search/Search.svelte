@@ -40,10 +40,8 @@
       const q = (lastQueries[project.id] = query.trim())
       const request = { params: { project: project.id }, query: { q } }
       try {
-        answer = {
-          query: q,
-          ...(q ? await api('GET /api/projects/:project/search', request) : { hits: [], total: 0 }),
-        }
+        // An empty query is sent too: the server builds its index while the first word is typed.
+        answer = { query: q, ...(await api('GET /api/projects/:project/search', request)) }
         error = undefined
       } catch (cause) {
         answer = { query: q, hits: [], total: 0 }

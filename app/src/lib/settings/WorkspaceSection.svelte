@@ -55,7 +55,7 @@
       <h3>Members of {name}</h3>
       <p class="hint">
         They can write in every project here.
-        {#if manager}To add one, invite them as a member from any project’s Share.{/if}
+        {#if manager}To add one, choose Share in any project’s menu and invite them as a member.{/if}
       </p>
     </div>
     <PeopleList people={members} roles={manager ? roles : []} onchange={setRole} />
