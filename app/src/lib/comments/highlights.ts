@@ -27,11 +27,12 @@ function placesAfter(tr: Transaction, before: EditorState, marked: Marked, known
   for (const [id, { anchor }] of marked) {
     const was = known.places.get(id)
     const held = known.marked.get(id)?.anchor
-    const follows = was && !isShared(tr) && held?.start === anchor.start && held.end === anchor.end
-    // Yjs has not been told of this person's change yet, so a position from it is still one in `before`.
-    const span = follows ? was : spanOf(before, anchor)
+    const renewed = held?.start !== anchor.start || held.end !== anchor.end
+    // During this person's own change Yjs is a step behind, so it is not asked.
     const now =
-      span && !isShared(tr) ? { from: tr.mapping.map(span.from), to: tr.mapping.map(span.to, -1) } : span
+      isShared(tr) || (!tr.docChanged && (renewed || !was))
+        ? spanOf(before, anchor)
+        : was && { from: tr.mapping.map(was.from), to: tr.mapping.map(was.to, -1) }
     if (now && now.from < now.to) places.set(id, now)
   }
   return places

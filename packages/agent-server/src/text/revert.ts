@@ -13,6 +13,7 @@ import {
   type Run,
 } from './flow.js'
 import { locate, type Located } from './locate.js'
+import { blocksIn } from './move.js'
 import { heldBack } from './reveal.js'
 import { Revision, type Revised } from './revision.js'
 import { hasWord, quote } from './words.js'
@@ -64,6 +65,7 @@ class Reversal {
   readonly #stamp: Stamp
   readonly #remarks: Set<string>
   readonly #revision: Revision
+  #blocks: Set<string> | undefined
 
   constructor(flow: Flow, stamp: Stamp, remarks: Set<string>) {
     this.#flow = flow
@@ -89,15 +91,21 @@ class Reversal {
     }
   }
 
-  #revert({ pieces }: Passage, located: Located): void {
+  #revert({ pieces, above }: Passage, located: Located): void {
     const text = pieces.map((piece) => piece.text).join('')
     const found = { ...located, text, cells: new Array<Piece>(text.length) }
     let at = 0
     for (const piece of pieces) found.cells.fill(piece, at, (at += piece.text.length))
 
     at = 0
+    let block = above[0]
     for (const piece of pieces) {
       const places = located.places.subarray(at, at + piece.text.length)
+      block = piece.block ?? block
+      if (piece.added && hasWord(piece.text) && places.every((place) => place < 0) && !this.#hasBlock(block))
+        this.#remarks.add(
+          `${quote(piece.text)} was not taken out, because its paragraph has been moved or deleted since.`,
+        )
       if (piece.removed) this.#restore(piece.removed, at, found)
       if (piece.added) this.#remove(piece, places)
       else if (piece.from) this.#reformat(piece, places)
@@ -189,6 +197,11 @@ class Reversal {
       format: changeAttrs(format, { authored: format.attrs.authored ?? mark }),
     })
     this.#revision.insert(at, removed.map(marked))
+  }
+
+  #hasBlock(id: string | undefined): boolean {
+    this.#blocks ??= new Set(blocksIn(this.#flow).map((block) => block.id))
+    return id === undefined || this.#blocks.has(id)
   }
 
   #blockEnd(at: number): number {

@@ -333,3 +333,11 @@ test('linking everywhere is one operation that skips locked notes and changes no
   )
   t.match(await (await b.read()).markdown(b.ids.Storm), /\[\[Mara Quill\|Mara\]\] lit/)
 })
+
+test('undoing an edit whose paragraph has moved since says what it left', async (t) => {
+  const b = await start()
+  const edit = await b.send({ type: 'text.write', note: b.ids.Storm, where: 'end', text: 'Dawn broke.' })
+  const from = (await blockIds(b, 'Storm')).at(-1)
+  await b.send({ type: 'text.move', note: b.ids.Storm, from, to: b.ids.Calm, where: 'start' })
+  t.match((await reverse(b, 'undo', edit)).left.join(), /“Dawn broke.” was not taken out/)
+})
