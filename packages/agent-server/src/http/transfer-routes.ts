@@ -7,7 +7,7 @@ import { workspaceRoleOf } from '../accounts/access.js'
 import { readProject, storeProject } from '../authority/planting.js'
 import type { Services } from '../services.js'
 import { parse } from '../story/parse.js'
-import { bookOf } from '../transfer/manuscript.js'
+import { bookOf, outsideBook } from '../transfer/manuscript.js'
 import { checkUploadSize } from '../transfer/refusals.js'
 import type { Upload } from '../transfer/workshop-process.js'
 import { Workshop } from '../transfer/workshop.js'
@@ -98,11 +98,10 @@ export function transferRoutes({ database, authority }: Services): Router {
   route(router, 'GET /api/projects/:project/export/summary', async ({ userId, params }) => {
     const reading = await authority.projects.read(userId, params.project)
     const book = bookOf(reading.story)
-    const others = reading.story.binder.filter(({ note }) => !book.has(note) && note.kind !== 'folder')
     return {
       chapters: [...book].filter(({ kind }) => kind === 'chapter').length,
       words: [...book].reduce((sum, { id }) => sum + reading.words(id), 0),
-      leftOut: others.map(({ note }) => note.title),
+      leftOut: outsideBook(reading.story),
     }
   })
 

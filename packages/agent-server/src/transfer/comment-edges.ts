@@ -64,14 +64,18 @@ export function placeComments(
   if (comments.length === 0) return { records, passages }
   const places = placesOf(sections)
   const threads = new Map<string, Comment>()
+  const latest = new Map<string, number>()
   for (const { key, replyTo = key, resolved, ...comment } of comments) {
     for (const text of inPieces(comment.text)) {
       const first = threads.get(replyTo)
       const { note, span } = first ? { note: first.note } : (places.get(key) ?? { note: sections[0]!.id })
       const id = newId()
+      // A thread is read in order of time, and Word's clock has only minutes.
+      const time = Math.max(Date.parse(comment.createdAt), (latest.get(replyTo) ?? -Infinity) + 1)
+      latest.set(replyTo, time)
       const record: Comment = {
         ...{ type: 'comment', id, origin: 'import', trusted: true },
-        ...{ ...comment, text, note, resolved: resolved && !first },
+        ...{ ...comment, text, note, createdAt: new Date(time).toISOString(), resolved: resolved && !first },
         ...(first && { replyTo: first.id }),
       }
       records.push(record)

@@ -56,6 +56,14 @@ export function bookOf(story: Story): Set<Note> {
   )
 }
 
+/** The titles of the notes that a manuscript leaves out. */
+export function outsideBook(story: Story): string[] {
+  const book = bookOf(story)
+  return story.binder
+    .filter(({ note }) => !book.has(note) && note.kind !== 'folder')
+    .map(({ note }) => note.title)
+}
+
 /** The book in reading order. */
 export function manuscriptOf(story: Story, documentOf: (noteId: string) => Y.Doc): Division[] {
   const hasText = (id: string): boolean => /\S/.test(readFlow(documentOf(id)).text)

@@ -63,16 +63,13 @@ export function headed(
   heading: BlockJson[],
   blocks: BlockJson[] = [],
 ): Section {
-  if (!heading.every(isPlain)) {
-    const kept = heading.map((block): BlockJson =>
-      block.content ? { ...block, attrs: { ...block.attrs, style: 'heading1' } } : block,
-    )
-    return section(level, { ...fields, title: titleFrom(fields.title) }, [...kept, ...blocks])
-  }
-  return {
-    ...section(level, fields, blocks),
-    ...(oneLine(fields.title).length <= limits.title && { heading }),
-  }
+  const fits = oneLine(fields.title).length <= limits.title
+  if (fits && heading.every(isPlain)) return { ...section(level, fields, blocks), heading }
+  const style = fits ? 'heading1' : 'body'
+  const kept = heading.map((block): BlockJson =>
+    block.content ? { ...block, attrs: { ...block.attrs, style } } : block,
+  )
+  return section(level, { ...fields, title: titleFrom(fields.title) }, [...kept, ...blocks])
 }
 
 /** Holds what comes before the first heading. Nothing goes inside it. */

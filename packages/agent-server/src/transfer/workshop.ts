@@ -76,6 +76,8 @@ export class Workshop {
     const child = fork(script, {
       serialization: 'advanced',
       execArgv: [...loaders, `--max-old-space-size=${heapMegabytes}`],
+      // It needs no secrets, and the variables of `node --watch` would have it send messages of Node's own.
+      env: { NODE_OPTIONS: process.env.NODE_OPTIONS },
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     })
     child.on('exit', () => this.#end(child)).on('error', () => this.#end(child))

@@ -5,6 +5,9 @@ import { damaged, megabytes, tooLarge } from './refusals.js'
 
 const library = () => import('@zip.js/zip.js/lib/zip-core-native.js')
 
+/** Prose and Word's markup shrink to a twentieth at best. */
+const bomb = { bytes: 10 * 2 ** 20, ratio: 200 }
+
 /** How much more may be unpacked. Zips inside a zip share one. */
 export interface Allowance {
   bytes: number
@@ -67,6 +70,10 @@ export class Zip {
     if (!entry) throw damaged(this.name, `${path} is missing from it`)
     if (entry.uncompressedSize > importLimits.part)
       throw tooLarge(`${path} in ${this.name} unpacks to more than ${megabytes(importLimits.part)}.`)
+    if (entry.uncompressedSize > Math.max(bomb.bytes, entry.compressedSize * bomb.ratio))
+      throw tooLarge(
+        `${path} in ${this.name} unpacks to over ${bomb.ratio} times its size, as no real file does.`,
+      )
     if ((this.allowance.bytes -= entry.uncompressedSize) < 0)
       throw tooLarge(`${this.name} unpacks to more than ${megabytes(importLimits.unpacked)}.`)
     const { Uint8ArrayWriter } = await library()

@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import { SaxesParser } from 'saxes'
-import { damaged } from '../refusals.js'
+import { damaged, tooLarge } from '../refusals.js'
 import type { Zip } from '../zip.js'
 
 /** Names have no prefix, since programs and editions of the standard differ in their namespaces. */
@@ -12,6 +13,7 @@ export interface Element {
 }
 
 const deepest = 200
+const mostElements = 5_000_000
 const none: Element[] = []
 const local = (name: string): string => name.slice(name.indexOf(':') + 1)
 
@@ -33,13 +35,15 @@ export const isOn = (value: string | undefined): boolean =>
   !['0', 'false', 'off', 'none'].includes(value ?? '')
 
 /** The parser expands no entities of a document's own, and fetches nothing. */
-function parse(source: string): Element {
+function parse(name: string, source: string): Element {
   const open: Element[] = [{ name: '', attributes: {}, children: none, text: '' }]
   const parser = new SaxesParser()
   const addText = (text: string): void => void (open.at(-1)!.text += text)
+  let count = 0
   parser.on('opentag', (tag) => {
+    if (++count > mostElements) throw tooLarge(`${name} has over ${mostElements} pieces of markup.`)
     const attributes: Element['attributes'] = {}
-    for (const name in tag.attributes) attributes[local(name)] = tag.attributes[name]!
+    for (const key in tag.attributes) attributes[local(key)] = tag.attributes[key]!
     const element = { name: local(tag.name), attributes, children: none, text: '' }
     const parent = open.at(-1)!
     if (parent.children === none) parent.children = [element]
@@ -56,8 +60,9 @@ function parse(source: string): Element {
 async function readXml(zip: Zip, path: string): Promise<Element> {
   const bytes = await zip.read(path)
   try {
-    return parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes))
+    return parse(zip.name, new TextDecoder('utf-8', { fatal: true }).decode(bytes))
   } catch (cause) {
+    if (cause instanceof InkwardenError) throw cause
     throw damaged(zip.name, `${path} is not sound XML (${(cause as Error).message.slice(0, 100)})`, cause)
   }
 }

@@ -5,14 +5,18 @@ import { headingStyle } from '../../text/markdown-read.js'
 import { suggestionId } from '../../text/suggestions.js'
 import { isEdge } from '../comment-edges.js'
 import { isOrnament } from '../import-text.js'
+import { wordsOf } from '../sections.js'
 import type { Paragraph, Piece, Tracked } from './read-body.js'
 
 /** A paragraph as a block, with what its style says about its place in the book. */
-export interface WordBlock extends Pick<Paragraph, 'level' | 'purpose'> {
+export interface WordBlock extends Pick<Paragraph, 'level' | 'purpose' | 'centred' | 'opensPage'> {
   block: BlockJson
   /** False for what is never a chapter's heading, whatever it says: a cell, an item, a line of a contents list. */
   mayHead: boolean
 }
+
+/** Beyond this, it is prose that was given a heading's style by mistake. */
+const longestHeading = 600
 
 const holdsSomething = ({ inline }: Piece): boolean =>
   inline.type === 'footnote' || Boolean(inline.text?.trim())
@@ -110,9 +114,9 @@ function styleOf({ level, list, purpose }: Paragraph): { style: BlockStyle; inde
 export function blocksOf(paragraphs: readonly Paragraph[]): WordBlock[] {
   const suggester = new Suggester()
   let carried: Tracked = {}
-  let edges: InlineJson[] = []
+  const edges: InlineJson[] = []
   const blocks = paragraphs.map(withMarker).map((paragraph): WordBlock => {
-    const { pieces, level, purpose, list, apart, end } = paragraph
+    const { pieces, level, purpose, centred, opensPage, list, apart, end } = paragraph
     const written = pieces.filter(({ inline }) => !isEdge(inline))
     const isWhole = (tracked: Tracked): boolean =>
       suggestionNames.every(
@@ -133,14 +137,15 @@ export function blocksOf(paragraphs: readonly Paragraph[]): WordBlock[] {
             (piece) => piece.inline.text && suggestionNames.every((name) => piece[name] === start[name]),
           ) &&
           isOrnament(written.map(({ inline }) => inline.text).join(''))
-    const facts = { purpose, mayHead: !list && !apart && purpose !== 'contents' }
+    const facts = { purpose, centred, opensPage, mayHead: !list && !apart && purpose !== 'contents' }
     if (isBreak || written.length === 0) {
-      edges = edges.concat(pieces.flatMap(({ inline }) => (isEdge(inline) ? inline : [])))
+      for (const { inline } of pieces) if (isEdge(inline)) edges.push(inline)
       return { ...facts, block: { type: isBreak ? 'sceneBreak' : 'paragraph', attrs: tracking } }
     }
     const content = edges.splice(0).concat(pieces.map((piece) => suggester.inline(piece)))
     const block: BlockJson = { type: 'paragraph', attrs: { ...styleOf(paragraph), ...tracking }, content }
-    return { ...facts, block, level: purpose === 'contents' ? undefined : level }
+    const heads = purpose !== 'contents' && level !== undefined && wordsOf(block).length <= longestHeading
+    return { ...facts, block, level: heads ? level : undefined }
   })
   const last = blocks.findLast(({ block }) => block.content)?.block
   if (last) last.content = last.content!.concat(edges)

@@ -2,7 +2,7 @@ import { importLimits } from '@inkwarden/protocol'
 import { isWebAddress, type InlineJson, type MarkJson } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { commentEdge } from '../comment-edges.js'
-import { tooLarge } from '../refusals.js'
+import { checkTextSize, tooLarge } from '../refusals.js'
 import { childOf, valueOf, within, type Element, type Part } from './parts.js'
 import type { Marker, Numbering } from './read-numbering.js'
 import type { ParagraphFormat, Styles } from './read-styles.js'
@@ -17,11 +17,12 @@ export interface Piece extends Tracked {
   inline: InlineJson
 }
 
-export interface Paragraph extends Omit<ParagraphFormat, 'list' | 'inherited'> {
+export interface Paragraph extends Omit<ParagraphFormat, 'list' | 'inherited' | 'breaksPage'> {
   pieces: Piece[]
   list?: Marker & { depth: number }
   /** Word tracks the mark that ends a paragraph. */
   end: Tracked
+  opensPage?: boolean
   /** It holds a horizontal line. */
   ruled?: boolean
   /** It is in a table or a text box, or holds a picture. */
@@ -77,6 +78,9 @@ class BodyReader {
   #loose: Piece[] = []
   /** The instructions of the fields that are open. A field may run over many paragraphs. */
   readonly #fields: string[] = []
+  #characters = 0
+  /** No text has come since the page began. */
+  #freshPage = true
 
   constructor(
     private readonly part: Part,
@@ -110,6 +114,7 @@ class BodyReader {
         return this.#text(symbolOf(attributes.char), context)
       case 'br':
       case 'cr':
+        if (attributes.type === 'page') this.#freshPage = true
         return this.#add({ type: 'hardBreak' }, context)
       case 'ins':
       case 'del':
@@ -193,7 +198,7 @@ class BodyReader {
   #paragraph(element: Element, context: Context): void {
     const { styles, numbering, name } = this.document
     const properties = childOf(element, 'pPr')
-    const { list, inherited, ...format } = styles.paragraph(properties)
+    const { list, inherited, breaksPage, ...format } = styles.paragraph(properties)
     const marker = list && numbering.next(list)
     const paragraph: Paragraph = {
       ...format,
@@ -209,15 +214,20 @@ class BodyReader {
     if (childOf(properties, 'pPrChange')) this.document.count('formatChange')
     if (this.paragraphs.push(paragraph) > importLimits.lines)
       throw tooLarge(`${name} has over ${importLimits.lines} paragraphs.`)
+    if (breaksPage) this.#freshPage = true
     const outer = this.#open
     this.#open = { paragraph, inherited }
     this.inside(element, { ...context, marks: [] })
     this.#open = outer
+    if (childOf(properties, 'sectPr')) this.#freshPage = true
   }
 
   #drawing(element: Element, context: Context): void {
     const paragraph = this.#open?.paragraph
-    const isRule = within(element, 'rect').some(({ attributes }) => attributes.hr)
+    // LibreOffice saves a horizontal line as a shape that is long and thin.
+    const { cx, cy } = within(element, 'extent')[0]?.attributes ?? {}
+    const isRule =
+      Number(cx) > 50 * Number(cy) || within(element, 'rect').some(({ attributes }) => attributes.hr)
     const holdsPicture = within(element, 'blip').length + within(element, 'imagedata').length > 0
     if (!isRule && (holdsPicture || within(element, 'txbxContent').length === 0))
       this.document.count('picture')
@@ -230,6 +240,7 @@ class BodyReader {
       .replace(/[\r\n\x85\u2028\u2029]/g, ' ')
       .replace(/[^\P{Cc}\t]|[\xad\ufeff\ufffc]/gu, '')
     if (!text) return
+    checkTextSize(this.document.name, (this.#characters += text.length))
     const fields = this.#fields.slice(-10)
     const href = context.href ?? fields.map(linkIn).findLast(Boolean)
     const own = context.marks ?? []
@@ -237,6 +248,10 @@ class BodyReader {
       ? [{ type: 'link', attrs: { href } }, ...own.filter(({ type }) => type !== 'underline')]
       : own
     const paragraph = this.#open?.paragraph
+    if (paragraph && text.trim()) {
+      paragraph.opensPage ??= this.#freshPage
+      this.#freshPage = false
+    }
     // A contents list that was never closed must not swallow the book's headings.
     if (paragraph && !paragraph.level && fields.some((field) => /^\s*TOC\b/.test(field)))
       paragraph.purpose = 'contents'

@@ -37,7 +37,8 @@ function withJoinedTitles(parts: readonly Part[]): Part[] {
     if (next?.at !== at + 1 || next.level < level || (after?.level ?? 0) > level) return
     const label = readLabel(wordsOf(block))
     const isNumber = label && !label.titled && (label.type === 'chapter' || label.type === 'numeral')
-    if (isNumber && level > titleLevel && !readLabel(wordsOf(next.block))) titles.add(next.at)
+    const title = wordsOf(next.block)
+    if (isNumber && level > titleLevel && title.trim() && !readLabel(title)) titles.add(next.at)
   })
   return parts.flatMap((part, at) => {
     if (!titles.has(at + 1)) return titles.has(at) ? [] : part
@@ -83,6 +84,22 @@ function byLines(
   return { ...book, openers }
 }
 
+/** Short lines over prose that open a page become headings; or, if too few do, those that are bold or centred. */
+function withHeadingsByLook(all: readonly WordBlock[]): WordBlock[] {
+  const isShort = ({ block }: WordBlock): boolean =>
+    /^[\p{L}\p{N}].{0,79}$/u.test(wordsOf(block)) && !/[.,;:。”"»]$/.test(wordsOf(block))
+  const isBold = ({ block }: WordBlock): boolean =>
+    block.content!.every(({ text, marks }) => !text?.trim() || marks?.some(({ type }) => type === 'bold'))
+  const written = all.filter(({ block }) => block.content)
+  const overProse = written.filter(
+    (each, at) => each.mayHead && isShort(each) && written[at + 1] && !isShort(written[at + 1]!),
+  )
+  const opening = overProse.filter(({ opensPage }) => opensPage)
+  const marked = overProse.filter((each) => each.centred || isBold(each))
+  const headings = new Set(opening.length > 1 ? opening : marked)
+  return all.map((each) => (headings.has(each) ? { ...each, level: 1 } : each))
+}
+
 const chaptersOf = ({ sections }: Outline): Section[] =>
   sections.filter(({ fields }) => fields.kind === 'chapter')
 const calledChapters = (outline: Outline): Section[] =>
@@ -91,8 +108,8 @@ const calledChapters = (outline: Outline): Section[] =>
   )
 
 /**
- * Heading styles decide the chapters, if the writer used them for that. Otherwise the words do, as in plain text.
- * A few headings that lack the style of the rest are found too.
+ * Heading styles decide the chapters, if the writer used them for that. Otherwise the words do, as in plain text,
+ * and failing that their look. A few headings that lack the style of the rest are found too.
  */
 export function splitDocument(all: readonly WordBlock[], name: string): Book {
   const width = pastedWidth(all.map(({ block }) => block))
@@ -111,12 +128,16 @@ export function splitDocument(all: readonly WordBlock[], name: string): Book {
     )
     styled = byStyles(promoted, width)
   }
-  const wordsDecide = model
-    ? false
-    : count === 0 ||
-      (count === 1 ? chaptersOf(written).length > 1 : found.length > 1 && found.length * 4 >= count)
-  const book = wordsDecide ? written : styled
-  return { title: (wordsDecide ? given : styled.title) ?? given ?? written.title, sections: book.sections }
+  const byWords = chaptersOf(written).length
+  if (count <= 1 && byWords <= 1 && width === undefined) {
+    const looked = byStyles(withHeadingsByLook(blocks), width)
+    if (chaptersOf(looked).length > 1)
+      return { title: looked.title ?? given ?? written.title, sections: looked.sections }
+  }
+  const wordsDecide =
+    !model && (count === 0 || (count === 1 ? byWords > 1 : found.length > 1 && found.length * 4 >= count))
+  if (wordsDecide) return { title: given ?? written.title, sections: written.sections }
+  return { title: styled.title ?? given ?? written.title, sections: styled.sections }
 }
 
 /** A document that is one note: its blocks, and the heading that opens it, if one does. */

@@ -8,6 +8,8 @@ export interface ParagraphFormat {
   purpose: Purpose
   /** 1 to 9 for a heading. */
   level?: number
+  centred: boolean
+  breaksPage: boolean
   list?: { id: string; depth: number }
   /** The run properties of its style, nearest first. */
   inherited: Element[]
@@ -55,11 +57,14 @@ export class Styles {
     const [id, depth] = ['numId', 'ilvl'].map((name) =>
       numbering.map((each) => valueOf(each, name)).find(Boolean),
     )
+    const pageBreak = properties.map((each) => childOf(each, 'pageBreakBefore')).find(Boolean)
     const isHeading = purpose === 'body' && level !== undefined && level >= 1 && level <= 9
     // The bold of a heading and the italics of a quotation are their look, not the writer's emphasis.
     const isProse = purpose === 'body' && !isHeading
     return {
       purpose,
+      centred: properties.map((each) => valueOf(each, 'jc')).find(Boolean) === 'center',
+      breaksPage: pageBreak !== undefined && isOn(pageBreak.attributes.val),
       level: isHeading ? level : undefined,
       list:
         id && id !== '0' ? { id, depth: Math.min(Math.max(0, parseInt(depth ?? '') || 0), 8) } : undefined,
