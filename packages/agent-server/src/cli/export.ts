@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import type { ExportFormat } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { Option, type Command } from 'commander'
+import { counted } from '../story/counted.js'
 import type { WholeProject } from '../story/seed.js'
 import { actingUser, type Operation } from './operation.js'
 import { pack, unpack, type Parcel } from './parcel.js'
@@ -40,8 +41,13 @@ export function exportCommand(program: Command): void {
         throw new InkwardenError('bad_request', `A terminal cannot show the ${format} format.`, { remedy })
       }
       const project = unpack(await perform(command, exportProject, { as, projectId, format }))
-      const { writeExport } = await import('../transfer/index.js')
+      const { leftOutOf, writeExport } = await import('../transfer/index.js')
       const bytes = await writeExport(project, format)
+      const leftOut = leftOutOf(project, format).length
+      if (leftOut > 0)
+        console.error(
+          `Left out: ${counted(leftOut, 'note')} outside the manuscript. Markdown and archives hold every note.`,
+        )
       if (out === undefined) return void process.stdout.write(bytes)
       await writeFile(out, bytes).catch((cause: Error) => {
         const remedy = 'Choose another place with --out.'

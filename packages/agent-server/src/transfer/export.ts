@@ -1,10 +1,11 @@
 import type { ExportFormat } from '@inkwarden/protocol'
+import { storyOf } from '../authority/seeding.js'
 import type { WholeProject } from '../story/seed.js'
 import { writeArchive } from './archive/write.js'
 import { writeDocx } from './docx/write.js'
 import { writeEpub } from './export-epub.js'
 import { exportMarkdown } from './export-markdown.js'
-import { settledSeed } from './manuscript.js'
+import { outsideBook, settledSeed } from './manuscript.js'
 
 async function writeMarkdown(project: WholeProject): Promise<Uint8Array> {
   return new TextEncoder().encode(exportMarkdown(settledSeed(project)))
@@ -14,3 +15,7 @@ const writers = { md: writeMarkdown, docx: writeDocx, epub: writeEpub, archive: 
 
 export const writeExport = (project: WholeProject, format: ExportFormat): Promise<Uint8Array> =>
   writers[format](project)
+
+/** The titles of the notes that a format leaves out. */
+export const leftOutOf = (project: WholeProject, format: ExportFormat): string[] =>
+  format === 'docx' || format === 'epub' ? outsideBook(storyOf(project.records)) : []

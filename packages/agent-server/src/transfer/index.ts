@@ -1,6 +1,6 @@
 export { filesAt } from './disk.js'
 export { exportMarkdown } from './export-markdown.js'
-export { writeExport } from './export.js'
+export { leftOutOf, writeExport } from './export.js'
 export { finish, preview, readManuscript } from './import.js'
 export { recognise } from './recognise.js'
 export { sampleProject } from './sample.js'

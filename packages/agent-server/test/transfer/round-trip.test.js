@@ -103,7 +103,7 @@ test('a .docx imports back with the same text, suggestions and comments', async 
     views: ['settled', 'proposed'].map((view) =>
       text('Ebb', view)
         .split('\n\n')
-        .map((each) => each.replace(/^#+ |^> ?|^- /gm, '').replace(/\s+/g, ' ')),
+        .map((each) => each.replace(/^#+ /, '# ').replace(/\s+/g, ' ')),
     ),
     threads: threads
       .map(([, passage, ...rest]) => [...rest, passage?.replace(/\s/g, '') || undefined])

@@ -1,12 +1,17 @@
-import { limits, newId } from '@inkwarden/protocol'
-import type { BlockJson, BlockStyle, InlineJson, MarkJson, Suggestion } from '@inkwarden/protocol/document'
+import { newId } from '@inkwarden/protocol'
+import type {
+  BlockJson,
+  BlockSuggestion,
+  InlineJson,
+  MarkJson,
+  Suggestion,
+} from '@inkwarden/protocol/document'
 import { same, suggestionNames } from '../../text/flow.js'
-import { headingStyle } from '../../text/markdown-read.js'
 import { suggestionId } from '../../text/suggestions.js'
 import { isEdge } from '../comment-edges.js'
 import { isOrnament } from '../import-text.js'
 import { wordsOf } from '../sections.js'
-import type { Paragraph, Piece, Tracked } from './read-body.js'
+import { lookOf, type Paragraph, type Piece, type Tracked } from './read-body.js'
 
 /** A paragraph as a block, with what its style says about its place in the book. */
 export interface WordBlock extends Pick<Paragraph, 'level' | 'purpose' | 'centred' | 'opensPage'> {
@@ -49,9 +54,13 @@ class Suggester {
     return { ...inline, marks: [...(inline.marks ?? []), ...marks] }
   }
 
+  restyle(change: NonNullable<Paragraph['restyled']>): BlockSuggestion {
+    return { id: suggestionId(this.#op, this.#count++), ...change }
+  }
+
   #mark(type: 'insertion' | 'deletion', author: string): MarkJson {
-    const by = author.slice(0, limits.title)
-    if (!this.#open.has(author)) this.#open.set(author, { id: suggestionId(this.#op, this.#count++), by })
+    if (!this.#open.has(author))
+      this.#open.set(author, { id: suggestionId(this.#op, this.#count++), by: author })
     return { type, attrs: { ...this.#open.get(author) } }
   }
 }
@@ -101,12 +110,6 @@ function withMarker(paragraph: Paragraph): Paragraph {
   return { ...paragraph, list: undefined, pieces: joined([{ inline: { type: 'text', text } }, ...pieces]) }
 }
 
-function styleOf({ level, list, purpose }: Paragraph): { style: BlockStyle; indent: number } {
-  if (level) return { style: headingStyle(level), indent: 0 }
-  if (list) return { style: list.isBullet ? 'bullet' : 'number', indent: list.depth }
-  return { style: purpose === 'quote' ? 'quote' : 'body', indent: 0 }
-}
-
 /**
  * Word tracks the end of a paragraph, and a note tracks the start of a block. So a tracked end splits or joins at
  * the next block, unless its whole paragraph is tracked with it.
@@ -142,8 +145,9 @@ export function blocksOf(paragraphs: readonly Paragraph[]): WordBlock[] {
       for (const { inline } of pieces) if (isEdge(inline)) edges.push(inline)
       return { ...facts, block: { type: isBreak ? 'sceneBreak' : 'paragraph', attrs: tracking } }
     }
+    if (paragraph.restyled) tracking.insertion ??= suggester.restyle(paragraph.restyled)
     const content = edges.splice(0).concat(pieces.map((piece) => suggester.inline(piece)))
-    const block: BlockJson = { type: 'paragraph', attrs: { ...styleOf(paragraph), ...tracking }, content }
+    const block: BlockJson = { type: 'paragraph', attrs: { ...lookOf(paragraph), ...tracking }, content }
     const heads = purpose !== 'contents' && level !== undefined && wordsOf(block).length <= longestHeading
     return { ...facts, block, level: heads ? level : undefined }
   })

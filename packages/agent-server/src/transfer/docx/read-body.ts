@@ -1,8 +1,11 @@
-import { importLimits } from '@inkwarden/protocol'
-import { isWebAddress, type InlineJson, type MarkJson } from '@inkwarden/protocol/document'
+import { importLimits, limits } from '@inkwarden/protocol'
+import { isWebAddress, type BlockStyle, type InlineJson, type MarkJson } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
+import { same } from '../../text/flow.js'
+import { headingStyle } from '../../text/markdown-read.js'
 import { commentEdge } from '../comment-edges.js'
 import { checkTextSize, tooLarge } from '../refusals.js'
+import { oneLine } from '../sections.js'
 import { childOf, valueOf, within, type Element, type Part } from './parts.js'
 import type { Marker, Numbering } from './read-numbering.js'
 import type { ParagraphFormat, Styles } from './read-styles.js'
@@ -22,6 +25,8 @@ export interface Paragraph extends Omit<ParagraphFormat, 'list' | 'inherited' | 
   list?: Marker & { depth: number }
   /** Word tracks the mark that ends a paragraph. */
   end: Tracked
+  /** A tracked change to its style. */
+  restyled?: { by: string; was: BlockLook }
   opensPage?: boolean
   /** It holds a horizontal line. */
   ruled?: boolean
@@ -57,11 +62,29 @@ const changes: Record<string, keyof Tracked> = {
   moveFrom: 'deletion',
 }
 
+export const authorOf = ({ attributes: { author = '' } }: Element): string =>
+  oneLine(author.slice(0, limits.title)) || 'Unknown author'
+
 function trackedIn(elements: readonly Element[] = []): Tracked {
   const tracked: Tracked = {}
-  for (const { name, attributes } of elements)
-    if (Object.hasOwn(changes, name)) tracked[changes[name]!] = attributes.author?.trim() || 'Unknown author'
+  for (const element of elements)
+    if (Object.hasOwn(changes, element.name)) tracked[changes[element.name]!] = authorOf(element)
   return tracked
+}
+
+export interface BlockLook {
+  style: BlockStyle
+  indent: number
+}
+
+export function lookOf({
+  level,
+  list,
+  purpose,
+}: Pick<Paragraph, 'level' | 'purpose'> & { list?: { isBullet: boolean; depth: number } }): BlockLook {
+  if (level) return { style: headingStyle(level), indent: 0 }
+  if (list) return { style: list.isBullet ? 'bullet' : 'number', indent: list.depth }
+  return { style: purpose === 'quote' ? 'quote' : 'body', indent: 0 }
 }
 
 /** The paragraphs under an element, in reading order. An element that it does not know is searched for text. */
@@ -211,7 +234,8 @@ class BodyReader {
       apart: context.apart,
     }
     if (context.inContents) paragraph.purpose = 'contents'
-    if (childOf(properties, 'pPrChange')) this.document.count('formatChange')
+    const change = childOf(properties, 'pPrChange')
+    if (change) this.#restyle(paragraph, change)
     if (this.paragraphs.push(paragraph) > importLimits.lines)
       throw tooLarge(`${name} has over ${importLimits.lines} paragraphs.`)
     if (breaksPage) this.#freshPage = true
@@ -220,6 +244,14 @@ class BodyReader {
     this.inside(element, { ...context, marks: [] })
     this.#open = outer
     if (childOf(properties, 'sectPr')) this.#freshPage = true
+  }
+
+  #restyle(paragraph: Paragraph, change: Element): void {
+    const { styles, numbering } = this.document
+    const { list, ...format } = styles.paragraph(childOf(change, 'pPr'))
+    const was = lookOf({ ...format, list: list && { ...list, isBullet: numbering.isBullet(list) } })
+    if (same(was, lookOf(paragraph))) this.document.count('formatChange')
+    else paragraph.restyled = { by: authorOf(change), was }
   }
 
   #drawing(element: Element, context: Context): void {

@@ -72,6 +72,10 @@ export class Numbering {
     }
   }
 
+  isBullet({ id, depth }: { id: string; depth: number }): boolean {
+    return valueOf(this.#lists.get(id)?.levels[depth], 'numFmt') === 'bullet'
+  }
+
   /** The marker of the next paragraph in a list. */
   next({ id, depth }: { id: string; depth: number }): Marker | undefined {
     const list = this.#lists.get(id)
@@ -90,8 +94,6 @@ export class Numbering {
         ? ''
         : spell(counts[at] ?? startOf(at), format, /chapter|part|book/i.test(pattern))
     })
-    return label.trim()
-      ? { isBullet: valueOf(levels[depth], 'numFmt') === 'bullet', label: label.trim() }
-      : undefined
+    return label.trim() ? { isBullet: this.isBullet({ id, depth }), label: label.trim() } : undefined
   }
 }

@@ -9,7 +9,14 @@ import { oneLine } from '../sections.js'
 import type { Zip } from '../zip.js'
 import { childOf, childrenOf, isOn, Part, within } from './parts.js'
 import { blocksOf, joined, type WordBlock } from './read-blocks.js'
-import { readBody, type Feature, type Paragraph, type Piece, type Surroundings } from './read-body.js'
+import {
+  authorOf,
+  readBody,
+  type Feature,
+  type Paragraph,
+  type Piece,
+  type Surroundings,
+} from './read-body.js'
 import { Numbering } from './read-numbering.js'
 import { Styles } from './read-styles.js'
 
@@ -68,7 +75,7 @@ async function readComments(main: Part, document: Surroundings): Promise<Importe
   )
   const keys = new Map<string | undefined, string>()
   const read = childrenOf(part.root, 'comment').map((comment) => {
-    const { id, author = '', date = '' } = comment.attributes
+    const { id, date = '' } = comment.attributes
     const paragraphIds = within(comment, 'p').flatMap(({ attributes }) => attributes.paraId ?? [])
     const key = document.commentKey(id)
     for (const each of paragraphIds) keys.set(each, key)
@@ -78,7 +85,7 @@ async function readComments(main: Part, document: Surroundings): Promise<Importe
       key,
       parent: state?.paraIdParent,
       text: textOf(readBody(comment, part, document)),
-      author: oneLine(author.slice(0, limits.title)) || 'Unknown author',
+      author: authorOf(comment),
       createdAt: new Date(Number.isNaN(time) ? Date.now() : time).toISOString(),
       resolved: isOn(state?.done ?? '0'),
     }
