@@ -71,7 +71,9 @@ export async function reverseCards(
   for (const [turn, entry] of entries.entries()) {
     const effects = entry.effects as Effect[]
     const objected = effects
-      .flatMap((effect) => (effect.kind === 'move' ? [effect, { ...effect, id: effect.source }] : effect))
+      .flatMap((effect): Effect[] =>
+        effect.kind === 'move' ? [effect, { ...effect, id: effect.source }] : [effect],
+      )
       .map((effect) => objection(entry.action as Action, effect))
       .find(Boolean)
     const reversal = objected ? { left: [objected] } : await reverse(draft, effects, newEntryId())

@@ -115,3 +115,20 @@ test('a paragraph changed on both sides waits for a choice, which lapses if main
   t.equal(markdown(main), 'One ship.\n\nTwo lamps.\n\nFour lamps.')
   t.end()
 })
+
+test('a merge shows a held-back paragraph only if that is what someone did on the branch', (t) => {
+  const reveal = (doc, value) =>
+    new Person(doc).change((transform) => transform.setNodeAttribute(0, 'reveal', value))
+  const merged = (sides) => {
+    mergeChoosing('branch', sides)
+    return readBlocks(sides.main, 'settled')[0].attrs.reveal
+  }
+  const hiddenOnMain = forked('Tom did it.')
+  reveal(hiddenOnMain.main, 'never')
+  editText(hiddenOnMain.branch, [{ find: 'Tom', replace: 'Ann' }], direct())
+  t.equal(merged(hiddenOnMain), 'never')
+  const shownOnBranch = forked(readBlocks(hiddenOnMain.main, 'settled'))
+  reveal(shownOnBranch.branch, null)
+  t.equal(merged(shownOnBranch), undefined)
+  t.end()
+})
