@@ -100,8 +100,27 @@ test('/ continues on a model that the browser calls; Stop keeps what has come, a
   await keys(ada, '{Mod+j}{Enter}')
   await button(panel, 'Suggest').click()
   await becomes(t, async () => (await note.stored('proposed')).endsWith('she said. It rained.'), true)
+  await panel.waitFor({ state: 'detached' })
+  await prose(ada).locator('ins').waitFor()
   const before = await paragraphs(ada)
   await keys(ada, '{Mod+j}{Enter}')
   await button(panel, 'Discard').click()
   t.deepEqual(await paragraphs(ada), before)
+})
+
+test('with AI off, the editor has no trace of it', async (t) => {
+  await desk.note('Nobody was waiting.', ada)
+  const { sql, bus } = desk.server.database
+  const { projectId } = story
+  await sql.updateTable('projects').set({ aiEnabled: false }).where('id', '=', projectId).execute()
+  await bus.publish(sql, { type: 'access', projectId })
+  await button(ada, 'Write with AI').waitFor({ state: 'detached' })
+  await place(ada, 'waiting.')
+  await keys(ada, ' /')
+  t.equal(await ada.getByRole('option').first().locator('.label').textContent(), 'Scene break')
+  await keys(ada, '{Escape}{Mod+j}')
+  await button(ada, 'More writing tools').click()
+  t.doesNotMatch(await ada.getByRole('menu').textContent(), /\bAI\b/)
+  t.equal(await panel.count(), 0)
+  await keys(ada, '{Escape}')
 })

@@ -47,5 +47,5 @@ export const editorShortcuts: (Shortcut & { keys: string })[] = [
   { label: 'Link to a note', keys: '[[' },
   { label: 'Follow the link at the cursor', keys: 'Alt+Enter' },
   { label: 'Follow it in a tab', keys: 'Mod+Enter' },
-  { label: 'Follow it in a split', keys: 'Mod+Shift+Hnter' },
+  { label: 'Follow it in a split', keys: 'Mod+Alt+Enter' },
 ]

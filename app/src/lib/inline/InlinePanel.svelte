@@ -40,7 +40,7 @@
     return comeIntoView()
   })
 
-  onDestroy(() => inline.stop())
+  onDestroy(() => inline.dismiss())
 
   function close(): void {
     page.editor.view.focus()

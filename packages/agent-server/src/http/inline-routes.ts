@@ -16,8 +16,8 @@ export function inlineRoutes(services: Services): Router {
   route(
     router,
     'POST /api/projects/:project/notes/:note/inline',
-    async ({ userId, params, body, response }) => {
-      const place = { userId, projectId: params.project, noteId: params.note }
+    async ({ userId, address, params, body, response }) => {
+      const place = { userId, ...address, noteId: params.note }
       await inline.write(place, parse(InlineRequest, body), whileOpen(response), (event) => {
         if (!response.headersSent) response.writeHead(200, streamHeaders)
         response.write(`data: ${JSON.stringify(event)}\n\n`)
@@ -26,8 +26,8 @@ export function inlineRoutes(services: Services): Router {
     },
   )
 
-  route(router, 'POST /api/projects/:project/notes/:note/inline/draft', ({ userId, params, body }) =>
-    inline.draft({ userId, projectId: params.project, noteId: params.note }, parse(InlineAnswer, body)),
+  route(router, 'POST /api/projects/:project/notes/:note/inline/draft', ({ userId, address, params, body }) =>
+    inline.draft({ userId, ...address, noteId: params.note }, parse(InlineAnswer, body)),
   )
   return router
 }

@@ -126,4 +126,19 @@
     font-variant-numeric: tabular-nums;
     text-align: center;
   }
+
+  @container (width < 28rem) {
+    input {
+      flex-basis: 3rem;
+    }
+
+    .line + .line input {
+      flex-basis: 100%;
+    }
+
+    .tally {
+      width: auto;
+      padding-inline: var(--space-1);
+    }
+  }
 </style>
