@@ -8,6 +8,7 @@ import { bowsOf, curveBetween } from '../../app/src/lib/views/graph/curves.ts'
 import { outlineRows } from '../../app/src/lib/views/outline/rows.ts'
 import { plotRows, rangeOf } from '../../app/src/lib/views/plot/threads.ts'
 import { layOut, tangles } from '../../app/src/lib/views/relationships/layout.ts'
+import { coreOf, webOf } from '../../app/src/lib/views/relationships/web.ts'
 import { arcsOf, stretchesOf } from '../../app/src/lib/views/setups/arcs.ts'
 import { Axis, pack } from '../../app/src/lib/views/timeline/axis.ts'
 import { timelineOf } from '../../app/src/lib/views/timeline/moments.ts'
@@ -138,6 +139,21 @@ test('the outline adds up words and targets, and setups find their scenes', (t) 
   )
   t.deepEqual(titles(stretchesOf(story, 4)), ['Dawn', 'Noon', 'Flashback', 'Later'])
   t.deepEqual(titles(stretchesOf(story, 3)), ['One', 'Two'])
+  t.end()
+})
+
+test('a crowded map keeps its main and best-connected characters', (t) => {
+  const cast = ['Loner', 'Aunt', 'Hub', 'Maid'].map((name) => ['character', name])
+  const story = storyOf(
+    [...cast, ['character', 'Hero', { tier: 'main' }]],
+    ['Aunt', 'Maid'].map((to) => ({ type: 'relationship', from: 'Hub', to, label: 'kin' })),
+  )
+  const { notes, ties } = coreOf(webOf(story, { factions: true }), 3)
+  t.deepEqual(titles(notes), ['Aunt', 'Hub', 'Hero'])
+  t.deepEqual(
+    ties.map(({ name }) => name),
+    ['Hub and Aunt: kin'],
+  )
   t.end()
 })
 

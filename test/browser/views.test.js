@@ -1,21 +1,25 @@
 import { newId } from '@inkwarden/protocol'
 import test from 'tape'
+import { more, place } from '../support/editor.js'
 import { becomes, button, field, openStage, row, seed } from '../support/room.js'
 import { checkScreen } from '../support/screen.js'
 
 const stage = await openStage()
 
-const project = await stage.project([
-  seed('chapter', 'Low Water', {
-    children: [
-      seed('scene', 'Arrival', { text: 'The ferry came in late.', date: '3 March 1889 09:00' }),
-      seed('scene', 'Breakfast'),
-    ],
-  }),
-  seed('chapter', 'High Water', { date: 'some Tuesday' }),
-  seed('character', 'Mara', { born: '1860', aliases: ['the keeper'] }),
-  seed('canvas', 'Ideas'),
-])
+const project = await stage.project(
+  [
+    seed('chapter', 'Low Water', {
+      children: [
+        seed('scene', 'Arrival', { text: 'The ferry came in late.', date: '3 March 1889 09:00' }),
+        seed('scene', 'Breakfast'),
+      ],
+    }),
+    seed('chapter', 'High Water', { date: 'some Tuesday' }),
+    seed('character', 'Mara', { born: '1860', aliases: ['the keeper'] }),
+    seed('canvas', 'Ideas'),
+  ],
+  { origin: 'import', trusted: false },
+)
 const { ids } = project
 const records = async (type) =>
   (await project.owner.api('GET /api/projects/:project', { params: project.params })).records.filter(
@@ -99,6 +103,15 @@ test('details: typed fields, pickers, canon and relationships', async (t) => {
   await field(page, 'Setting').focus()
   await field(page, 'Setting').selectOption('not set')
   await becomes(t, stored('Arrival', 'location', 'setting'), [null, null], 'fields can be emptied')
+
+  await row(page, 'Low Water').click()
+  await button(page, 'Vouch for all inside').click()
+  await becomes(t, stored('Breakfast', 'trusted'), [true])
+  await row(page, 'High Water').click()
+  await button(page, 'Whole project…').click()
+  t.deepEqual(await stored('Mara', 'trusted')(), [false])
+  await submit('Vouch for everything')
+  t.deepEqual(await stored('Mara', 'trusted')(), [true])
 
   await row(page, 'The Quay').click()
   await field(page, 'Part of').waitFor()
@@ -197,11 +210,22 @@ test('timeline: events, and what is not on it', async (t) => {
   await button(page, 'High Water, 5 March 1889').waitFor()
 })
 
-test('setups: paying one off closes it', async (t) => {
-  await create('setup', { name: 'The bell', plantedIn: ids.Arrival })
+test('setups: planted at a paragraph, and closed by a payoff', async (t) => {
+  await row(page, 'Arrival').click()
+  await shown.getByText('The ferry came in late.').waitFor()
+  await place(page, 'The ferry', { select: true })
+  await more(page, 'Plant a setup here')
+  await submit('Add')
+  await more(page, 'Anchor an event here')
+  await pick(field(dialog, 'Event'), 'The gale')
+  await submit('Save')
+  const [[plantedIn, plantedBlock]] = await values('setup', 'plantedIn', 'plantedBlock')()
+  t.ok(plantedIn === ids.Arrival && plantedBlock)
+  t.deepEqual(await values('event', 'note', 'block')(), [[plantedIn, plantedBlock]])
+
   await openView('Setups')
   await shown.getByText('Open for 3 scenes').waitFor()
-  await button(page, 'The bell').click()
+  await button(page, 'The ferry').click()
   await field(dialog, 'Paid off in').fill('Nowhere')
   await field(dialog, 'Name').press('Enter')
   t.equal(
@@ -249,14 +273,14 @@ test('canvas: by pointer and by keyboard, until it is locked', async (t) => {
   await field(dialog, 'Label').fill('haunts')
   await submit('Save')
 
-  const place = async () =>
+  const spot = async () =>
     (await records('canvasCard')).filter(({ note }) => note).map(({ x, y }) => [x, y])[0]
-  const [x, y] = await place()
+  const [x, y] = await spot()
   await piece('Mara').press('Enter')
   for (const key of ['Shift+ArrowRight', 'Shift+ArrowRight', 'ArrowDown']) await page.keyboard.press(key)
-  await becomes(t, place, [x + 40, y + 5], 'moved by keyboard')
+  await becomes(t, spot, [x + 40, y + 5], 'moved by keyboard')
   await piece('Mara').dragTo(shown.getByRole('application'), { targetPosition: { x: 150, y: 100 }, steps: 3 })
-  await becomes(t, async () => (await place())[0] < x, true, 'moved by dragging')
+  await becomes(t, async () => (await spot())[0] < x, true, 'moved by dragging')
   await checkScreen(t, page, 'canvas', '[aria-label=Canvas]')
 
   await piece('Mara').press('Delete')

@@ -9,6 +9,7 @@
     durationReading,
     numberReading,
     readWhole,
+    showWhole,
     type Reading,
   } from '../views/fields/readings'
   import ReferencePicker from '../views/fields/ReferencePicker.svelte'
@@ -31,7 +32,8 @@
   const editable = $derived(project.may('note.update', note.id))
   const { input, placeholder: usual } = $derived(noteControls[field])
   const placeholder = $derived(given ?? (editable ? usual : undefined))
-  const value = $derived(note[field]?.toString())
+  const stored = $derived(note[field])
+  const value = $derived(typeof stored === 'number' ? showWhole(stored) : stored)
   const unset = 'not set'
 
   function set(next: string | undefined): Promise<boolean> {

@@ -39,6 +39,11 @@ export function readWhole(text: string): number | undefined {
   return /^(\d+|\d{1,3}([,.\s]\d{3})+)$/.test(text) ? Number(text.replace(/\D/g, '')) : undefined
 }
 
+/** With the locale's separators, where `readWhole` reads them back. */
+export function showWhole(value: number): string {
+  return readWhole(figure(value)) === value ? figure(value) : String(value)
+}
+
 export function numberReading(field: 'age' | 'targetWords', text: string): Reading | undefined {
   const schema = StoryFields.shape[field].unwrap()
   if (schema.safeParse(readWhole(text)).success) return undefined

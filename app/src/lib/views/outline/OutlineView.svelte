@@ -45,7 +45,7 @@
       <th scope="col" style:width="14.5%">Viewpoint</th>
       <th scope="col" style:width="15%">Place</th>
       <th scope="col" style:width="13.5%">Date</th>
-      <th scope="col" style:width="10%">Words</th>
+      <th scope="col" style:width="10%">Words / target</th>
     {/snippet}
     {#snippet cells(row, near)}
       <OutlineCells

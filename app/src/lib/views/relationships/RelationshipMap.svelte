@@ -9,6 +9,7 @@
   import { Preference } from '../../preference.svelte'
   import { getProject } from '../../project/project.svelte'
   import { Button, Dialog, IconButton, type MenuGroups } from '../../ui'
+  import { figure } from '../../wording'
   import NotePicker from '../fields/NotePicker.svelte'
   import RecordDialog from '../fields/RecordDialog.svelte'
   import type { Point } from '../graph/board'
@@ -18,7 +19,7 @@
   import Vacant from '../Vacant.svelte'
   import ViewBar from '../ViewBar.svelte'
   import { layOut } from './layout'
-  import { webOf } from './web'
+  import { coreOf, webOf } from './web'
 
   const project = getProject()
   const actions = getNoteActions()
@@ -28,17 +29,22 @@
   let factions = $state(true)
   let editing: { record?: { id: string }; preset?: Changes } | undefined = $state.raw()
   let joining: string | undefined = $state()
+  /** More than this many names cannot be read at once. */
+  const mostLegible = 40
+  let everyone = $state(false)
   let tidyings = $state(0)
 
   /** How this person has arranged the whole map. It is no part of the story. */
   const arranged = new Preference<Record<string, Point>>(`map:${project.id}`, {})
   const focus = $derived(lens.story.findNote(chosen)?.id)
-  const web = $derived(webOf(lens.story, { focus, factions }))
+  const whole = $derived(webOf(lens.story, { focus, factions }))
+  const crowded = $derived(!focus && whole.notes.length > mostLegible)
+  const web = $derived(crowded && !everyone ? coreOf(whole, mostLegible) : whole)
   const member = $derived(lens.story.findNote(joining))
 
   /** Where the notes of this arrangement have been drawn, so that none moves when another arrives. */
   let drawn = { scene: '', places: new Map<string, Point>() }
-  const scene = $derived(`${focus} ${tidyings}`)
+  const scene = $derived(`${focus} ${everyone} ${tidyings}`)
   let moves = $state(0)
 
   const pieces = $derived.by(() => {
@@ -87,7 +93,7 @@
       [
         { label: 'Open', onselect: () => project.open(id, { where: 'tab' }) },
         id === focus
-          ? { label: 'Show everyone', onselect: () => (chosen = undefined) }
+          ? { label: 'Leave the focus', onselect: () => (chosen = undefined) }
           : { label: 'Focus', onselect: () => (chosen = id) },
       ],
       [
@@ -146,6 +152,14 @@
       {/snippet}
     </Board>
   {/key}
+  {#if crowded}
+    <p class="crowd row hint">
+      {everyone
+        ? `All ${figure(whole.notes.length)} are shown.`
+        : `The ${mostLegible} most central of ${figure(whole.notes.length)}. Focus on anyone to see all their ties.`}
+      <Button size="sm" onclick={() => (everyone = !everyone)}>{everyone ? 'Show fewer' : 'Show all'}</Button>
+    </p>
+  {/if}
 {:else}
   <Vacant icon={Waypoints} title="Nobody to map yet">
     {editable
@@ -168,6 +182,13 @@
   label {
     gap: var(--space-1);
     color: var(--ink-soft);
+  }
+
+  .crowd {
+    justify-content: space-between;
+    padding: var(--space-2) var(--space-4);
+    border-top: 1px solid var(--line);
+    background: var(--panel);
   }
 
   .dashes {

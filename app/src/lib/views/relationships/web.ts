@@ -7,6 +7,22 @@ export interface Web {
   ties: Tie[]
 }
 
+/** The `most` notes of a web that matter most, with the ties among them: main characters, then the best connected. */
+export function coreOf({ notes, ties }: Web, most: number): Web {
+  const weights = new Map(notes.map(({ id, tier }) => [id, tier === 'main' ? ties.length : 0]))
+  for (const id of ties.flatMap(({ from, to }) => [from, to])) weights.set(id, (weights.get(id) ?? 0) + 1)
+  const kept = new Set(
+    [...weights]
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, most)
+      .map(([id]) => id),
+  )
+  return {
+    notes: notes.filter(({ id }) => kept.has(id)),
+    ties: ties.filter(({ from, to }) => kept.has(from) && kept.has(to)),
+  }
+}
+
 /** The characters, the factions and every note in a relationship. With a focus: that note and its neighbours. */
 export function webOf(story: Story, { focus, factions }: { focus?: string; factions: boolean }): Web {
   const title = (id: string): string => story.note(id).title

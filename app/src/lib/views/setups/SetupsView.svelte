@@ -49,7 +49,7 @@
       <div class="head" aria-hidden="true">
         <div class="axis" bind:clientWidth={axisWidth}>
           {#each stretches as { title, scenes }, index (index)}
-            <span class="truncate" style:flex={scenes} {title}>{title}</span>
+            <p style:flex={scenes} {title}><span>{title}</span></p>
           {/each}
         </div>
       </div>
@@ -102,9 +102,18 @@
     font-size: var(--text-xs);
   }
 
-  span {
+  p {
+    min-width: 0;
     box-shadow: inset 1px 0 var(--line-strong);
-    line-height: 1.75rem;
-    text-indent: 0.375rem;
+  }
+
+  span {
+    display: -webkit-box;
+    margin: 0 2px var(--space-1) 0.375rem;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+    line-height: 1.3;
   }
 </style>

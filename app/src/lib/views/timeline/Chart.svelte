@@ -78,7 +78,7 @@
                 onclick={() => onchoose(moment.subject)}
               >
                 <span class="bar" style:width="{length + 5}px"></span>
-                <span class="label truncate">{moment.label}</span>
+                <span class={['label truncate', { long: length >= width }]}>{moment.label}</span>
               </button>
             </li>
           {/each}
@@ -216,9 +216,12 @@
   }
 
   /* It stays in view for as long as its bar does. */
-  .label {
+  .long {
     position: sticky;
     left: var(--space-1);
+  }
+
+  .label {
     display: block;
     width: fit-content;
     max-width: 100%;
