@@ -12,6 +12,7 @@ import type { TextHead } from '../text/log.js'
 import { toMarkdown } from '../text/markdown.js'
 import { untrustedOperations } from './exposure.js'
 import { revealedBlocks, viewAsOf, type Horizon } from './horizon.js'
+import { linksOf } from './links.js'
 
 type Markdowns = { settled?: string; proposed?: string }
 
@@ -117,11 +118,14 @@ export class Reading {
       return known?.head === this.view.heads.get(note.id) ? known?.searchable : undefined
     }
     const found = new Map(notes.map((note) => [note, cached(note)]))
-    for await (const { note, blocks } of this.blocksOf(
-      notes.filter((note) => !found.get(note)),
-      'proposed',
-    )) {
-      const made = searchable({ ...note, text: plainText(blocks) })
+    const stale = notes.filter((note) => !found.get(note))
+    const { texts } = await linksOf(
+      this,
+      stale.map(({ id }) => id),
+    )
+    for (const note of stale) {
+      const lines = texts.get(note.id)?.paragraphs.map(({ text }) => text) ?? []
+      const made = searchable({ ...note, text: lines.join('\n') })
       searchables.set(note, { head: this.view.heads.get(note.id), searchable: made })
       found.set(note, made)
     }
