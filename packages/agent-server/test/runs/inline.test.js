@@ -196,7 +196,8 @@ test('a model’s remarks are dropped, and fiction that looks like them is kept'
     ['“Leave.”', { ...reworked, passage: '“Go home.”' }],
     ['Night fell.\n\nI kept walking.', continued],
     ['Here was the passage to the cellar.\n\nShe went down.', continued],
-    ['I have a text from her.\n\nIt says nothing.', continued],
+    ['I have a text from her: come home.', continued],
+    ['Okay, the text said: come home.', continued],
     ['Here is the passage that leads down.\n\nI take it.', continued],
   ]) {
     t.equal(withoutRemarks(answer, asked), answer)

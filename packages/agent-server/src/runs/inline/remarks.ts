@@ -9,7 +9,7 @@ import { unmarked } from '@inkwarden/protocol/run'
 const aboutTheText =
   /rewrit|revis|shorten|shorter|expand|continu|version|passage|paragraph|\btone\b|\btext|réécri|reescri|versión|versão|pasaje|fassung|fortsetzung|riscri|вариант|верси|текст|продолжени|改写|重写|续写|版本|段落|書き直|続き/iu
 const opening =
-  /^[\s#*_]*(?:(?:sure|certainly|of course|absolutely|okay|ok)\b|here(?:['’]s| is| are)\b|below is\b|i(?:['’]ve| have) |voici|hier ist|aquí|aqui|ecco|вот|以下|这是|好的)/iu
+  /^[\s#*_]*(?:(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok)[!,.] )?(?:here(?:['’]s| is| are)\b|below is\b|i(?:['’]ve| have) (?:rewritten|revised|shortened|expanded)|voici|hier ist|aquí|aqui|ecco|вот|以下|这是|好的)/iu
 const label =
   /^[\s#*_]*(?:the )?(?:(?:rewritten|revised|shortened|expanded|new|continued) (?:passage|text|version|paragraph)|rewrite|continuation)[\s*_]*(?::[\s*_]*|\n)/i
 const assent = /^(?:sure|certainly|of course|absolutely)(?: thing)?[!.]\s*\n/i
