@@ -17,6 +17,7 @@ const project = await stage.project(
     seed('chapter', 'High Water', { date: 'some Tuesday' }),
     seed('character', 'Mara', { born: '1860', aliases: ['the keeper'] }),
     seed('canvas', 'Ideas'),
+    seed('timeline', 'The war'),
   ],
   { origin: 'import', trusted: false },
 )
@@ -283,13 +284,37 @@ test('canvas: by pointer and by keyboard, until it is locked', async (t) => {
   await becomes(t, async () => (await spot())[0] < x, true, 'moved by dragging')
   await checkScreen(t, page, 'canvas', '[aria-label=Canvas]')
 
+  await button(page, 'Actions for Mara').press('Enter')
+  await page.getByRole('menuitem', { name: 'Draw an arrow…' }).press('Enter')
+  await field(dialog, 'To').press('ArrowDown')
+  await page.getByRole('listbox').waitFor()
+  await page.keyboard.press('Escape')
+  await page.getByRole('listbox').waitFor({ state: 'detached' })
+  await field(dialog, 'To').fill('a wreck')
+  await page.keyboard.press('Tab')
+  await page.keyboard.press('Enter')
+  await dialog.waitFor({ state: 'detached' })
+
   await piece('Mara').press('Delete')
-  await page.getByText('This affects 1 arrow.').locator('../..').getByRole('button', { name: 'Undo' }).click()
+  await page
+    .getByText('This affects 2 arrows.')
+    .locator('../..')
+    .getByRole('button', { name: 'Undo' })
+    .click()
   await button(page, 'Arrow from A wreck to Mara: haunts').waitFor()
 
   await project.send({ type: 'note.lock', note: ids.Ideas, locked: true })
   await shown.getByText('This canvas is read-only.').waitFor()
   t.notOk(await field(page, 'Card text').isEditable())
+})
+
+test('a timeline note keeps its own events', async (t) => {
+  await row(page, 'The war').click()
+  await button(page, 'Add event').click()
+  await field(dialog, 'Title').fill('The siege')
+  await field(dialog, 'Start').fill('1870')
+  await submit('Add')
+  t.deepEqual(await shown.getByRole('listitem').allInnerTexts(), ['The siege'])
 })
 
 test('a horizon hides what a later release reveals', async (t) => {

@@ -1,13 +1,12 @@
 <script lang="ts">
   import type { Note } from '@inkwarden/protocol'
   import { getProject } from '../project/project.svelte'
-  import { Button, Dialog, ErrorNotice, Notice, Task } from '../ui'
+  import { Button, Confirm, Notice } from '../ui'
   import { reported } from '../views/records'
   import { count } from '../wording'
 
   let { note }: { note: Note } = $props()
   const project = getProject()
-  const task = new Task()
   const imported = $derived(note.origin === 'import')
   const editable = $derived(project.may('note.vouch', note.id))
   const unvouched = (parent: string | null) =>
@@ -54,23 +53,17 @@
 {/if}
 
 {#if confirming}
-  <Dialog title="Vouch for the whole project?" onclose={() => (confirming = false)}>
+  <Confirm
+    title="Vouch for the whole project?"
+    action="Vouch for everything"
+    onconfirm={() => vouch(null)}
+    onclose={() => (confirming = false)}
+  >
     <p>
       This covers {count(everywhere, 'note')}, research included, and every comment and record. Vouch only for
       what you wrote or have read.
     </p>
-    <ErrorNotice error={task.error} />
-    {#snippet actions()}
-      <Button variant="ghost" onclick={() => (confirming = false)}>Cancel</Button>
-      <Button
-        variant="primary"
-        busy={task.busy}
-        onclick={async () => (confirming = !(await task.run(() => vouch(null))))}
-      >
-        Vouch for everything
-      </Button>
-    {/snippet}
-  </Dialog>
+  </Confirm>
 {/if}
 
 <style>

@@ -30,7 +30,7 @@
   let editing: { record?: { id: string }; preset?: Changes } | undefined = $state.raw()
   let joining: string | undefined = $state()
   /** More than this many names cannot be read at once. */
-  const mostLegible = 40
+  const mostLegible = 24
   let everyone = $state(false)
   let tidyings = $state(0)
 
