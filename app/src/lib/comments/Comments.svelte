@@ -70,7 +70,7 @@
         {#if mayComment && !comments.draft}{@render start()}{/if}
       </div>
       {#if comments.draft && mayComment}
-        {@const { anchor } = comments.draft}
+        {const anchor = $derived(comments.draft?.anchor)}
         <div class="stack draft">
           {#if anchor}<Quote text={anchor.quote} />{:else}<p class="hint">On the whole note</p>{/if}
           <CommentBox

@@ -33,6 +33,7 @@
 
   function show(): void {
     comments.current = id
+    project.panes.closeDrawer()
     if (place) page?.select(place)
   }
 

@@ -43,9 +43,9 @@
 {/if}
 <ul class="plain-list" aria-label="Notes">
   {#each preview.notes.slice(0, shown) as { noteId, count, passages, locked } (noteId)}
-    {@const note = project.story.findNote(noteId)}
-    {@const parent = project.story.findNote(note?.parent)}
-    {@const changes = !locked && !except.has(noteId)}
+    {const note = $derived(project.story.findNote(noteId))}
+    {const parent = $derived(project.story.findNote(note?.parent))}
+    {const changes = $derived(!locked && !except.has(noteId))}
     <li class="place">
       <label class="row">
         <input
@@ -99,7 +99,7 @@
   }
 
   .inside {
-    --gap: var(--space-1);
+    --gap: var(--space-2);
     margin-top: var(--space-1);
     padding-inline-start: var(--space-5);
     overflow-wrap: anywhere;

@@ -126,7 +126,7 @@
   }
 
   .extent {
-    flex: 1 1 8rem;
+    flex: 1 1 0;
   }
 
   input[type='checkbox'] {
