@@ -81,7 +81,6 @@
     display: flex;
     gap: 2px;
     overflow-x: auto;
-    scrollbar-width: none;
   }
 
   button {
@@ -97,16 +96,12 @@
   }
 
   .closable button {
-    min-width: 6.5rem;
+    min-width: 5.5rem;
     padding-right: var(--space-1);
   }
 
   .closable button:is(:hover, [aria-selected='true']) {
     background: var(--hover);
-  }
-
-  .closable button[aria-selected='true'] {
-    flex-shrink: 0.2;
   }
 
   .closable button.focused {

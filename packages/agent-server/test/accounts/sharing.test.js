@@ -6,7 +6,6 @@ import { apiClient, cookiesFrom, failure, post, testServer } from '../support/se
 
 const server = await testServer()
 const { sql } = server.database
-const { accounts } = server.services
 test.onFinish(() => server.close())
 
 const createProject = async (owner) => {
