@@ -10,6 +10,8 @@ import { Calls } from './runs/calls.js'
 import { Chats } from './runs/chats.js'
 import { ConnectionCalls } from './runs/connection-calls.js'
 import { ConnectionInbox } from './runs/connection-inbox.js'
+import { Bibles } from './runs/jobs/bible/bibles.js'
+import { bible } from './runs/jobs/bible/course.js'
 import { desk } from './runs/jobs/desk.js'
 import { Jobs } from './runs/jobs/jobs.js'
 import { longJob } from './runs/jobs/long-job.js'
@@ -45,6 +47,7 @@ export interface Services extends Omit<ServiceOptions, 'tools'> {
   chats: Chats
   runs: Runs
   jobs: Jobs
+  bibles: Bibles
   /** Leaves the database open. */
   close(): Promise<void>
 }
@@ -63,7 +66,7 @@ export async function createServices({ database, settings, log, tools }: Service
   const transcripts = new Transcripts(database, models)
   const loops = new ServerLoops(database.bus, calls, transcripts, log)
   const runs = new Runs({ database, authority, models, rates, catalogue, tokens, transcripts, loops })
-  const courses = { job: longJob, desk }
+  const courses = { job: longJob, desk, bible }
   const jobs = new Jobs({ authority, models, rates, runs, transcripts, loops, courses, log })
   const close = async (): Promise<void> => {
     await jobs.close()
@@ -89,6 +92,7 @@ export async function createServices({ database, settings, log, tools }: Service
     chats: new Chats(authority),
     runs,
     jobs,
+    bibles: new Bibles({ authority, models, rates, jobs }),
     close,
   }
 }

@@ -19,6 +19,14 @@ const allowances = {
 
 export type RateKind = keyof typeof allowances
 
+/** A limit as it stands: `left` more within `resetsIn` seconds, and then `count` in every `seconds`. */
+export interface Allowance {
+  count: number
+  seconds: number
+  left: number
+  resetsIn: number
+}
+
 /** This process's rate limits. */
 export class Rates {
   readonly #factor: number
@@ -45,6 +53,15 @@ export class Rates {
         retryAfter: seconds,
       })
     }
+  }
+
+  async allowance(kind: RateKind, key: string): Promise<Allowance> {
+    const limiter = this.#limiter(kind)
+    const { points: count, duration: seconds } = limiter
+    const used = await limiter.get(key)
+    return used && used.msBeforeNext > 0
+      ? { count, seconds, left: used.remainingPoints, resetsIn: used.msBeforeNext / 1000 }
+      : { count, seconds, left: count, resetsIn: seconds }
   }
 
   async reset(kind: RateKind, key: string): Promise<void> {

@@ -8,6 +8,7 @@ import { carriesBearer, type Authenticate } from './authenticate.js'
 import type { Cookies } from './cookies.js'
 import { answerErrors } from './errors.js'
 import { assetRoutes } from './asset-routes.js'
+import { bibleRoutes } from './bible-routes.js'
 import { branchRoutes } from './branch-routes.js'
 import { connectionRoutes } from './connection-routes.js'
 import { consentForm } from './consent-form.js'
@@ -48,6 +49,7 @@ const apiRoutes = [
   assetRoutes,
   branchRoutes,
   jobRoutes,
+  bibleRoutes,
   continuityRoutes,
   horizonRoutes,
   inlineRoutes,

@@ -55,6 +55,19 @@ export function stepsOf(sql: Sql, jobId: string): Promise<StoredStep[]> {
     .execute()
 }
 
+/** Of steps that are taken in the order they were added, the last `count` that are done and the first `count` that are not. */
+export async function stepsAround(sql: Sql, jobId: string, count: number): Promise<StoredStep[]> {
+  const steps = sql.selectFrom('jobSteps').selectAll().where('jobId', '=', jobId).limit(count)
+  const toCome = await steps.where('state', '!=', 'done').orderBy('position').execute()
+  // A step may be finished between the two queries.
+  const done = await steps
+    .where('state', '=', 'done')
+    .where('position', '<', toCome[0]?.position ?? Number.MAX_SAFE_INTEGER)
+    .orderBy('position', 'desc')
+    .execute()
+  return [...done.reverse(), ...toCome]
+}
+
 export async function changeSteps(
   sql: Sql,
   ids: readonly string[],

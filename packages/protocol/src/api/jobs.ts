@@ -9,7 +9,7 @@ import type { Empty } from './routes.js'
 import type { RunState, StartedRun } from './runs.js'
 
 /** A `job` works on main and is private to its person. The others work on a branch, and belong to the project. */
-export type JobKind = 'job' | 'desk'
+export type JobKind = 'job' | 'desk' | 'bible'
 
 /** `pausing`: it will pause after the step in flight. `done`: it has nothing left to do, until it is told more. */
 export type JobState = 'planned' | 'running' | 'pausing' | 'paused' | 'done'
@@ -40,7 +40,7 @@ export interface JobStep {
   /** What it is to do, or what the writer wrote. */
   instruction: string
   state: StepState
-  /** What the model said at the end. Nothing, for a step whose reply is only data. */
+  /** What the model said at the end. For `extract`, what came of it. Nothing for `sort` and `plan`. */
   answer?: string
   /** Its latest run, which only the job's person can read. */
   run?: { id: string; chatId: string; state: RunState }
@@ -68,7 +68,7 @@ export interface JobSummary {
 }
 
 export interface Job extends JobSummary {
-  /** In the order they began, and then those still to come. */
+  /** In the order they began, and then those still to come. Of a story bible's, only the latest and the next few. */
   steps: JobStep[]
   /** The model calls that the desk's present task has used, and may use. */
   budget?: { used: number; of: number }

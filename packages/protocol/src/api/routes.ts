@@ -1,5 +1,6 @@
 import type { AccountRoutes } from './accounts.js'
 import type { AssetRoutes } from './assets.js'
+import type { BibleRoutes } from './bible.js'
 import type { BranchRoutes } from './branches.js'
 import type { ConnectionRoutes } from './connections.js'
 import type { ContinuityRoutes } from './continuity.js'
@@ -15,6 +16,7 @@ import type { StoryRoutes } from './story.js'
 /**
  * The app's HTTP API, by `METHOD /path`. `body` is the JSON sent, `query` the query string and `reply` the JSON
  * answered. A failure answers `{ error: ErrorBody }`. These routes take the session cookie and refuse bearer tokens.
+ * Those that read or write a project's story do so on main, or with `?branch=`, for an editor, on that branch.
  */
 export type Routes = AccountRoutes &
   ModelRoutes &
@@ -23,6 +25,7 @@ export type Routes = AccountRoutes &
   AssetRoutes &
   BranchRoutes &
   JobRoutes &
+  BibleRoutes &
   ConnectionRoutes &
   ContinuityRoutes &
   HorizonRoutes &

@@ -165,6 +165,7 @@ export class Jobs {
   async start(userId: string, jobId: string): Promise<Job> {
     await this.#change(userId, jobId, async (draft, job) => {
       await mayDirect(draft, userId, job)
+      await this.#parts.courses[job.kind].resume?.(draft, await standingOf(draft.sql, job))
       Object.assign(job, { state: 'running', problem: null })
     })
     return this.#advanced(userId, jobId)
@@ -222,7 +223,7 @@ export class Jobs {
         throw new InkwardenError('conflict', 'Its branch is still open.', {
           remedy: 'Merge or discard it first.',
         })
-      for (const { chatId } of (await standingOf(draft.sql, job)).runs)
+      for (const { chatId } of (await standingOf(draft.sql, job, true)).runs)
         if (chatId) await eraseChat(draft, cards, chatId)
       await draft.sql.deleteFrom('jobs').where('id', '=', jobId).execute()
       await announceJob(ledger.database.bus, draft.sql, job)

@@ -2,20 +2,27 @@ import { mainBranch, type Job, type JobSummary } from '@inkwarden/protocol'
 import type { RunRecord } from '../../authority/run-record.js'
 import type { Sql } from '../../db/tables.js'
 import type { StoredCard } from '../../ledger/cards.js'
-import { stepsOf, type StoredJob } from '../../ledger/jobs.js'
+import { stepsAround, stepsOf, type StoredJob } from '../../ledger/jobs.js'
 import { chatTitle } from '../chats.js'
 import { stateOfRun } from '../stored-run.js'
 import type { Standing, StepRun } from './course.js'
 import { budgetOf } from './desk.js'
 
-export async function standingOf(sql: Sql, job: StoredJob): Promise<Standing> {
+/** A story bible may have thousands of steps, and a move or a reply must not cost more for that. */
+const bibleStepsInView = 5
+
+/** `whole` takes every step of a story bible too. */
+export async function standingOf(sql: Sql, job: StoredJob, whole = false): Promise<Standing> {
+  const near = job.kind === 'bible' && !whole ? await stepsAround(sql, job.id, bibleStepsInView) : undefined
+  const stepIds =
+    near?.map(({ id }) => id) ?? sql.selectFrom('jobSteps').select('id').where('jobId', '=', job.id)
   const runs = await sql
     .selectFrom('runs')
     .select(['id', 'stepId', 'chatId', 'state', 'place', 'activeAt', 'steps', 'progress'])
-    .where('stepId', 'in', sql.selectFrom('jobSteps').select('id').where('jobId', '=', job.id))
+    .where('stepId', 'in', stepIds)
     .orderBy('position')
     .execute()
-  return { job, steps: await stepsOf(sql, job.id), runs: runs as StepRun[] }
+  return { job, steps: near ?? (await stepsOf(sql, job.id)), runs: runs as StepRun[] }
 }
 
 /** A job's cards by step id, oldest first. */
@@ -92,7 +99,7 @@ export async function presentJob(sql: Sql, userId: string, job: StoredJob): Prom
   const [summary] = await summariesFor(sql, userId, [job.id])
   const runsOf = new Map<string | null, StepRun[]>()
   for (const run of standing.runs) if (!runsOf.get(run.stepId)?.push(run)) runsOf.set(run.stepId, [run])
-  const entries = await sql
+  const reversals = sql
     .selectFrom('entries')
     .innerJoin('cards', 'cards.id', 'entries.cardId')
     .innerJoin('runs', 'runs.id', 'cards.runId')
@@ -100,13 +107,15 @@ export async function presentJob(sql: Sql, userId: string, job: StoredJob): Prom
     .select('undoneWith')
     .distinct()
     .where('jobId', '=', job.id)
-    .execute()
+  const entries = job.kind === 'bible' ? [] : await reversals.execute()
   const steps = standing.steps.map(({ id, kind, title, instruction, state, answer, checkpointId }) => {
     const runs = runsOf.get(id) ?? []
     const run = userId === job.userId ? runs.at(-1) : undefined
     return {
       ...{ id, kind, title: title || chatTitle(instruction), instruction, state },
-      answer: ((kind === 'work' || kind === 'answer') && answer) || undefined,
+      answer:
+        ((kind === 'work' || kind === 'answer' || (kind === 'extract' && state === 'done')) && answer) ||
+        undefined,
       run: run && { id: run.id, chatId: run.chatId ?? '', state: stateOfRun(run as RunRecord) },
       noteIds: [...new Set(runs.flatMap(({ progress }) => progress.notes))],
       checkpoint: checkpointId ?? undefined,
