@@ -1,7 +1,8 @@
-import { Label, limits, mainBranch, newId, type Card, type Command } from '@inkwarden/protocol'
+import { Label, limits, newId, type Card, type Command } from '@inkwarden/protocol'
 import { accessOf } from '../accounts/access.js'
 import type { Sql } from '../db/tables.js'
 import { hashOf, storeAsset } from '../ledger/assets.js'
+import type { Address } from '../ledger/ledger.js'
 import { notFound } from '../story/parse.js'
 import type { Cards } from './cards.js'
 import { mayEdit } from './permission.js'
@@ -28,10 +29,11 @@ export class Assets {
   /** One card makes the asset and gives it to the note. `read` is called only for someone who may edit. */
   async setImage(
     userId: string,
-    { projectId, noteId }: { projectId: string; noteId: string },
+    { noteId, ...address }: Address & { noteId: string },
     fileName: string,
     read: () => Promise<Uint8Array>,
   ): Promise<Card> {
+    const { projectId } = address
     mayEdit(await accessOf(this.#sql, userId, projectId))
     const data = await read()
     const asset = newId()
@@ -45,18 +47,15 @@ export class Assets {
       },
       { type: 'note.update', note: noteId, fields: { image: asset } },
     ]
-    return this.#cards.send(
-      userId,
-      { projectId, branchId: mainBranch },
-      commands,
-      undefined,
-      (draft, access) => storeAsset(draft.sql, projectId, access, data),
+    return this.#cards.send(userId, address, commands, undefined, (draft, access) =>
+      storeAsset(draft.sql, projectId, access, data),
     )
   }
 
   /** Throws `not_found` unless the person may read the project. */
-  async find(userId: string, projectId: string, assetId: string): Promise<AssetFile> {
-    const hash = (await this.#projects.read(userId, projectId)).story.find('asset', assetId)?.hash
+  async find(userId: string, address: Address, assetId: string): Promise<AssetFile> {
+    const { projectId } = address
+    const hash = (await this.#projects.at(userId, address)).story.find('asset', assetId)?.hash
     if (!hash) throw notFound('picture')
     const file = this.#sql
       .selectFrom('assetData')

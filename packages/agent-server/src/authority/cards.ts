@@ -20,7 +20,7 @@ import { Attempt, fingerprintOf } from './attempt.js'
 import { digest, signaturesOf } from './digest.js'
 import { weighExposure } from './exposure.js'
 import { newFindings } from './findings.js'
-import { mayUseAi } from './permission.js'
+import { mayEnter, mayUseAi } from './permission.js'
 import { announce, lockRun, runOver, saveProgress, type RunRecord, type RunRef } from './run-record.js'
 import { settle } from './settle.js'
 
@@ -69,7 +69,7 @@ export class Cards {
     alongside?: (draft: Draft, access: ProjectAccess) => Promise<unknown>,
   ): Promise<Card> {
     const card = await this.#ledger.commit(address, async (draft) => {
-      const access = await accessOf(draft.sql, userId, address.projectId)
+      const access = mayEnter(await accessOf(draft.sql, userId, address.projectId), address.branchId)
       await alongside?.(draft, access)
       const attempt = new Attempt(draft, userId, access)
       const once = key === undefined ? undefined : { key, content: commands }

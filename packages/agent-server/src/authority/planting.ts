@@ -6,10 +6,12 @@ import { accessOf, requireManager } from '../accounts/access.js'
 import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
 import { storeAsset } from '../ledger/assets.js'
-import { inBatches, writeRecords } from '../ledger/record-log.js'
+import { inBatches, readSeen, writeRecords } from '../ledger/record-log.js'
 import { hasRoomFor, type Storage } from '../ledger/storage.js'
 import { checkId, notFound, parse } from '../story/parse.js'
 import type { ProjectSeed, WholeProject } from '../story/seed.js'
+import { seenFrom } from '../text/log.js'
+import { mayEnter } from './permission.js'
 import type { Reading } from './reading.js'
 import { grow, seedFrom } from './seeding.js'
 
@@ -116,30 +118,30 @@ async function storeVersions(
   }
 }
 
-/** Main at one moment, for anyone who may read it. Versions and assets are read only if `complete`. */
+/** Main or a branch at one moment, for anyone who may read it. Versions and assets are read only if `complete`. */
 export function readProject(
   database: Database,
   userId: string,
   projectId: string,
   complete: boolean,
+  branchId = mainBranch,
 ): Promise<WholeProject> {
   const snapshot = database.sql.transaction().setIsolationLevel('repeatable read')
   return snapshot.execute(async (sql) => {
-    const { title } = await accessOf(sql, userId, projectId)
-    const main = { projectId, branchId: mainBranch }
-    const rows = await sql
-      .selectFrom('records')
-      .select('data')
-      .where((row) => row.and(main))
-      .orderBy('id')
-      .execute()
+    const { title } = mayEnter(await accessOf(sql, userId, projectId), branchId)
+    const branch = await sql
+      .selectFrom('branches')
+      .select(['projectId', 'id', 'forkRevision', 'epoch'])
+      .where((row) => row.and({ projectId, id: branchId, state: 'open' }))
+      .executeTakeFirstOrThrow(() => notFound('branch'))
+    const rows = (await readSeen(sql, branch, 0)).sort((a, b) => (a.id < b.id ? -1 : 1))
     const records = rows.flatMap(({ data }) => data ?? [])
     // Rows of text and versions may outlive a note that was emptied from the trash.
     const named = new Set(records.map((record) => (record.type === 'asset' ? record.hash : record.id)))
     const texts = await sql
       .selectFrom('textUpdates')
       .select(['noteId', 'data', 'words'])
-      .where((row) => row.and(main))
+      .where((row) => seenFrom(row, branch))
       .orderBy('revision')
       .execute()
     const project = { title, records, texts: texts.filter(({ noteId }) => named.has(noteId)) }
@@ -148,7 +150,8 @@ export function readProject(
     const versions = await sql
       .selectFrom('versions')
       .select(['noteId', 'title', 'kind', 'words', 'createdAt', 'blocks'])
-      .where((row) => row.and(main))
+      .where('projectId', '=', projectId)
+      .where('branchId', 'in', [mainBranch, branchId])
       .orderBy('createdAt')
       .execute()
     const assets = await sql

@@ -1,8 +1,9 @@
 import { mainBranch, type ProjectState, type StoryChanges } from '@inkwarden/protocol'
 import { accessOf, type ProjectAccess } from '../accounts/access.js'
-import type { Ledger } from '../ledger/ledger.js'
-import { readRecords } from '../ledger/record-log.js'
+import type { Address, Ledger } from '../ledger/ledger.js'
+import { readSeen } from '../ledger/record-log.js'
 import type { ProjectSeed } from '../story/seed.js'
+import { mayEnter } from './permission.js'
 import { plantProject, seedOf, type Creation } from './planting.js'
 import { Reading } from './reading.js'
 
@@ -14,9 +15,13 @@ export class Projects {
     this.#ledger = ledger
   }
 
-  /** Throws `not_found` unless the person may read the project. */
+  /** Throws `not_found` unless the person may read the project, and `forbidden` unless they may open the branch. */
   async read(userId: string, projectId: string, branchId = mainBranch): Promise<Reading> {
     return this.readWith(await accessOf(this.#ledger.database.sql, userId, projectId), projectId, branchId)
+  }
+
+  at(userId: string, { projectId, branchId }: Address): Promise<Reading> {
+    return this.read(userId, projectId, branchId)
   }
 
   /** For a caller that has just looked the access up. */
@@ -24,7 +29,7 @@ export class Projects {
     const { database, views } = this.#ledger
     return new Reading(
       this.#ledger,
-      access,
+      mayEnter(access, branchId),
       await views.at(database.sql, projectId, branchId, access.revision),
     )
   }
@@ -34,13 +39,14 @@ export class Projects {
     return plantProject(this.#ledger.database, userId, workspaceId, seed, creation)
   }
 
-  async state(userId: string, projectId: string): Promise<ProjectState> {
-    const { access, view } = await this.read(userId, projectId)
+  async state(userId: string, projectId: string, branchId = mainBranch): Promise<ProjectState> {
+    const { access, view } = await this.read(userId, projectId, branchId)
     return {
       id: projectId,
       workspaceId: access.workspaceId,
       title: access.title,
       access: { role: access.role, switches: access.switches },
+      branchId,
       epoch: view.branch.epoch,
       revision: view.revision,
       records: [...view.story.records.values()],
@@ -49,9 +55,9 @@ export class Projects {
     }
   }
 
-  async changes(userId: string, projectId: string, after: number): Promise<StoryChanges> {
-    const { view } = await this.read(userId, projectId)
-    const rows = await readRecords(this.#ledger.database.sql, view.branch, after)
+  async changes(userId: string, address: Address, after: number): Promise<StoryChanges> {
+    const { view } = await this.at(userId, address)
+    const rows = await readSeen(this.#ledger.database.sql, view.branch, after)
     return {
       revision: view.revision,
       records: rows.flatMap(({ data }) => data ?? []),

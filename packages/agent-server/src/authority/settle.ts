@@ -11,6 +11,10 @@ import type { RunRecord } from './run-record.js'
 export async function settle(bus: Bus, attempt: Attempt, cardId: string): Promise<void> {
   const { draft, run, entries } = attempt
   await storeEntries(draft, cardId, entries)
+  if (attempt.operations.some(({ command }) => command.type === 'job.plan')) {
+    const { projectId } = draft.base.branch
+    await bus.publish(draft.sql, { type: 'job', projectId, userId: attempt.userId })
+  }
   if (!run) return
   run.progress.notes = attempt.notes
   if (attempt.operations.some(({ liftsLimit, idle }) => liftsLimit && !idle))

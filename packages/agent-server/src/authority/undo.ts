@@ -7,7 +7,7 @@ import type { Draft } from '../ledger/draft.js'
 import { reverseCards } from '../ledger/entries.js'
 import type { Address, Ledger } from '../ledger/ledger.js'
 import { ownCard } from './cards.js'
-import { mayEdit } from './permission.js'
+import { mayEdit, mayEnter } from './permission.js'
 import { announce, isLive, lockRun, saveProgress } from './run-record.js'
 import { recordTarget, wholeProject } from './targets.js'
 
@@ -37,7 +37,8 @@ export class Undo {
     cardIds: readonly string[],
     direction: Direction,
   ): Promise<UndoReport> {
-    const access = await accessOf(draft.sql, userId, draft.base.branch.projectId)
+    const { projectId, id: branchId } = draft.base.branch
+    const access = mayEnter(await accessOf(draft.sql, userId, projectId), branchId)
     return reverseCards(draft, cardIds, direction, (action, effect) => {
       const record = draft.story.records.get(effect.id) ?? (effect.kind === 'record' ? effect.before : null)
       const target = record ? recordTarget(draft.story, record) : wholeProject

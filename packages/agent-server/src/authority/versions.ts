@@ -2,7 +2,7 @@ import { mainBranch, type StoryRoutes, type Version } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf } from '../accounts/access.js'
 import type { Draft } from '../ledger/draft.js'
-import type { Ledger } from '../ledger/ledger.js'
+import type { Address, Ledger } from '../ledger/ledger.js'
 import type { Storage } from '../ledger/storage.js'
 import { saveVersion } from '../ledger/versions.js'
 import { checkId, notFound } from '../story/parse.js'
@@ -48,13 +48,15 @@ export class Versions {
     this.#projects = projects
   }
 
-  /** Newest first. */
-  async list(userId: string, projectId: string, noteId: string): Promise<Version[]> {
-    const { id } = (await this.#projects.read(userId, projectId)).story.note(noteId)
+  /** Newest first. A branch has main's as well as its own. */
+  async list(userId: string, address: Address, noteId: string): Promise<Version[]> {
+    const { projectId, branchId } = address
+    const { id } = (await this.#projects.at(userId, address)).story.note(noteId)
     const rows = await this.#ledger.database.sql
       .selectFrom('versions')
       .select(columns)
-      .where((row) => row.and({ projectId, branchId: mainBranch, noteId: id }))
+      .where((row) => row.and({ projectId, noteId: id }))
+      .where('branchId', 'in', [mainBranch, branchId])
       .orderBy('createdAt', 'desc')
       .execute()
     return rows.map((row) => ({ ...row, createdAt: row.createdAt.toISOString() }))
@@ -62,14 +64,16 @@ export class Versions {
 
   async get(
     userId: string,
-    projectId: string,
+    address: Address,
     id: string,
   ): Promise<StoryRoutes['GET /api/projects/:project/versions/:version']['reply']> {
-    const reading = await this.#projects.read(userId, projectId)
+    const { projectId, branchId } = address
+    const reading = await this.#projects.at(userId, address)
     const { noteId, createdAt, ...version } = await this.#ledger.database.sql
       .selectFrom('versions')
       .select([...columns, 'blocks', 'noteId'])
       .where((row) => row.and({ projectId, id: checkId(id, 'version') }))
+      .where('branchId', 'in', [mainBranch, branchId])
       .executeTakeFirstOrThrow(() => notFound('version'))
     return {
       ...version,
@@ -78,9 +82,9 @@ export class Versions {
     }
   }
 
-  name(userId: string, projectId: string, noteId: string, title: string): Promise<Version> {
-    return this.#ledger.commit({ projectId, branchId: mainBranch }, async (draft) => {
-      const access = mayEdit(await accessOf(draft.sql, userId, projectId))
+  name(userId: string, address: Address, noteId: string, title: string): Promise<Version> {
+    return this.#ledger.commit(address, async (draft) => {
+      const access = mayEdit(await accessOf(draft.sql, userId, address.projectId))
       const { doc } = await draft.committed(draft.story.note(noteId).id)
       const version = await saveVersion(draft, access, {
         noteId,
@@ -93,13 +97,19 @@ export class Versions {
     })
   }
 
-  async remove(userId: string, projectId: string, id: string): Promise<void> {
+  async remove(userId: string, { projectId, branchId }: Address, id: string): Promise<void> {
     const { sql } = this.#ledger.database
     mayEdit(await accessOf(sql, userId, projectId))
     await sql
       .deleteFrom('versions')
-      .where((row) => row.and({ projectId, id: checkId(id, 'version') }))
+      .where((row) => row.and({ projectId, branchId, id: checkId(id, 'version') }))
       .returning('id')
-      .executeTakeFirstOrThrow(() => notFound('version'))
+      .executeTakeFirstOrThrow(() =>
+        branchId === mainBranch
+          ? notFound('version')
+          : new InkwardenError('not_found', 'This version was not saved on this branch.', {
+              remedy: 'Go back to main to delete it.',
+            }),
+      )
   }
 }

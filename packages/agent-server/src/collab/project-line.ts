@@ -1,4 +1,5 @@
 import type { ProjectSignal } from '@inkwarden/protocol'
+import { canEdit } from '@inkwarden/protocol/rules'
 import type { BusMessage } from '../db/bus.js'
 import { Line, type Visitor } from './line.js'
 import { Throttle } from './throttle.js'
@@ -30,7 +31,9 @@ export class ProjectLine extends Line {
     if (message.type === 'job') {
       const { userId, jobId } = message
       this.step(() => {
-        if (!userId || userId === this.visitor?.userId) this.#signals.put(jobId, { type: 'job', jobId })
+        const { visitor } = this
+        if (visitor && canEdit(visitor.role) && (!userId || userId === visitor.userId))
+          this.#signals.put(jobId ?? 'job', { type: 'job', jobId })
       })
     }
     if (message.type === 'run') {

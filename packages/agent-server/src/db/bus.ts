@@ -7,7 +7,7 @@ export type BusMessage =
   | { type: 'access'; workspaceId?: string; projectId?: string; userId?: string }
   | { type: 'run'; projectId: string; userId: string; chatId: string; runId: string }
   /** Without `userId`, the job belongs to the project. */
-  | { type: 'job'; projectId: string; jobId: string; userId?: string }
+  | { type: 'job'; projectId: string; jobId?: string; userId?: string }
   | { type: 'stop'; runId: string }
   /** Where a run last wrote: an encoded Yjs relative position, in base64. A null `cursor` withdraws it. */
   | {

@@ -2,6 +2,7 @@ import { RecordId } from '@inkwarden/protocol'
 import { Router } from 'express'
 import { z } from 'zod'
 import { linksOf } from '../authority/links.js'
+import type { Address } from '../ledger/ledger.js'
 import type { Services } from '../services.js'
 import { checkStory } from '../story/continuity.js'
 import { allMentioned, mentionsIn, mentionsOf } from '../story/links-mentions.js'
@@ -15,9 +16,9 @@ const AsOf = z.object({ asOf: RecordId.optional() })
 export function continuityRoutes({ authority }: Services): Router {
   const router = Router()
 
-  async function read(call: { userId: string; params: { project: string }; query: unknown }): Promise<Links> {
+  async function read(call: { userId: string; address: Address; query: unknown }): Promise<Links> {
     const { asOf } = parse(AsOf, call.query)
-    const reading = await authority.projects.read(call.userId, call.params.project)
+    const reading = await authority.projects.at(call.userId, call.address)
     return linksOf(asOf ? await reading.asOf({ release: asOf }) : reading)
   }
 

@@ -6,8 +6,8 @@ import { route } from './route.js'
 
 export function horizonRoutes({ authority }: Services): Router {
   const router = Router()
-  route(router, 'GET /api/projects/:project/first-mentions', async ({ userId, params }) =>
-    firstMentions(await linksOf(await authority.projects.read(userId, params.project))),
+  route(router, 'GET /api/projects/:project/first-mentions', async ({ userId, address }) =>
+    firstMentions(await linksOf(await authority.projects.at(userId, address))),
   )
   return router
 }

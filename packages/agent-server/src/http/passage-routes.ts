@@ -7,8 +7,8 @@ import { route } from './route.js'
 
 export function passageRoutes({ authority }: Services): Router {
   const router = Router()
-  route(router, 'POST /api/projects/:project/replace/preview', async ({ userId, params, body }) =>
-    previewReplace(await authority.projects.read(userId, params.project), parse(ReplaceAll, body)),
+  route(router, 'POST /api/projects/:project/replace/preview', async ({ userId, address, body }) =>
+    previewReplace(await authority.projects.at(userId, address), parse(ReplaceAll, body)),
   )
   return router
 }

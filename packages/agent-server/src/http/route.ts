@@ -1,11 +1,16 @@
-import type { Route, RouteParams, Routes } from '@inkwarden/protocol'
+import { mainBranch, type Route, type RouteParams, type Routes } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { json, type Request, type RequestHandler, type Response, type Router } from 'express'
+import { z } from 'zod'
+import type { Address } from '../ledger/ledger.js'
+import { parse } from '../story/parse.js'
 
 /** One request to a route. `query` and `body` are as they were sent: parse them. */
 export interface Call<Name extends Route, UserId = string> {
   userId: UserId
   params: RouteParams<Name>
+  /** The project, and the branch of it that is meant. */
+  address: RouteParams<Name> extends { project: string } ? Address : unknown
   query: unknown
   body: unknown
   request: Request
@@ -13,6 +18,19 @@ export interface Call<Name extends Route, UserId = string> {
 }
 
 type Handler<Name extends Route, UserId> = (call: Call<Name, UserId>) => Promise<Routes[Name]['reply']>
+
+const Branched = z.object({
+  branch: z
+    .string()
+    .regex(/^[\w-]{1,64}$/, 'is not the id of a branch')
+    .default(mainBranch),
+})
+
+/** A request's `:project`, and its `:branch` or `?branch=`. Without either, main. The authority says who may. */
+export function addressOf({ params, query }: Pick<Request, 'params' | 'query'>): Address {
+  const { branch } = parse(Branched, { branch: params.branch ?? query.branch })
+  return { projectId: String(params.project), branchId: branch }
+}
 
 const requireSignIn: RequestHandler = (_request, response, next) => {
   signedIn(response.locals.userId)
@@ -58,6 +76,7 @@ function serve<Name extends Route, UserId>(
     const reply = await handler({
       userId: response.locals.userId as UserId,
       params: request.params as RouteParams<Name>,
+      address: ('project' in request.params && addressOf(request)) as Call<Name>['address'],
       query: request.query,
       body: request.body ?? {},
       request,

@@ -1,4 +1,5 @@
-import { CardAnswer, RunRequest, type Empty } from '@inkwarden/protocol'
+import { CardAnswer, mainBranch, RunRequest, type Empty } from '@inkwarden/protocol'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import { Router } from 'express'
 import type { Services } from '../services.js'
 import { parse } from '../story/parse.js'
@@ -18,9 +19,12 @@ export function runRoutes({ chats, runs }: Services): Router {
     chats.remove(userId, params.chat).then(nothing),
   )
 
-  route(router, 'POST /api/projects/:project/runs', ({ userId, params, body }) =>
-    runs.start(userId, params.project, parse(RunRequest, body)),
-  )
+  route(router, 'POST /api/projects/:project/runs', ({ userId, address, body }) => {
+    if (address.branchId === mainBranch) return runs.start(userId, address.projectId, parse(RunRequest, body))
+    throw new InkwardenError('bad_request', 'A chat works on main, not on a branch.', {
+      remedy: 'Go back to main, or tell the desk session that has this branch.',
+    })
+  })
   route(router, 'GET /api/runs/:run', ({ userId, params, query }) =>
     runs.get(userId, params.run, parse(After, query).after),
   )

@@ -1,4 +1,4 @@
-import { CommandRequest, limits, mainBranch, Titled } from '@inkwarden/protocol'
+import { CommandRequest, limits, Titled } from '@inkwarden/protocol'
 import { Router } from 'express'
 import { z } from 'zod'
 import type { Services } from '../services.js'
@@ -25,30 +25,32 @@ export function storyRoutes({ authority, rates }: Services): Router {
       projectId: await projects.create(userId, params.workspace, seed, { origin: 'person', trusted: true }),
     }
   })
-  route(router, 'GET /api/projects/:project', ({ userId, params }) => projects.state(userId, params.project))
-  route(router, 'GET /api/projects/:project/changes', ({ userId, params, query }) =>
-    projects.changes(userId, params.project, parse(After, query).after),
+  route(router, 'GET /api/projects/:project', ({ userId, address }) =>
+    projects.state(userId, address.projectId, address.branchId),
   )
-  route(router, 'POST /api/projects/:project/commands', ({ userId, params, body }) => {
+  route(router, 'GET /api/projects/:project/changes', ({ userId, address, query }) =>
+    projects.changes(userId, address, parse(After, query).after),
+  )
+  route(router, 'POST /api/projects/:project/commands', ({ userId, address, body }) => {
     const { commands, key } = parse(CommandRequest, body)
-    return cards.send(userId, { projectId: params.project, branchId: mainBranch }, commands, key)
+    return cards.send(userId, address, commands, key)
   })
-  route(router, 'GET /api/projects/:project/search', async ({ userId, params, query }) => {
-    const reading = await projects.read(userId, params.project)
+  route(router, 'GET /api/projects/:project/search', async ({ userId, address, query }) => {
+    const reading = await projects.at(userId, address)
     return reading.search(parse(Search, query).q, { offset: 0, limit: limits.searchHitsMost })
   })
 
-  route(router, 'GET /api/projects/:project/notes/:note/versions', ({ userId, params }) =>
-    versions.list(userId, params.project, params.note),
+  route(router, 'GET /api/projects/:project/notes/:note/versions', ({ userId, address, params }) =>
+    versions.list(userId, address, params.note),
   )
-  route(router, 'POST /api/projects/:project/notes/:note/versions', ({ userId, params, body }) =>
-    versions.name(userId, params.project, params.note, parse(Titled, body).title),
+  route(router, 'POST /api/projects/:project/notes/:note/versions', ({ userId, address, params, body }) =>
+    versions.name(userId, address, params.note, parse(Titled, body).title),
   )
-  route(router, 'GET /api/projects/:project/versions/:version', ({ userId, params }) =>
-    versions.get(userId, params.project, params.version),
+  route(router, 'GET /api/projects/:project/versions/:version', ({ userId, address, params }) =>
+    versions.get(userId, address, params.version),
   )
-  route(router, 'DELETE /api/projects/:project/versions/:version', async ({ userId, params }) => {
-    await versions.remove(userId, params.project, params.version)
+  route(router, 'DELETE /api/projects/:project/versions/:version', async ({ userId, address, params }) => {
+    await versions.remove(userId, address, params.version)
     return {}
   })
 

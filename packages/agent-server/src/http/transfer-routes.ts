@@ -95,8 +95,8 @@ export function transferRoutes({ database, authority }: Services): Router {
     })
   })
 
-  route(router, 'GET /api/projects/:project/export/summary', async ({ userId, params }) => {
-    const reading = await authority.projects.read(userId, params.project)
+  route(router, 'GET /api/projects/:project/export/summary', async ({ userId, address }) => {
+    const reading = await authority.projects.at(userId, address)
     const book = bookOf(reading.story)
     return {
       chapters: [...book].filter(({ kind }) => kind === 'chapter').length,
@@ -105,13 +105,16 @@ export function transferRoutes({ database, authority }: Services): Router {
     }
   })
 
-  route(router, 'GET /api/projects/:project/export', ({ userId, params, query, response }) =>
-    transfer(userId, response, async (signal) => {
-      const { format } = parse(Format, query)
-      const project = await readProject(database, userId, params.project, format === 'archive')
-      const bytes = await workshop.run('export', [project, format], signal)
-      response.attachment(fileName(project.title, format)).type(files[format].type).send(bytes)
-    }),
+  route(
+    router,
+    'GET /api/projects/:project/export',
+    ({ userId, address: { projectId, branchId }, query, response }) =>
+      transfer(userId, response, async (signal) => {
+        const { format } = parse(Format, query)
+        const project = await readProject(database, userId, projectId, format === 'archive', branchId)
+        const bytes = await workshop.run('export', [project, format], signal)
+        response.attachment(fileName(project.title, format)).type(files[format].type).send(bytes)
+      }),
   )
   return router
 }

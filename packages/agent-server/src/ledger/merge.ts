@@ -44,13 +44,14 @@ export async function merge(
     decide,
   })
 
+  const stamp = { op, ai: false, releases: main.story.releases.map(({ id }) => id) }
   const written: Effect[] = []
   const merged = new Map<string, { from: Y.Doc; to: Y.Doc }>()
   for (const [id, { atFork, now }] of texts) {
     const note = merging.note(id)
     if (!note || merging.leftOut.has(id)) continue
     const doc = await main.text(id)
-    const [stamp, chosen] = [{ op, ai: false }, prefixed(choices, id)]
+    const chosen = prefixed(choices, id)
     const unaided = mergeText(atFork, doc, now, stamp)
     const result = unaided.conflicts.length > 0 ? mergeText(atFork, doc, now, stamp, chosen) : unaided
     if (result.change) written.push({ kind: 'text', id, change: result.change })

@@ -49,6 +49,15 @@ export function readBase(
     .execute()
 }
 
+/** Like `readRecords`. From before a branch's fork, it has all that the branch inherits as well. */
+export async function readSeen(sql: Sql, branch: Branch, after: number): Promise<RecordRow[]> {
+  const { projectId, forkRevision } = branch
+  const own = await readRecords(sql, branch, after)
+  if (forkRevision === null || after >= forkRevision) return own
+  const inherited = await readBase(sql, projectId, forkRevision)
+  return [...new Map([...inherited, ...own].map((row) => [row.id, row])).values()]
+}
+
 /** `pinned` is the newest open fork. Main first saves any state that a fork still stands on. */
 export async function writeRecords(
   sql: Sql,

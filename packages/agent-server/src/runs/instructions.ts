@@ -10,6 +10,7 @@ const always = `You help a writer with their story, which is kept in notes. Name
 const writing = `- Change only what was asked. A question asks for no change.
 - To change existing words, use edit_text with a short exact quote. To add paragraphs, use write_text, about 600 words a turn at most.
 - To rename something everywhere, use replace_all. To split, join or move text, use move_text. Never retype it.
+- For several scenes or chapters of work, call plan_job and stop.
 - Keep to the story brief and the note's voice. Write only what the viewpoint character knows.
 - When a change is done, say so in one sentence and stop. If the writer says no, do not try again.`
 

@@ -17,7 +17,8 @@ export interface TextHead {
   words: number
 }
 
-function seenFrom(row: ExpressionBuilder<Tables, 'textUpdates'>, branch: Branch): Expression<SqlBool> {
+/** The updates that make up a branch's texts. */
+export function seenFrom(row: ExpressionBuilder<Tables, 'textUpdates'>, branch: Branch): Expression<SqlBool> {
   const own = row('branchId', '=', branch.id)
   const inherited = row('branchId', '=', mainBranch).and('revision', '<=', branch.forkRevision ?? 0)
   return row('projectId', '=', branch.projectId).and(branch.forkRevision === null ? own : own.or(inherited))

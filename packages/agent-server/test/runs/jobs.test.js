@@ -223,6 +223,17 @@ test('the desk answers a question from main, and works on a task on a branch', a
   t.deepEqual(await b.snapshot(), main)
 })
 
+test('Resume takes up a request that was stopped while it was being planned', async (t) => {
+  const begun = promised()
+  const plans = [() => (begun.resolve(), { text: '{', hold: promised() }), () => phases('Fog')]
+  const { b, on, until } = await scripted(t, { plan: () => plans.shift()() })
+  const { id } = await b.api('POST /api/projects/:project/desks', { body: { message: 'Fog.', task: true } })
+  await begun
+  await on(id, 'POST', '/stop')
+  await on(id, 'POST', '/start')
+  t.deepEqual(states(await until(id, 'done')), ['message done', 'plan stopped', 'plan done', 'work done'])
+})
+
 test('Stop ends a phase at once, and the budget ends a desk that would never finish', async (t) => {
   const begun = promised()
   let count = 0

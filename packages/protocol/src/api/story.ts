@@ -31,6 +31,7 @@ export interface ProjectState extends StoryChanges {
   workspaceId: string
   title: string
   access: Access
+  branchId: string
   /** Names this life of the branch's text. Text cached under another epoch must never be synced. */
   epoch: string
 }

@@ -53,6 +53,8 @@ export interface Course {
   finish?(finishing: Finishing): Promise<void>
   /** A step has been stopped part of the way. Without this, it is run again when the job resumes. */
   abandon?(finishing: Finishing): Promise<void>
+  /** Its person has resumed it. */
+  resume?(draft: Draft, standing: Standing): Promise<void>
 }
 
 /** A run of one model call with no tools, whose reply is kept to a schema. */

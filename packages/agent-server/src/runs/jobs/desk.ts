@@ -208,6 +208,17 @@ export const desk: Course = {
 
   async abandon(finishing) {
     if (finishing.step.kind === 'work') await markPhase(finishing)
-    else await changeSteps(finishing.draft.sql, heardBy(finishing), { state: 'done' })
+    else await changeSteps(finishing.draft.sql, heardBy(finishing), { state: 'stopped' })
+  },
+
+  /** Takes up the messages that Stop cut off, unless the writer has said something else since. */
+  async resume({ sql }, { steps }) {
+    const messages = steps.filter(({ kind }) => kind === 'message')
+    const cutOff = messages.slice(messages.findLastIndex(({ state }) => state !== 'stopped') + 1)
+    await changeSteps(
+      sql,
+      cutOff.map(({ id }) => id),
+      { state: 'pending' },
+    )
   },
 }
