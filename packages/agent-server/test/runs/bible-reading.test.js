@@ -238,6 +238,15 @@ test('names are merged only where the whole book leaves no doubt', (t) => {
   ])
     t.deepEqual(castOf(names).cast(), expected, names.join(', '))
 
+  const often = (name) => ({ text: `${waved(name)} `.repeat(30) })
+  const chance = { text: 'Later in Moscow Piet slept, and in May Piet woke.' }
+  t.deepEqual(castOf(['Piet', 'Piet Roos'], [often('Piet'), chance]).cast(), [['Piet Roos', 'Piet']])
+  t.deepEqual(
+    castOf(['Mr. Roos', 'Roos', 'Mrs. Roos'], [often('Roos')]).cast(),
+    [['Mr. Roos'], ['Roos'], ['Mrs. Roos']],
+    'someone whom the book calls by a shared surname has a note, and is still nobody’s alias',
+  )
+
   const book = shelf([{ text: 'Ann Roe ran. We saw Roe fall.' }, { text: 'Bo Roe came.' }])
   book.read(0, { characters: [claim('Ann Roe', 'Ann Roe ran'), claim('Roe', 'saw Roe fall')] })
   t.deepEqual(book.cast(), [['Ann Roe', 'Roe']])

@@ -13,13 +13,13 @@ const unmarried = listed('miss mademoiselle mlle fraulein senorita signorina')
 const female = new Set([
   ...married,
   ...unmarried,
-  ...listed('ms madam lady dame queen princess duchess countess baroness aunt mother sister dona'),
+  ...listed('ms madam lady dame empress queen princess duchess countess baroness aunt mother sister dona'),
 ])
 const male = listed(
-  'mr sir lord master monsieur herr senor signor king prince duke count baron uncle father brother',
+  'mr sir lord master monsieur herr senor signor emperor king prince duke count baron uncle father brother',
 )
 const offices = listed(
-  'dr prof rev capt col gen lt sgt major admiral inspector detective constable officer judge cousin',
+  'dr prof rev capt col gen lt sgt major marshal admiral private inspector detective constable officer judge cousin',
 )
 const spelledOut: Record<string, string> = {
   ...{ mister: 'mr', doctor: 'dr', professor: 'prof', reverend: 'rev', captain: 'capt', colonel: 'col' },
@@ -62,16 +62,16 @@ export function readName(text: string): Name | undefined {
 
 export const spelling = ({ titles, words }: Name): string => [...titles, ...words].join(' ')
 export const isBare = ({ titles, words }: Name): boolean => titles.length === 0 && words.length === 1
-export const isFemale = ({ titles }: Name): boolean => titles.some((title) => female.has(title))
-export const isMarried = ({ titles }: Name): boolean => titles.some((title) => married.has(title))
+const titleKinds = { male, female, married, unmarried }
+export const hasTitle = ({ titles }: Name, kind: keyof typeof titleKinds): boolean =>
+  titles.some((title) => titleKinds[kind].has(title))
 export const soundsLikePlace = ({ words }: Name): boolean => placeNouns.has(words.at(-1)!)
 export const hasSurname = ({ titles, words }: Name, word: string): boolean =>
   words.at(-1) === word && (words.length > 1 || titles.some((title) => takesSurname.has(title)))
 
 function titlesClash(one: Name, other: Name): boolean {
-  const has = ({ titles }: Name, kind: Set<string>): boolean => titles.some((title) => kind.has(title))
   const opposed = (a: Name, b: Name): boolean =>
-    (has(a, male) && has(b, female)) || (has(a, married) && has(b, unmarried))
+    (hasTitle(a, 'male') && hasTitle(b, 'female')) || (hasTitle(a, 'married') && hasTitle(b, 'unmarried'))
   return opposed(one, other) || opposed(other, one)
 }
 

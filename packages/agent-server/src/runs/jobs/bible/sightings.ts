@@ -46,9 +46,9 @@ export function sightingsIn(lines: readonly Line[], claims: Claims, census: Cens
   const lowerCase = new Set(passage.match(/(?<!\p{L})\p{Ll}+/gu))
   /** “Night fell” does not make Night a name. */
   const isCommon = ({ text, name }: Sighting): boolean =>
-    isBare(name) && lowerCase.has(text.toLowerCase()) && census.formsWith(name.words[0]!).length === 0
+    isBare(name) && lowerCase.has(text.toLowerCase()) && census.namesWith(name.words[0]!).length === 0
   const isWritten = (word: string, as: (form: Name) => boolean = () => true): boolean =>
-    census.formsWith(word).some(as)
+    census.namesWith(word).some(as)
 
   function person(name: string, quote: string): Sighting | undefined {
     return find(quote)
