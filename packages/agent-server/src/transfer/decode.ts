@@ -5,6 +5,10 @@ import { chardet } from 'jschardet'
 import { isUtf8 } from 'node:buffer'
 import { tooLarge } from './refusals.js'
 
+/** Accents as keyboards type them, not as macOS may store them. Normalising all of it would also change some kanji. */
+export const composed = (text: string): string =>
+  text.replace(/\p{L}\p{M}{1,4}|[\u1100-\u11ff]+/gu, (letter) => letter.normalize())
+
 /** A file's text, with `\n` for every kind of line end and without other control characters. */
 export function decodeText(name: string, file: Uint8Array): string {
   const bytes = Buffer.from(file.buffer, file.byteOffset, file.length)
@@ -25,7 +29,7 @@ export function decodeText(name: string, file: Uint8Array): string {
     const line = bytes.toString().split('\ufffd', 1)[0]!.split('\n').length
     throw new InkwardenError('bad_file', `${name} is UTF-8, but line ${line} is in another encoding.`)
   }
-  text = text
+  text = composed(text)
     .replace(/\r\n?|[\v\x85\u2028]/g, '\n')
     .replace(/[\f\u2029]/g, '\n\n')
     .replace(/[^\P{Cc}\n\t]|\ufeff/gu, '')

@@ -6,7 +6,7 @@ import { hasWord } from '../text/words.js'
 import { manifestPath } from './archive/format.js'
 import { readArchive } from './archive/read.js'
 import type { ImportedComment } from './comment-edges.js'
-import { decodeText } from './decode.js'
+import { composed, decodeText } from './decode.js'
 import type { BroughtFile } from './disk.js'
 import { splitDocument, wholeDocument } from './docx/read-chapters.js'
 import { isOfficeFile, readDocx } from './docx/read.js'
@@ -47,7 +47,7 @@ export async function recognise(files: readonly BroughtFile[]): Promise<Recognis
   }))
   const found =
     first?.bytes && files.length === 1 && !first.path.includes('/')
-      ? await readFile(first.path, first.bytes, allowance)
+      ? await readFile(composed(first.path), first.bytes, allowance)
       : await readMembers(undefined, members, allowance)
   if ('sections' in found && found.sections.length > importLimits.notes)
     throw tooLarge(`${found.title} would make over ${importLimits.notes} notes.`)
@@ -96,7 +96,9 @@ async function readMembers(
   all: readonly Member[],
   allowance: Allowance,
 ): Promise<Manuscript> {
-  const shown = all.filter(({ path }) => !isHiddenPath(path))
+  const shown = all
+    .filter(({ path }) => !isHiddenPath(path))
+    .map((each) => ({ ...each, path: composed(each.path) }))
   const top = /^[^/]+\//.exec(shown[0]?.path ?? '')?.[0] ?? ''
   const around = shown.every(({ path }) => path.startsWith(top)) ? top : ''
   const title = around.slice(0, -1) || posix.parse(zipName ?? '').name || 'Untitled'

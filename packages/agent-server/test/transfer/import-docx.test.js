@@ -203,6 +203,8 @@ test('tracked changes arrive as suggestions by their authors', async (t) => {
     [...new Map(marks.map(({ id, by }) => [id, by])).values()],
     ['Ines', 'Ines', 'Tom', 'Ines', 'Ines', 'Ines', 'Tom'],
   )
+  const restyled = await read(p('Said.', style('Quote') + by('pPrChange', 'Ines', '<w:pPr/>')))
+  t.deepEqual([restyled.text('Tides'), restyled.text('Tides', 'proposed')], ['Said.', '> Said.'])
   t.equal(pendingIds(doc('Ebb')).length, 7, 'as an editor reads them')
 })
 
@@ -290,7 +292,7 @@ test('a zip is read as its folder, and several documents as chapters', async (t)
   const vault = await imported(
     'x.zip',
     zipOf({
-      'Sea/Characters/Zoë.md': 'Sails.',
+      'Sea/Characters/Zoe\u0308.md': 'Sails.',
       'Sea/10 Flood.md': '[[Zoë]]',
       'Sea/2 Ebb.md': 'Out.',
       'Sea/map.png': 'x',

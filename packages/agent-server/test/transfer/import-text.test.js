@@ -280,3 +280,8 @@ test('whatever the lines, every word is kept in order', async (t) => {
   })
   t.equal((await fc.check(property, { seed: 1, numRuns: 400 })).counterexample, null)
 })
+
+test('decomposed accents are read as composed ones', async (t) => {
+  const { seed } = await importFile('a.txt', 'Zoë dort à 서울.'.normalize('NFD'))
+  t.deepEqual(paragraphsOf(seed.notes[0]), ['Zoë dort à 서울.'])
+})

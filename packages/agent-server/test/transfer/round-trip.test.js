@@ -99,11 +99,12 @@ test('an archive imports back equal', async (t) => {
 })
 
 test('a .docx imports back with the same text, suggestions and comments', async (t) => {
+  // Of two joined paragraphs, Word may keep the other one's style, so styles are not compared.
   const facts = ({ text, threads }) => ({
     views: ['settled', 'proposed'].map((view) =>
       text('Ebb', view)
-        .split('\n\n')
-        .map((each) => each.replace(/^#+ /, '# ').replace(/\s+/g, ' ')),
+        .split(/\\?\n+/)
+        .map((each) => each.replace(/^(?:#+|>|-)? */, '').replace(/\s+/g, ' ')),
     ),
     threads: threads
       .map(([, passage, ...rest]) => [...rest, passage?.replace(/\s/g, '') || undefined])
