@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { setTimeout as pause } from 'node:timers/promises'
 import { median } from './lib/harness.mjs'
 import { withServer } from './lib/served.mjs'
 
@@ -19,11 +20,12 @@ await withServer(async ({ folder, cli, request, api, upload }) => {
     form.append('file', new Blob([readFileSync(path)]), basename(path))
     const imports = `/workspaces/${workspace.id}/imports`
     const importing = upload(`${imports}/preview`, form).then(() => upload(`${imports}?own=true`, form))
+    importing.catch(() => {})
     for (let result; ;) {
       const asked = performance.now()
       await request('/healthz')
       waits.push(performance.now() - asked)
-      result = await Promise.race([importing, new Promise((resolve) => setTimeout(resolve, 25))])
+      result = await Promise.race([importing, pause(25)])
       if (result) return result
     }
   }
@@ -42,6 +44,8 @@ await withServer(async ({ folder, cli, request, api, upload }) => {
     for (const [way, work] of Object.entries(ways)) {
       const times = []
       for (let run = 0; run < runs; run++) {
+        // The CLI blocks this process, which then has yet to notice the connections that the server closed.
+        await pause(100)
         const started = performance.now()
         const { chapters, words } = await work()
         times.push(performance.now() - started)

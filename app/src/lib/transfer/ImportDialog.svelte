@@ -107,7 +107,7 @@
 <Dialog title="Import a manuscript" size={found ? 'lg' : 'wide'} {onclose} actions={found && actions}>
   <ErrorNotice error={work.error} />
   {#if found}
-    {@const { preview, split } = found}
+    {const { preview, split } = $derived(found)}
     <div class="preview stack" inert={work.busy}>
       <Field label="Title">
         {#snippet children(control)}

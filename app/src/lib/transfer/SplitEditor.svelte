@@ -77,8 +77,8 @@
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (without controls, it could not be scrolled by keyboard) -->
 <ol class="plain-list" aria-label="Chapters" tabindex={readonly ? 0 : undefined} bind:this={list}>
   {#each split.rows as { at, title, kind, depth }, index (at)}
-    {@const Glyph = kindIcons[kind]}
-    {@const words = split.wordsIn(index)}
+    {const Glyph = $derived(kindIcons[kind])}
+    {const words = $derived(split.wordsIn(index))}
     <li>
       <div class="row" style:--depth={Math.min(depth, 6)}>
         <span class="kind" title={nameOf(kind)}><Glyph size={15} /></span>

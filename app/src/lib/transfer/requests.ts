@@ -1,5 +1,6 @@
 import { apiClient, type Api } from '@inkwarden/agent-client/api'
 import type { Corrections, ExportFormat } from '@inkwarden/protocol'
+import { apiThrough } from '../api'
 import type { ChosenFile } from './chosen-files'
 
 /** Calls a route with files as its body. Unlike fetch, XMLHttpRequest tells what share of them has been sent. */
@@ -33,17 +34,15 @@ function nameIn(disposition: string | null): string {
 
 /** Has the browser save an export, once all of it has arrived. A plain link would save a refusal as the book. */
 export async function download(project: string, format: ExportFormat, signal: AbortSignal): Promise<void> {
-  const saver = apiClient('', {
-    async fetch(address, init) {
-      const response = await fetch(address, init)
-      if (!response.ok) return response
-      const link = document.createElement('a')
-      link.href = URL.createObjectURL(await response.blob())
-      link.download = nameIn(response.headers.get('content-disposition'))
-      link.click()
-      setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
-      return Response.json(null)
-    },
+  const saver = apiThrough(async (address, init) => {
+    const response = await fetch(address, init)
+    if (!response.ok) return response
+    const link = document.createElement('a')
+    link.href = URL.createObjectURL(await response.blob())
+    link.download = nameIn(response.headers.get('content-disposition'))
+    link.click()
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
+    return Response.json(null)
   })
   await saver('GET /api/projects/:project/export', { params: { project }, query: { format }, signal })
 }
