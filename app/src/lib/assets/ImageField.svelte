@@ -1,8 +1,8 @@
 <!-- @component The portrait of a character, or the picture of a location or a prop. -->
 <script lang="ts">
-  import { apiClient } from '@inkwarden/agent-client/api'
   import { pictureTypes } from '@inkwarden/protocol'
   import ImagePlus from '@lucide/svelte/icons/image-plus'
+  import { apiThrough } from '../api'
   import { getNoteActions } from '../binder/note-actions.svelte'
   import { getProject } from '../project/project.svelte'
   import { Button, ErrorNotice, Task, toast } from '../ui'
@@ -29,7 +29,7 @@
     if (!file || task.busy) return
     const [id, earlier, message] = [noteId, image, `Replaced the ${noun}.`]
     const headers = { 'content-type': 'application/octet-stream' }
-    const sendFile = apiClient('', { fetch: (url, init) => fetch(url, { ...init, headers, body: file }) })
+    const sendFile = apiThrough((url, init) => fetch(url, { ...init, headers, body: file }))
     const { signal } = (sending = new AbortController())
     const request = { params: { project: project.id, note: id }, query: { name: file.name }, signal }
     void task.run(async () => {

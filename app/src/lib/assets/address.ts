@@ -1,3 +1,5 @@
+import { onOpenBranch } from '../api'
+
 export function assetAddress(projectId: string, assetId: string): string {
-  return `/api/projects/${projectId}/assets/${assetId}`
+  return onOpenBranch(`/api/projects/${projectId}/assets/${assetId}`)
 }

@@ -3,6 +3,8 @@
   import MessagesSquare from '@lucide/svelte/icons/messages-square'
   import Trash from '@lucide/svelte/icons/trash-2'
   import { onMount } from 'svelte'
+  import SessionList from '../desk/SessionList.svelte'
+  import { Jobs } from '../jobs/jobs.svelte'
   import { getProject } from '../project/project.svelte'
   import { Button, Dialog, EmptyState, ErrorNotice, IconButton, Spinner, Task } from '../ui'
   import { moment } from '../wording'
@@ -10,6 +12,7 @@
 
   let { chats, onopen }: { chats: Chats; onopen: (id: string) => void } = $props()
   const project = getProject()
+  const jobs = Jobs.of(project)
   const loading = new Task()
   const deleting = new Task()
   let doomed: Chat | undefined = $state.raw()
@@ -49,6 +52,10 @@
       {/each}
     </ul>
   {/if}
+  {#if jobs.sessions.length > 0}
+    <h3 class="hint">Desk sessions</h3>
+    <SessionList onopen={(id) => project.openSession(id)} />
+  {/if}
 </div>
 
 {#if doomed}
@@ -65,6 +72,11 @@
 <style>
   .list {
     padding: var(--space-2);
+  }
+
+  h3 {
+    padding: var(--space-4) var(--space-2) var(--space-1);
+    font-weight: 500;
   }
 
   li {

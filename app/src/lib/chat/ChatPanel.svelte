@@ -1,31 +1,30 @@
 <script lang="ts">
-  import Columns from '@lucide/svelte/icons/columns-2'
+  import type { ErrorBody } from '@inkwarden/protocol/run'
   import History from '@lucide/svelte/icons/history'
-  import PanelRight from '@lucide/svelte/icons/panel-right'
   import Sparkles from '@lucide/svelte/icons/sparkles'
   import SquarePen from '@lucide/svelte/icons/square-pen'
   import { onMount, tick, untrack } from 'svelte'
   import HorizonPicker from '../horizon/HorizonPicker.svelte'
+  import JobTray from '../jobs/JobTray.svelte'
   import AiSetup from '../models/AiSetup.svelte'
   import { modelState } from '../models/model-state.svelte'
-  import { chatTab } from '../project/layout'
   import { getProject } from '../project/project.svelte'
-  import { Button, EmptyState, ErrorNotice, IconButton, Notice, Spinner, Task } from '../ui'
+  import { Button, EmptyState, ErrorNotice, IconButton, Notice, Spinner } from '../ui'
   import BriefOffer from './BriefOffer.svelte'
   import ChatList from './ChatList.svelte'
   import { Chats } from './chats.svelte'
   import ChatWariness from './ChatWariness.svelte'
   import Composer from './Composer.svelte'
   import Feed from './Feed.svelte'
+  import PanelFrame from './PanelFrame.svelte'
   import TourGuide from './TourGuide.svelte'
   import TourOffer from './TourOffer.svelte'
 
+  let { modelError, loadModel }: { modelError?: ErrorBody; loadModel: () => void } = $props()
   const project = getProject()
   const chats = Chats.of(project)
-  const modelLoading = new Task()
 
-  let panel: HTMLElement | undefined
-  let composer: Composer | undefined = $state()
+  let frame: PanelFrame | undefined = $state()
   let listing = $state(false)
 
   const conversation = $derived(chats.get(project.chatId))
@@ -34,14 +33,7 @@
   const waiting = $derived(chats.list?.find(({ id, waiting }) => waiting > 0 && id !== conversation.id))
   const title = $derived(chats.list?.find(({ id }) => id === conversation.id)?.title)
 
-  const inPane = $derived(project.tabs.all.includes(chatTab))
-
-  const loadModel = () => modelLoading.run(() => modelState.load(project.id))
-
-  onMount(() => {
-    void loadModel()
-    return chats.follow()
-  })
+  onMount(() => chats.follow())
 
   $effect(() => {
     const shown = conversation
@@ -52,20 +44,10 @@
     if (project.chatDraft) listing = false
   })
 
-  async function toSidebar(): Promise<void> {
-    await project.tabs.close(chatTab)
-    project.showSidebar('chat')
-  }
-
-  /** Keeps the keyboard's place when a button goes away, unless the writer has moved on to the page. */
-  function takeFocus(): void {
-    if (document.activeElement !== document.body && !panel?.contains(document.activeElement)) return
-    // On a touch screen, a focused box would bring up the keyboard over the answer.
-    if (composer && !matchMedia('(pointer: coarse)').matches) composer.focus()
-    else panel?.focus()
-  }
+  const takeFocus = () => frame?.takeFocus()
 
   async function open(id: string | undefined): Promise<void> {
+    chats.atDesk.value = false
     await project.openChat(id)
     listing = false
     await tick()
@@ -73,26 +55,16 @@
   }
 </script>
 
-<div bind:this={panel} class="panel" tabindex="-1">
-  <div class="row head">
-    <h2 class="truncate">{listing ? 'Your chats' : project.chatId ? (title ?? 'Chat') : 'New chat'}</h2>
-    <IconButton
-      icon={History}
-      label="All chats"
-      aria-pressed={listing}
-      onclick={() => (listing = !listing)}
-    />
-    <IconButton icon={SquarePen} label="New chat" onclick={() => open(undefined)} />
-    {#if inPane}
-      <IconButton icon={PanelRight} label="Move the chat to the sidebar" onclick={toSidebar} />
-    {:else}
-      <IconButton
-        icon={Columns}
-        label="Open the chat as a pane"
-        onclick={() => project.openView('chat', { where: 'split' })}
-      />
-    {/if}
-  </div>
+{#snippet buttons()}
+  <IconButton icon={History} label="All chats" aria-pressed={listing} onclick={() => (listing = !listing)} />
+  <IconButton icon={SquarePen} label="New chat" onclick={() => open(undefined)} />
+{/snippet}
+
+<PanelFrame
+  bind:this={frame}
+  title={listing ? 'Your chats' : project.chatId ? (title ?? 'Chat') : 'New chat'}
+  {buttons}
+>
   {#if waiting && !listing}
     <div class="elsewhere">
       <Notice>
@@ -119,8 +91,8 @@
               {/if}
             {/snippet}
           </ErrorNotice>
-        {:else if modelState.choice === undefined && modelLoading.error}
-          <ErrorNotice error={modelLoading.error}>
+        {:else if modelState.choice === undefined && modelError}
+          <ErrorNotice error={modelError}>
             {#snippet actions()}<Button size="sm" onclick={loadModel}>Try again</Button>{/snippet}
           </ErrorNotice>
         {:else if modelState.choice === undefined || !conversation.loaded}
@@ -151,6 +123,7 @@
   </div>
 
   {#if !listing}
+    <JobTray onleave={takeFocus} />
     <div class="stack foot">
       {#if touring}
         <TourGuide {conversation} onend={() => open(undefined)} />
@@ -158,7 +131,11 @@
         {#if chats.mode.value === 'auto' && !conversation.horizon}
           {#key conversation}<ChatWariness {conversation} />{/key}
         {/if}
-        <Composer bind:this={composer} {conversation} bind:mode={chats.mode.value} />
+        <Composer
+          {conversation}
+          mode={chats.mode.value}
+          onsend={(enclosed) => conversation.sendDraft({ ...enclosed, mode: chats.mode.value })}
+        />
       {:else}
         <ErrorNotice error={conversation.error} />
         {#if modelState.choice === null && conversation.turns.length > 0}
@@ -167,40 +144,11 @@
       {/if}
     </div>
   {/if}
-</div>
+</PanelFrame>
 
 <style>
-  .panel {
-    display: flex;
-    flex-direction: column;
-    height: 100%;
-    min-height: 0;
-    outline: none;
-    /* In a wide pane the column keeps a readable width, and its scrollbar stays at the edge. */
-    --margin: max(var(--space-4), (100% - 44rem) / 2);
-  }
-
-  .head {
-    gap: var(--space-1);
-    padding: var(--space-1) var(--space-2) var(--space-1) var(--space-4);
-    border-bottom: 1px solid var(--line);
-  }
-
-  h2 {
-    flex: 1;
-    color: var(--ink-soft);
-    font-size: var(--text-sm);
-    font-weight: 500;
-  }
-
   .elsewhere {
     padding: var(--space-3) var(--margin) 0;
-  }
-
-  .body {
-    flex: 1;
-    min-height: 0;
-    overflow-y: auto;
   }
 
   .start {
@@ -221,10 +169,5 @@
 
   .lead {
     font: 500 var(--text-lg) / 1.4 var(--font-book);
-  }
-
-  .foot {
-    --gap: var(--space-2);
-    padding: var(--space-1) var(--margin) var(--space-4);
   }
 </style>

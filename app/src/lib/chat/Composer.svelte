@@ -1,6 +1,5 @@
 <script lang="ts">
   import { limits, storyAsOf } from '@inkwarden/protocol'
-  import type { Mode } from '@inkwarden/protocol/rules'
   import ArrowUp from '@lucide/svelte/icons/arrow-up'
   import EyeOff from '@lucide/svelte/icons/eye-off'
   import FileText from '@lucide/svelte/icons/file-text'
@@ -11,14 +10,23 @@
   import { getProject } from '../project/project.svelte'
   import { Button } from '../ui'
   import { count } from '../wording'
-  import type { Conversation } from './conversation.svelte'
+  import type { Addressee, Enclosed } from './addressee'
+  import { Chats } from './chats.svelte'
   import Failure from './Failure.svelte'
   import { mentionedIn, withMention } from './mentions'
   import MessageBox from './MessageBox.svelte'
   import ModeMenu from './ModeMenu.svelte'
-  import { modeLooks } from './modes'
+  import { modeLooks, type ModeChoice } from './modes'
 
-  let { conversation, mode = $bindable() }: { conversation: Conversation; mode: Mode } = $props()
+  interface Props {
+    conversation: Addressee
+    mode: ModeChoice
+    /** In place of the mode's own. */
+    prompt?: string
+    onsend: (enclosed: Enclosed) => void
+  }
+
+  let { conversation, mode, prompt, onsend }: Props = $props()
   const project = getProject()
   let box: MessageBox
 
@@ -33,7 +41,9 @@
   const onPage = $derived(`${project.openNoteId} ${project.selection}`)
   const readable = $derived(horizon ? storyAsOf(project.story, horizon) : project.story)
   const note = $derived(removed === onPage ? undefined : readable.findNote(project.openNoteId))
-  const selection = $derived(note && project.selection.trim() ? project.selection : undefined)
+  const selection = $derived(
+    note && mode !== 'desk' && project.selection.trim() ? project.selection : undefined,
+  )
 
   const refusal = $derived.by(() => {
     const over = message.length - limits.message
@@ -59,22 +69,17 @@
     box?.focusEnd()
   }
 
-  export function focus(): void {
-    box.focus()
-  }
-
   function send(): void {
     if (!sendable) return
     box.focus()
-    const context = { openNote: note?.id, selection: selection?.slice(0, limits.selection) }
-    void conversation.sendDraft({ mode, mentions, ...context })
+    onsend({ mentions, openNote: note?.id, selection: selection?.slice(0, limits.selection) })
   }
 
   function stop(event: MouseEvent): void {
     // Stop takes the place of Send, so it gets the second half of a double click.
     if (event.detail > 1) return
     box.focus()
-    void conversation.stop()
+    void conversation.stop?.()
   }
 
   function removeChip(): void {
@@ -109,7 +114,7 @@
   <MessageBox
     bind:this={box}
     bind:value={conversation.draft}
-    placeholder="{modeLooks[horizon ? 'ask' : mode].prompt}. @ mentions a note."
+    placeholder="{prompt ?? modeLooks[horizon ? 'ask' : mode].prompt}. @ mentions a note."
     {notes}
     onpick={({ id }) => conversation.picked.push(id)}
     onsend={send}
@@ -120,8 +125,8 @@
       <p class="row horizon" title="This chat only reads, and only what is revealed by then">
         <EyeOff size={14} /><span class="truncate">Ask, as of {horizonTitle}</span>
       </p>
-    {:else}
-      <ModeMenu bind:mode />
+    {:else if !project.onBranch}
+      <ModeMenu {mode} onchoose={(choice) => Chats.of(project).choose(choice, mode, conversation)} />
     {/if}
     <button
       type="button"

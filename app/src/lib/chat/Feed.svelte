@@ -1,76 +1,29 @@
 <script lang="ts">
   import ActivityLine from './ActivityLine.svelte'
   import type { Conversation } from './conversation.svelte'
+  import Log from './Log.svelte'
   import Request from './Request.svelte'
   import TurnView from './TurnView.svelte'
 
   let { conversation, onleave }: { conversation: Conversation; onleave: () => void } = $props()
-
-  const slackPixels = 32
-  let scroller: HTMLElement
-  /** The feed follows its end until the reader scrolls up, and again once they come back or send a message. */
-  let following = true
-  let lastTop = 0
-
-  function onscroll(): void {
-    const { scrollTop, scrollHeight, clientHeight } = scroller
-    if (scrollHeight - scrollTop - clientHeight < slackPixels) following = true
-    else if (scrollTop < lastTop) following = false
-    lastTop = scrollTop
-  }
-
-  function followEnd(content: HTMLElement): () => void {
-    const observer = new ResizeObserver(() => {
-      if (following) scroller.scrollTop = scroller.scrollHeight
-    })
-    observer.observe(content)
-    if (content.parentElement) observer.observe(content.parentElement)
-    return () => observer.disconnect()
-  }
+  let log: Log
 
   $effect(() => {
-    if (conversation.pending !== undefined) following = true
+    if (conversation.pending !== undefined) log.followAgain()
   })
 </script>
 
-<!-- It takes the focus so that the keyboard can scroll it. -->
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<div
-  bind:this={scroller}
-  class="feed"
-  role="log"
-  aria-label="Conversation"
-  tabindex="0"
-  {onscroll}
-  ontogglecapture={() => (following = false)}
->
-  <div class="turns" {@attach followEnd}>
-    {#each conversation.turns as turn (turn.id)}<TurnView {conversation} {turn} {onleave} />{/each}
-    {#if conversation.pending !== undefined}
-      <div class="stack pending">
-        <Request message={conversation.pending} />
-        <ActivityLine />
-      </div>
-    {/if}
-  </div>
-</div>
+<Log bind:this={log} label="Conversation">
+  {#each conversation.turns as turn (turn.id)}<TurnView {conversation} {turn} {onleave} />{/each}
+  {#if conversation.pending !== undefined}
+    <div class="stack pending">
+      <Request message={conversation.pending} />
+      <ActivityLine />
+    </div>
+  {/if}
+</Log>
 
 <style>
-  .feed {
-    height: 100%;
-    overflow-y: auto;
-    /* Clear of a card's sticky heading. */
-    scroll-padding-top: 6rem;
-    outline-offset: -2px;
-  }
-
-  .turns {
-    display: flex;
-    flex-direction: column;
-    gap: var(--space-5);
-    padding: var(--space-4) var(--margin);
-  }
-
   .pending {
     --gap: var(--space-3);
   }

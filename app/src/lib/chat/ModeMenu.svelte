@@ -1,16 +1,20 @@
 <script lang="ts">
-  import { modes, type Mode } from '@inkwarden/protocol/rules'
   import ChevronDown from '@lucide/svelte/icons/chevron-down'
   import { Button, Menu } from '../ui'
-  import { modeLooks } from './modes'
+  import { modeChoices, modeLooks, type ModeChoice } from './modes'
 
-  let { mode = $bindable() }: { mode: Mode } = $props()
+  let { mode, onchoose }: { mode: ModeChoice; onchoose: (choice: ModeChoice) => void } = $props()
 
   const look = $derived(modeLooks[mode])
   const items = $derived(
-    modes.map((choice) => {
+    modeChoices.map((choice) => {
       const { name, meaning, icon } = modeLooks[choice]
-      return { label: `${name}: ${meaning}`, icon, checked: choice === mode, onselect: () => (mode = choice) }
+      return {
+        label: `${name}: ${meaning}`,
+        icon,
+        checked: choice === mode,
+        onselect: () => onchoose(choice),
+      }
     }),
   )
 </script>

@@ -1,8 +1,8 @@
 <script lang="ts">
-  let { message }: { message: string } = $props()
+  let { message, from = 'You' }: { message: string; from?: string } = $props()
 </script>
 
-<p class="request"><span class="visually-hidden">You: </span>{message}</p>
+<p class="request"><span class="visually-hidden">{`${from}: `}</span>{message}</p>
 
 <style>
   .request {

@@ -1,9 +1,12 @@
 import type { Chat, ProjectSignal } from '@inkwarden/protocol'
 import type { Mode } from '@inkwarden/protocol/rules'
+import { tick } from 'svelte'
 import { api } from '../api'
 import { Preference } from '../preference.svelte'
 import type { Project } from '../project/project.svelte'
+import type { Addressee } from './addressee'
 import { Conversation } from './conversation.svelte'
+import type { ModeChoice } from './modes'
 
 /** The shortest time between two fetches of the list, since a streaming run signals many times a second. */
 const listMilliseconds = 1_000
@@ -16,6 +19,8 @@ export class Chats {
   /** Newest first. Undefined until loaded. */
   list = $state.raw<Chat[]>()
   readonly mode: Preference<Mode>
+  /** The desk is chosen in the mode menu. `mode` is then what a chat that is opened goes on in. */
+  readonly atDesk: Preference<boolean>
 
   #project: Project
   /** The chat that the next first message will make. */
@@ -33,12 +38,25 @@ export class Chats {
   private constructor(project: Project) {
     this.#project = project
     this.mode = new Preference<Mode>(`mode:${project.id}`, 'suggest')
+    this.atDesk = new Preference(`at-desk:${project.id}`, false)
     this.#fresh = $state.raw(this.#conversation(undefined))
   }
 
   /** With no id, the new chat. */
   get(id: string | undefined): Conversation {
     return id === undefined ? this.#fresh : (this.#opened[id] ??= this.#conversation(id))
+  }
+
+  /** Between a chat and the desk, what has been typed moves along, to a new chat or a new session. */
+  async choose(choice: ModeChoice, present: ModeChoice, from?: Addressee): Promise<void> {
+    if (choice !== 'desk') this.mode.value = choice
+    if ((choice === 'desk') === (present === 'desk')) return
+    const text = from?.draft ?? ''
+    if (from) from.draft = ''
+    this.atDesk.value = choice === 'desk'
+    await this.#project.openChat(undefined)
+    await tick()
+    this.#project.chatDraft = { text }
   }
 
   /** Whether this tab knows a run in that chat to be under way. */
@@ -72,7 +90,7 @@ export class Chats {
   }
 
   #hear(signal: ProjectSignal): void {
-    if (signal.type === 'revision') return
+    if (signal.type === 'revision' || signal.type === 'job') return
     if (signal.type === 'run') this.#opened[signal.chatId]?.catchUp(signal.runId)
     else for (const conversation of Object.values(this.#opened)) void conversation.reload()
     this.#loadListSoon()
@@ -101,7 +119,7 @@ export class Chats {
     if (id === undefined || conversation !== this.#fresh) return
     this.#opened[id] = conversation
     this.loadList().catch(() => {})
-    if (this.#project.chatId === undefined) await this.#project.openChat(id)
+    if ((this.#project.chatId ?? this.#project.sessionId) === undefined) await this.#project.openChat(id)
     this.#fresh = this.#conversation(undefined)
   }
 }

@@ -3,14 +3,14 @@ import type { Run } from '@inkwarden/protocol'
 import type { ErrorBody } from '@inkwarden/protocol/run'
 import { errorBody } from '../api'
 import { whenSaved } from '../editor/saving'
+import type { Addressee } from './addressee'
 import { tabModel } from './tab-model'
 
 export type RunTurn = Turn<Run>
 
 /** One chat, with what its person has typed and not yet sent. */
-export class Conversation extends ServerChat {
+export class Conversation extends ServerChat implements Addressee {
   draft = $state('')
-  /** The notes chosen from the `@` list, which settles which is meant when two share a title. */
   picked: string[] = []
   /** The release that its first message will fix it at. */
   chosenHorizon: string | undefined = $state()
@@ -40,7 +40,6 @@ export class Conversation extends ServerChat {
     return this.turns[0] ? this.turns[0].run.horizon : this.chosenHorizon
   }
 
-  /** Whether `error` is about the message in the box. */
   get draftRefused(): boolean {
     return this.error !== undefined && this.error === this.#refusal
   }

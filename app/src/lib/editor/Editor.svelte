@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { mainBranch } from '@inkwarden/protocol'
   import { Portal } from 'bits-ui'
   import { onDestroy, onMount } from 'svelte'
   import { getProject } from '../project/project.svelte'
@@ -14,18 +13,11 @@
   let { noteId, bar }: { noteId: string; bar: HTMLElement } = $props()
 
   const project = getProject()
-  const holding = (noteId: string) => ({
-    personId: project.person.id,
-    projectId: project.id,
-    branchId: mainBranch,
-    epoch: project.epoch,
-    noteId,
-  })
   // svelte-ignore state_referenced_locally
-  const note = OpenNote.hold(holding(noteId))
+  const note = OpenNote.hold(project.holding(noteId))
   onDestroy(() => note.release())
   onMount(() => {
-    for (const { note } of project.story.binder) OpenNote.resume(holding(note.id))
+    for (const { note } of project.story.binder) OpenNote.resume(project.holding(note.id))
   })
 
   const replica = $derived(note.replica)

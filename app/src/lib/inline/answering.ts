@@ -1,9 +1,8 @@
 import { estimateTokens, type Model, type StreamEvent } from '@inkwarden/agent-client'
-import { apiClient } from '@inkwarden/agent-client/api'
 import type { InlineAnswer, InlineEvent, InlinePrompt, InlineRequest } from '@inkwarden/protocol'
 import { InkwardenError, type Activity, type ErrorBody } from '@inkwarden/protocol/run'
 import { createParser } from 'eventsource-parser'
-import { errorBody } from '../api'
+import { apiThrough, errorBody } from '../api'
 import { tabModel } from '../chat/tab-model'
 import { modelState } from '../models/model-state.svelte'
 
@@ -32,15 +31,13 @@ async function eventsOf(
   onEvent: (event: InlineEvent) => void,
 ): Promise<void> {
   const parser = createParser({ onEvent: ({ data }) => onEvent(JSON.parse(data)) })
-  const streaming = apiClient('', {
-    async fetch(address, init) {
-      const response = await fetch(address, init)
-      if (!response.ok || !response.body) return response
-      await response.body
-        .pipeThrough(new TextDecoderStream())
-        .pipeTo(new WritableStream({ write: parser.feed }))
-      return Response.json(null)
-    },
+  const streaming = apiThrough(async (address, init) => {
+    const response = await fetch(address, init)
+    if (!response.ok || !response.body) return response
+    await response.body
+      .pipeThrough(new TextDecoderStream())
+      .pipeTo(new WritableStream({ write: parser.feed }))
+    return Response.json(null)
   })
   await streaming('POST /api/projects/:project/notes/:note/inline', { params, body, signal })
 }

@@ -1,6 +1,7 @@
-import { followSignals } from '@inkwarden/agent-client/api'
+import { followSignals, type Api } from '@inkwarden/agent-client/api'
 import { page } from '$app/state'
 import {
+  mainBranch,
   newId,
   Story,
   type Card,
@@ -14,7 +15,8 @@ import { canUseAi, gate, type Access, type Action } from '@inkwarden/protocol/ru
 import type { ErrorBody } from '@inkwarden/protocol/run'
 import { createContext } from 'svelte'
 import { SvelteMap } from 'svelte/reactivity'
-import { api, errorBody } from '../api'
+import { apiThrough, errorBody, setOpenBranch } from '../api'
+import type { Holding } from '../editor/sync/cache'
 import { chatTab, subjectOf, type Where } from './layout'
 import { Panes, type SidebarTab } from './panes.svelte'
 import { Tabs } from './tabs.svelte'
@@ -37,11 +39,14 @@ export interface Passage {
 
 const retryMilliseconds = 2_000
 
-/** The open project as the server last told it, and what this tab is looking at. */
+/** One branch of the open project as the server last told it, and what this tab is looking at. */
 export class Project {
   readonly id: string
   readonly workspaceId: string
   readonly person: Person
+  readonly branchId: string
+  /** It is not main. */
+  readonly onBranch: boolean
   title = $state('')
   access: Access
   readonly canUseAi: boolean
@@ -53,7 +58,7 @@ export class Project {
   readonly words = new SvelteMap<string, number>()
   /** False from when the connection drops until it is back. */
   online = $state(true)
-  /** Set once this person can no longer see the project. */
+  /** Set once this person can no longer see the project, or this branch of it. */
   lost: ErrorBody | undefined = $state.raw()
 
   /** The text selected in the editor. */
@@ -78,7 +83,11 @@ export class Project {
   })
   readonly openNoteId = $derived(this.openNote?.id)
   readonly chatId = $derived(page.url.searchParams.get('chat') ?? undefined)
+  /** The desk session whose thread the chat panel shows. */
+  readonly sessionId = $derived(page.url.searchParams.get('desk') ?? undefined)
 
+  /** A save that lands after its writer has moved to another branch still belongs to this one. */
+  readonly #api: Api
   readonly #totals = $derived.by(() => {
     // eslint-disable-next-line svelte/prefer-svelte-reactivity -- rebuilt whole, and never changed after
     const totals = new Map<string | null, number>(this.words)
@@ -99,7 +108,11 @@ export class Project {
     this.id = state.id
     this.workspaceId = state.workspaceId
     this.person = person
-    this.tabs = new Tabs(state.id, person.id)
+    this.branchId = state.branchId
+    this.onBranch = state.branchId !== mainBranch
+    this.#api = apiThrough(fetch, state.branchId)
+    setOpenBranch(state.branchId)
+    this.tabs = new Tabs(state.id, state.branchId, person.id)
     this.access = $state.raw(state.access)
     this.canUseAi = $derived(canUseAi(this.access))
     this.#applyState(state)
@@ -127,9 +140,15 @@ export class Project {
     return gate(this.access, action, target).verdict !== 'refuse'
   }
 
+  /** What names this life of a note's text, for its socket and its cache. */
+  holding(noteId: string): Holding {
+    const { id: projectId, branchId, epoch } = this
+    return { personId: this.person.id, projectId, branchId, epoch, noteId }
+  }
+
   /** Commits commands as one card. When it resolves, `story` shows the result. */
   async send(commands: Command[]): Promise<Card> {
-    const card = await api('POST /api/projects/:project/commands', {
+    const card = await this.#api('POST /api/projects/:project/commands', {
       params: { project: this.id },
       body: { commands, key: newId(20) },
     })
@@ -141,6 +160,18 @@ export class Project {
     this.sought = show && { noteId, ...show }
     this.panes.closeDrawer()
     return this.tabs.show(`note:${noteId}`, where)
+  }
+
+  /** Moves the room to a branch or to main, at a note if that is there. By default, at what is in front now. */
+  goTo(branchId: string, { noteId, sessionId }: { noteId?: string; sessionId?: string } = {}): Promise<void> {
+    if (branchId === this.branchId) return noteId ? this.open(noteId) : Promise.resolve()
+    const query = {
+      branch: branchId === mainBranch ? undefined : branchId,
+      note: undefined,
+      view: noteId ? undefined : subjectOf(this.tabs.active, 'view'),
+      ...(sessionId && { desk: sessionId, chat: undefined }),
+    }
+    return this.tabs.navigate(query, this.lost !== undefined, { noteId: noteId ?? this.openNoteId })
   }
 
   /** Opens a story view, or `chat`. */
@@ -162,7 +193,11 @@ export class Project {
 
   /** `undefined` is a new chat. */
   openChat(chatId: string | undefined): Promise<void> {
-    return this.tabs.navigate({ chat: chatId }, true)
+    return this.tabs.navigate({ chat: chatId, desk: undefined }, true)
+  }
+
+  openSession(sessionId: string | undefined): Promise<void> {
+    return this.tabs.navigate({ chat: undefined, desk: sessionId }, true)
   }
 
   showSettings(section: SettingsSection = 'project'): void {
@@ -219,13 +254,13 @@ export class Project {
     this.#accessStale = false
     clearTimeout(this.#retry)
     try {
-      if (everything) return this.#applyState(await api('GET /api/projects/:project', { params }))
+      if (everything) return this.#applyState(await this.#api('GET /api/projects/:project', { params }))
       const query = { after: this.revision }
-      this.#applyChanges(await api('GET /api/projects/:project/changes', { params, query }))
+      this.#applyChanges(await this.#api('GET /api/projects/:project/changes', { params, query }))
     } catch (cause) {
       this.#accessStale ||= everything
       const error = errorBody(cause)
-      if (error.code === 'not_found' || error.code === 'unauthenticated') this.lost = error
+      if (['not_found', 'forbidden', 'unauthenticated'].includes(error.code)) this.lost = error
       else if (this.#following) this.#retry = setTimeout(() => this.#catchUp(), retryMilliseconds)
     }
   }
@@ -233,8 +268,10 @@ export class Project {
   #applyState(state: ProjectState): void {
     this.title = state.title
     this.access = state.access
+    // A rewind takes records and text away without a trace, so the changes fetched since do not show it.
+    const current = state.epoch === this.epoch && state.revision === this.revision
+    if (current && this.story.records.size === state.records.length) return
     this.epoch = state.epoch
-    if (state.revision === this.revision && this.story.records.size === state.records.length) return
     this.story = new Story()
     this.words.clear()
     this.#applyChanges(state)

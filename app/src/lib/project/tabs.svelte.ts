@@ -1,19 +1,22 @@
 import { goto } from '$app/navigation'
 import { page } from '$app/state'
+import { mainBranch } from '@inkwarden/protocol'
 import { Preference } from '../preference.svelte'
 import { activeTab, emptyLayout, subjectOf, tabsOf, withoutTab, withTab } from './layout'
 import type { Layout, Tab, Where } from './layout'
 
-/** A project's tabs, as this browser remembers them. The address names the active one, so Back retraces them. */
+/** A branch's tabs, as this browser remembers them. The address names the active one, so Back retraces them. */
 export class Tabs {
   readonly #projectId: string
+  readonly #branchId: string
   readonly #layout: Preference<Layout>
   /** Where a navigation still under way is going, so that the next one builds on it. */
   #destination: URL | undefined
 
-  constructor(projectId: string, personId: string) {
+  constructor(projectId: string, branchId: string, personId: string) {
     this.#projectId = projectId
-    this.#layout = new Preference(`tabs:${personId}:${projectId}`, emptyLayout)
+    this.#branchId = branchId
+    this.#layout = new Preference(`tabs:${personId}:${projectId}:${branchId}`, emptyLayout)
   }
 
   get layout(): Layout {
@@ -44,19 +47,29 @@ export class Tabs {
     if (next) await this.show(next)
   }
 
-  /** Shows what the address names, after Back or a link. An address that names nothing gets the active tab. */
-  followAddress(): void {
+  /**
+   * Shows what the address names, after Back or a link. An address that names nothing gets the note brought
+   * from another branch, if that `exists` here, or else the active tab.
+   */
+  followAddress(exists: (noteId: string) => boolean): void {
     if (this.#destination) return
     const [note, view] = [page.url.searchParams.get('note'), page.url.searchParams.get('view')]
-    const named: Tab | undefined = note !== null ? `note:${note}` : view ? `view:${view}` : this.active
+    const { noteId: brought } = page.state
+    const usual: Tab | undefined = brought && exists(brought) ? `note:${brought}` : this.active
+    const named: Tab | undefined = note !== null ? `note:${note}` : view ? `view:${view}` : usual
     if (named) void this.show(named, 'here', { replace: true })
   }
 
   /** Sets or removes parts of the address's query. */
-  async navigate(query: Record<string, string | undefined>, replaceState: boolean): Promise<void> {
+  async navigate(
+    query: Record<string, string | undefined>,
+    replaceState: boolean,
+    state?: App.PageState,
+  ): Promise<void> {
     const from = this.#destination ?? page.url
     // A run or a request may finish after its writer has left the room.
     if (!from.pathname.endsWith(this.#projectId)) return
+    if ((from.searchParams.get('branch') ?? mainBranch) !== this.#branchId) return
     // eslint-disable-next-line svelte/prefer-svelte-reactivity -- built once and never observed
     const url = new URL(from)
     for (const [name, value] of Object.entries(query)) {
@@ -66,7 +79,7 @@ export class Tabs {
     if (url.href === from.href) return
     this.#destination = url
     // eslint-disable-next-line svelte/no-navigation-without-resolve -- only the query of this page changes
-    await goto(url, { replaceState, keepFocus: true, noScroll: true })
+    await goto(url, { replaceState, state, keepFocus: true, noScroll: true })
     if (this.#destination === url) this.#destination = undefined
   }
 

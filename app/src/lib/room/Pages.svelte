@@ -5,7 +5,7 @@ scroll position, its caret and its undo history.
 -->
 <script lang="ts">
   import { untrack } from 'svelte'
-  import ChatPanel from '../chat/ChatPanel.svelte'
+  import AgentPanel from '../chat/AgentPanel.svelte'
   import { chatTab, subjectOf, type Tab } from '../project/layout'
   import { splitShares } from '../project/panes.svelte'
   import { getProject } from '../project/project.svelte'
@@ -65,7 +65,7 @@ scroll position, its caret and its undo history.
         <StoryView view={view.id} />
       {:else if tab === chatTab && project.canUseAi}
         <h1 class="visually-hidden">Chat</h1>
-        <div class="chat"><ChatPanel /></div>
+        <div class="chat"><AgentPanel /></div>
       {:else}
         <NoNote noteId={subjectOf(tab, 'note')} />
       {/if}

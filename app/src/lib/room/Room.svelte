@@ -1,17 +1,20 @@
 <script lang="ts">
   import { page } from '$app/state'
-  import type { Person, ProjectState } from '@inkwarden/protocol'
+  import { mainBranch, type Person, type ProjectState } from '@inkwarden/protocol'
+  import { canEdit } from '@inkwarden/protocol/rules'
   import X from '@lucide/svelte/icons/x'
   import { onMount, untrack } from 'svelte'
   import DeadEnd from '../account/DeadEnd.svelte'
   import { session } from '../account/session.svelte'
   import Binder from '../binder/Binder.svelte'
   import { NoteActions, setNoteActions } from '../binder/note-actions.svelte'
+  import BranchBar from '../desk/BranchBar.svelte'
+  import { Jobs } from '../jobs/jobs.svelte'
   import { paletteCommand, roomCommands } from '../palette/commands'
   import { commandFor } from '../palette/keys'
   import { chatTab } from '../project/layout'
   import { Project, setProject } from '../project/project.svelte'
-  import { IconButton, toastError } from '../ui'
+  import { IconButton, toast, toastError } from '../ui'
   import Pages from './Pages.svelte'
   import Pane from './Pane.svelte'
   import RoomDialogs from './RoomDialogs.svelte'
@@ -26,18 +29,28 @@
   const face = $derived(tabs.active && faceOf(project, tabs.active))
 
   onMount(() => {
-    if (project.chatId && project.canUseAi && !panes.narrow && !tabs.all.includes(chatTab))
-      project.showSidebar('chat')
+    const linked = project.sessionId || (project.chatId && project.canUseAi)
+    if (linked && !panes.narrow && !tabs.all.includes(chatTab)) project.showSidebar('chat')
   })
 
   $effect(() => {
     if (!project.lost) return project.follow()
     if (project.lost.code === 'unauthenticated') session.load().catch(toastError)
+    else if (project.onBranch) untrack(leaveBranch)
   })
+
+  function leaveBranch(): void {
+    const jobs = Jobs.of(project)
+    if (jobs.closing !== project.branchId) {
+      const demoted = project.lost?.code === 'forbidden'
+      toast(`${demoted ? project.lost?.message : 'The branch has been merged or discarded.'} This is main.`)
+    }
+    void project.goTo(mainBranch, { sessionId: jobs.sessionOn(project.branchId)?.id })
+  }
 
   $effect.pre(() => {
     void page.url
-    untrack(() => tabs.followAddress())
+    untrack(() => tabs.followAddress((id) => project.story.has(id)))
   })
 
   // A missing note keeps the active tab, to say that it is missing.
@@ -73,7 +86,11 @@
 </script>
 
 <svelte:head>
-  <title>{[face?.label, project.title, 'Inkwarden'].filter(Boolean).join(' · ')}</title>
+  <title
+    >{[face?.label, project.onBranch && 'Branch', project.title, 'Inkwarden']
+      .filter(Boolean)
+      .join(' · ')}</title
+  >
 </svelte:head>
 <svelte:window onkeydown={press} />
 
@@ -82,13 +99,14 @@
 {/snippet}
 
 {#if project.lost}
-  <DeadEnd title="This project is no longer open to you" error={project.lost} />
+  {#if !project.onBranch}<DeadEnd title="This project is no longer open to you" error={project.lost} />{/if}
 {:else}
   <div class="room">
     <Pane {panes} side="binder" label="Notes">
       <Binder end={close} />
     </Pane>
     <main class={{ split: project.split }} inert={panes.drawer !== undefined}>
+      {#if canEdit(project.access.role)}<BranchBar />{/if}
       <TopBar />
       <Pages />
     </main>

@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte'
-  import ChatPanel from '../chat/ChatPanel.svelte'
+  import AgentPanel from '../chat/AgentPanel.svelte'
   import Comments from '../comments/Comments.svelte'
   import Details from '../details/Details.svelte'
+  import { Jobs } from '../jobs/jobs.svelte'
   import { chatTab } from '../project/layout'
   import { sidebarTabs } from '../project/panes.svelte'
   import { getProject } from '../project/project.svelte'
@@ -13,18 +14,28 @@
 
   let { end }: { end: Snippet } = $props()
   const project = getProject()
+  const jobs = Jobs.of(project)
 
-  const chatHere = $derived(project.canUseAi && !project.tabs.all.includes(chatTab))
-  const tabs = $derived(
-    sidebarTabs.filter((id) => id !== 'chat' || chatHere).map((id) => ({ id, label: capital(id) })),
+  /** With AI off, a branch can still be reviewed, and a merge undone. */
+  const deskOnly = $derived(
+    !project.canUseAi &&
+      project.may('note.create') &&
+      jobs.sessions.some(({ branch }) => branch?.state === 'open' || branch?.card),
   )
-  const tab = $derived(tabs.find(({ id }) => id === (project.panes.sidebarTab ?? 'chat'))?.id ?? 'details')
+  const chatHere = $derived(deskOnly || (project.canUseAi && !project.tabs.all.includes(chatTab)))
+  const tabs = $derived(
+    sidebarTabs
+      .filter((id) => id !== 'chat' || chatHere)
+      .map((id) => ({ id, label: id === 'chat' && deskOnly ? 'Desk' : capital(id) })),
+  )
+  const chosen = $derived(project.panes.sidebarTab ?? (deskOnly ? 'details' : 'chat'))
+  const tab = $derived(tabs.find(({ id }) => id === chosen)?.id ?? 'details')
 </script>
 
 <Tabs label="Sidebar" {tabs} bind:value={() => tab, (id) => (project.panes.sidebarTab = id)} {end}>
   {#snippet panel(id, shown)}
     {#if id === 'chat'}
-      <ChatPanel />
+      <AgentPanel />
     {:else if shown && project.openNoteId}
       {#key project.openNoteId}
         {#if id === 'comments'}

@@ -5,6 +5,7 @@
   import PanelLeft from '@lucide/svelte/icons/panel-left'
   import PanelRight from '@lucide/svelte/icons/panel-right'
   import InboxButton from '../connections/InboxButton.svelte'
+  import BranchChips from '../desk/BranchChips.svelte'
   import { focusKeys, paletteCommand, tabCommands } from '../palette/commands'
   import { menuItems, showKeys } from '../palette/keys'
   import type { Side } from '../project/panes.svelte'
@@ -38,7 +39,7 @@
   </div>
   {#if right}<TabStrip group={right} label="Open tabs on the right" />{/if}
   <p class="offline" role="status">{project.online ? '' : 'Reconnecting…'}</p>
-  {#if project.may('note.create')}<InboxButton />{/if}
+  {#if project.may('note.create')}<BranchChips /><InboxButton />{/if}
   {#if !panes.focused}
     <Menu groups={[menuItems(tabCommands(project)), menuItems([paletteCommand(project)])]} align="end">
       {#snippet trigger(props)}<IconButton {...props} icon={Ellipsis} label="Tabs and commands" />{/snippet}

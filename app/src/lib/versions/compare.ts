@@ -29,7 +29,7 @@ export function compare(before: string[], after: string[]): Passage[] {
   )
 }
 
-function compareWords(before: string[], after: string[]): DiffPart[] {
+export function compareWords(before: string[], after: string[]): DiffPart[] {
   return stretches(words(before), words(after))
     .flatMap((stretch): DiffPart[] =>
       'same' in stretch

@@ -1,4 +1,4 @@
-import type { NoteAddress } from '@inkwarden/protocol'
+import { mainBranch, type NoteAddress } from '@inkwarden/protocol'
 import * as idb from 'lib0/indexeddb'
 import { IndexeddbPersistence } from 'y-indexeddb'
 import * as Y from 'yjs'
@@ -78,12 +78,73 @@ export function discardCopy({ id }: RecoveredCopy): Promise<void> {
 export async function retireOtherEpochs(holding: Holding): Promise<void> {
   for (const { name } of await indexedDB.databases()) {
     if (!name?.startsWith(noteKey(holding)) || name === cacheName(holding)) continue
-    const doc = new Y.Doc()
-    const cache = await openCache(name, doc)
-    const reason = 'This project was restored or rewound since this browser last had the note open.'
-    await keepCopy(holding, { reason, state: Y.encodeStateAsUpdate(doc) })
-    await cache.clearData()
+    await retire(
+      name,
+      holding,
+      'This project was restored or rewound since this browser last had the note open.',
+    )
   }
+}
+
+async function retire(name: string, holding: Holding, reason: string): Promise<void> {
+  const doc = new Y.Doc()
+  const cache = await openCache(name, doc)
+  if (doc.store.clients.size > 0) await keepCopy(holding, { reason, state: Y.encodeStateAsUpdate(doc) })
+  await cache.clearData()
+}
+
+/** A copy from a branch, where no editor will open its note again. */
+export interface StrandedCopy extends RecoveredCopy {
+  noteId: string
+}
+
+type Place = Pick<Holding, 'branchId' | 'noteId'>
+let sweeping: Promise<unknown> = Promise.resolve()
+
+/**
+ * Erases the caches of notes that are gone with their branch or from it, and keeps as copies those with unsaved typing.
+ * `whatIsGone` is asked only if this browser holds anything from a branch.
+ */
+export function strandedCopies(
+  personId: string,
+  projectId: string,
+  whatIsGone: () => Promise<(place: Place) => boolean>,
+): Promise<StrandedCopy[]> {
+  const prefix = `inkwarden/${personId}/${projectId}/`
+  const holdingOf = (name: string): Holding => {
+    const [branchId = '', noteId = '', epoch = ''] = name.slice(prefix.length).split('/')
+    return { personId, projectId, branchId, noteId, epoch }
+  }
+  const ofBranch = (name: string): boolean =>
+    name.startsWith(prefix) && holdingOf(name).branchId !== mainBranch
+  const copies = async (): Promise<(StrandedCopy & Place)[]> => {
+    const range = IDBKeyRange.bound(prefix, `${prefix}\uffff`)
+    const all: (RecoveredCopy & { note: string })[] = await withCopies((store) =>
+      store.index('note').getAll(range),
+    )
+    return all.filter(({ note }) => ofBranch(note)).map((copy) => ({ ...copy, ...holdingOf(copy.note) }))
+  }
+
+  async function sweep(): Promise<StrandedCopy[]> {
+    const caches = (await indexedDB.databases())
+      .map(({ name = '' }) => name)
+      .filter(ofBranch)
+      .map(holdingOf)
+    if (caches.length === 0 && (await copies()).length === 0) return []
+    const isGone = await whatIsGone()
+    const gone = caches.filter(isGone)
+    for (const holding of gone) {
+      if (typedIn.has(holding))
+        await retire(cacheName(holding), holding, 'Its branch no longer has this note.')
+      else await idb.deleteDB(cacheName(holding))
+    }
+    gone.forEach(typedIn.delete)
+    return (await copies()).filter(isGone)
+  }
+
+  const swept = sweeping.then(sweep)
+  sweeping = swept.catch(() => {})
+  return swept
 }
 
 /** Erases a person's caches, apart from those that may hold typing which the server lacks. */
