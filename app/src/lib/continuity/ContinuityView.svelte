@@ -2,6 +2,7 @@
   import { describeCoverage } from '@inkwarden/protocol'
   import ListChecks from '@lucide/svelte/icons/list-checks'
   import { api } from '../api'
+  import CoverageOffer from '../bible/CoverageOffer.svelte'
   import { getProject } from '../project/project.svelte'
   import { EmptyState } from '../ui'
   import { getLens } from '../views/lens.svelte'
@@ -44,6 +45,7 @@
         <section aria-labelledby="{id}-coverage">
           <h2 id="{id}-coverage">Coverage</h2>
           <Coverage coverage={live.value.coverage} />
+          <CoverageOffer />
         </section>
       {/if}
       <section aria-labelledby="{id}-mentions" tabindex="-1">

@@ -23,5 +23,9 @@ export function aiCommands(project: Project): RoomCommand[] {
     const run = () => draftMessage(project, request.wording(note?.title ?? ''), note && [note.id])
     return aboutNote && !note ? [] : [{ label: request.title, icon: Sparkles, run }]
   })
-  return [{ label: 'Ask the agent', icon: Sparkles, run: () => draftMessage(project, '') }, ...requests]
+  return [
+    { label: 'Ask the agent', icon: Sparkles, run: () => draftMessage(project, '') },
+    ...requests,
+    { label: 'Build the story bible', icon: Sparkles, run: () => (project.dialog = { name: 'bible' }) },
+  ]
 }

@@ -24,7 +24,7 @@ import { Tabs } from './tabs.svelte'
 export type SettingsSection = 'project' | 'ai' | 'people' | 'workspace' | 'account'
 
 export type RoomDialog =
-  | { name: 'palette' | 'search' | 'shortcuts' | 'trash' | 'export' }
+  | { name: 'palette' | 'search' | 'shortcuts' | 'trash' | 'export' | 'bible' }
   /** Chooses a note or a view to open. */
   | { name: 'go'; where?: Where }
   | { name: 'replace'; find?: string; replace?: string }

@@ -6,6 +6,7 @@
   import { onMount, untrack } from 'svelte'
   import DeadEnd from '../account/DeadEnd.svelte'
   import { session } from '../account/session.svelte'
+  import ImportOffer from '../bible/ImportOffer.svelte'
   import Binder from '../binder/Binder.svelte'
   import { NoteActions, setNoteActions } from '../binder/note-actions.svelte'
   import BranchBar from '../desk/BranchBar.svelte'
@@ -108,6 +109,7 @@
     <main class={{ split: project.split }} inert={panes.drawer !== undefined}>
       {#if canEdit(project.access.role)}<BranchBar />{/if}
       <TopBar />
+      <ImportOffer />
       <Pages />
     </main>
     <Pane {panes} side="sidebar" label="Sidebar"><Sidebar end={close} /></Pane>

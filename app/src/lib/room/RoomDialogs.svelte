@@ -1,4 +1,5 @@
 <script lang="ts">
+  import BibleDialog from '../bible/BibleDialog.svelte'
   import TrashDialog from '../binder/TrashDialog.svelte'
   import Palette from '../palette/Palette.svelte'
   import Shortcuts from '../palette/Shortcuts.svelte'
@@ -25,6 +26,8 @@
   <TrashDialog {onclose} />
 {:else if dialog?.name === 'export'}
   <ExportDialog {onclose} />
+{:else if dialog?.name === 'bible' && project.canUseAi}
+  <BibleDialog {onclose} />
 {:else if dialog?.name === 'replace'}
   <ReplaceDialog find={dialog.find} replace={dialog.replace} {onclose} />
 {/if}
