@@ -14,6 +14,7 @@ export default {
         'script-src': ['self'],
         'font-src': ['self'],
         'img-src': ['self', 'data:'],
+        'media-src': ['self'],
         // Svelte and ProseMirror set style attributes.
         'style-src': ['self', 'unsafe-inline'],
         // The tab calls whichever model address its writer has chosen.

@@ -1,4 +1,4 @@
-import { providers, type Provider } from '@inkwarden/protocol'
+import { ImageSize, providers, type Provider } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { z } from 'zod'
 
@@ -26,6 +26,8 @@ export interface Settings {
     lmStudioUrl?: string
     allowPrivateUrls: boolean
     plans: boolean
+    /** The operator's images API. */
+    image?: { baseUrl: string; model: string; apiKey?: string; size?: string }
   }
 }
 
@@ -57,6 +59,10 @@ const Variables = z.object({
   AI_KEY_SECRET: z.string().min(16, 'needs at least 16 characters').optional(),
   AI_ALLOW_PRIVATE_URLS: Switch,
   AI_PLANS: Switch,
+  AI_IMAGE_BASE_URL: Endpoint,
+  AI_IMAGE_MODEL: z.string().optional(),
+  AI_IMAGE_API_KEY: z.string().optional(),
+  AI_IMAGE_SIZE: ImageSize.optional(),
 })
 
 /** An empty variable counts as unset. Throws `bad_setting`, naming the variable but never its value. */
@@ -72,6 +78,10 @@ export function readSettings(env: Environment): Settings {
   }
   if (data.AI_PROVIDER === 'compatible' && !data.AI_BASE_URL) {
     throw new InkwardenError('bad_setting', 'AI_PROVIDER=compatible needs AI_BASE_URL.')
+  }
+  const { AI_IMAGE_BASE_URL: baseUrl, AI_IMAGE_MODEL: model } = data
+  if (!baseUrl !== !model) {
+    throw new InkwardenError('bad_setting', 'AI_IMAGE_BASE_URL and AI_IMAGE_MODEL need each other.')
   }
   return {
     publicUrl: data.PUBLIC_URL,
@@ -89,6 +99,10 @@ export function readSettings(env: Environment): Settings {
       lmStudioUrl: data.AI_LM_STUDIO_URL,
       allowPrivateUrls: data.AI_ALLOW_PRIVATE_URLS,
       plans: data.AI_PLANS,
+      image:
+        baseUrl && model
+          ? { baseUrl, model, apiKey: data.AI_IMAGE_API_KEY, size: data.AI_IMAGE_SIZE }
+          : undefined,
     },
   }
 }

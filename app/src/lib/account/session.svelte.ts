@@ -35,6 +35,7 @@ class SessionState {
     await api('DELETE /api/session')
     if (person) {
       forgetBrowserKey(person.id)
+      forgetBrowserKey(person.id, 'image')
       const { forgetSavedNotes } = await import('../editor/sync/cache')
       // A browser that allows no storage has nothing to forget.
       await forgetSavedNotes(person.id).catch(() => undefined)

@@ -1,50 +1,43 @@
 <!-- @component The portrait of a character, or the picture of a location or a prop. -->
 <script lang="ts">
-  import { pictureTypes } from '@inkwarden/protocol'
-  import ImagePlus from '@lucide/svelte/icons/image-plus'
-  import { apiThrough } from '../api'
+  import Sparkles from '@lucide/svelte/icons/sparkles'
   import { getNoteActions } from '../binder/note-actions.svelte'
   import { getProject } from '../project/project.svelte'
-  import { Button, ErrorNotice, Task, toast } from '../ui'
+  import { offerUndo } from '../project/undo'
+  import { Button, ErrorNotice, toast } from '../ui'
   import { FileDrop } from '../ui/file-drop.svelte'
   import { assetAddress } from './address'
+  import { sending, Upload } from './upload.svelte'
+  import UploadButton from './UploadButton.svelte'
 
   let { noteId }: { noteId: string } = $props()
   const project = getProject()
   const actions = getNoteActions()
-  const task = new Task()
+  const upload = new Upload()
   const note = $derived(project.story.findNote(noteId))
   const image = $derived(note?.image)
   const noun = $derived(note?.kind === 'character' ? 'portrait' : 'picture')
   const editable = $derived(project.may('note.update', noteId))
-  const drop = new FileDrop(({ files }) => upload(files[0]))
-  let chooser: HTMLInputElement | undefined = $state()
-  let sending: AbortController | undefined
+  const drop = new FileDrop(({ files }) => replace([...files]))
+  /** The note that the dialog was opened for. */
+  let generating: string | undefined = $state()
 
-  function offerUndo(message: string, id: string, earlier: string | undefined): void {
-    if (earlier) toast(message, { label: 'Undo', run: () => actions.update(id, () => ({ image: earlier })) })
-  }
-
-  function upload(file: File | undefined): void {
-    if (!file || task.busy) return
-    const [id, earlier, message] = [noteId, image, `Replaced the ${noun}.`]
-    const headers = { 'content-type': 'application/octet-stream' }
-    const sendFile = apiThrough((url, init) => fetch(url, { ...init, headers, body: file }))
-    const { signal } = (sending = new AbortController())
-    const request = { params: { project: project.id, note: id }, query: { name: file.name }, signal }
-    void task.run(async () => {
-      try {
-        await sendFile('PUT /api/projects/:project/notes/:note/image', request)
-        offerUndo(message, id, earlier)
-      } catch (error) {
-        if (!signal.aborted) throw error
-      }
+  function replace(files: File[]): Promise<void> {
+    const [params, message] = [{ project: project.id, note: noteId }, image && `Replaced the ${noun}.`]
+    return upload.each(files.slice(0, 1), async (file, signal) => {
+      const request = { params, query: { name: file.name }, signal }
+      const card = await sending(file, project.branchId)(
+        'PUT /api/projects/:project/notes/:note/image',
+        request,
+      )
+      if (message) offerUndo(message, card)
     })
   }
 
   async function remove(): Promise<void> {
     const [id, earlier, message] = [noteId, image, `Removed the ${noun}.`]
-    if (await actions.update(id, () => ({ image: null }))) offerUndo(message, id, earlier)
+    if (await actions.update(id, () => ({ image: null })))
+      toast(message, { label: 'Undo', run: () => actions.update(id, () => ({ image: earlier })) })
   }
 </script>
 
@@ -53,34 +46,42 @@
     {#if image}<img src={assetAddress(project.id, image)} alt="The {noun} of {note.title}" />{/if}
     {#if editable}
       <div class="row">
-        <Button size="sm" icon={ImagePlus} busy={task.busy} onclick={() => chooser?.click()}>
+        <UploadButton {upload} kinds={['image']} onfiles={replace}>
           {image ? `Replace the ${noun}` : `Add a ${noun}`}
-        </Button>
-        {#if task.busy}
-          <Button size="sm" variant="ghost" onclick={() => sending?.abort()}>Stop</Button>
-        {:else if image}
+        </UploadButton>
+        {#if project.canUseAi}
+          <Button
+            size="sm"
+            icon={Sparkles}
+            aria-label="Generate a {noun}"
+            onclick={() => (generating = noteId)}
+          >
+            Generate…
+          </Button>
+        {/if}
+        {#if image && !upload.busy}
           <Button size="sm" variant="ghost" aria-label="Remove the {noun}" onclick={remove}>Remove</Button>
         {/if}
       </div>
-      <input
-        bind:this={chooser}
-        type="file"
-        accept={pictureTypes.join()}
-        hidden
-        onchange={({ currentTarget }) => {
-          upload(currentTarget.files?.[0])
-          currentTarget.value = ''
-        }}
-      />
-      <ErrorNotice error={task.error} />
+      <ErrorNotice error={upload.error} />
     {/if}
   </div>
+{/if}
+
+{#if generating === noteId && note && editable && project.canUseAi}
+  {#await import('../images/ImageDialog.svelte') then { default: ImageDialog }}
+    <ImageDialog {note} {noun} onclose={() => (generating = undefined)} />
+  {/await}
 {/if}
 
 <style>
   .stack {
     gap: var(--space-2);
     border-radius: var(--radius);
+  }
+
+  .row {
+    flex-wrap: wrap;
   }
 
   .over {

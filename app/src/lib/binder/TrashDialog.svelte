@@ -22,7 +22,9 @@
       .filter(({ id, trashedWith }) => id === trashedWith)
       .sort((a, b) => a.title.localeCompare(b.title)),
   )
-  const pictures = $derived(unusedAssets(project.story).length)
+  const unused = $derived(unusedAssets(project.story))
+  const pictures = $derived(unused.length)
+  const files = $derived(count(pictures, unused.every(({ kind }) => kind === 'image') ? 'picture' : 'file'))
   /** What is about to be deleted for good: one trashing, or with no `root` all of them. */
   let doomed: { root?: Note } | undefined = $state.raw()
 
@@ -67,7 +69,7 @@
         <li class="row">
           <Image size={16} />
           <div>
-            <p class="title">{count(pictures, 'picture')} no longer in use</p>
+            <p class="title">{files} no longer in use</p>
             <p class="hint">Emptying the trash frees the storage.</p>
           </div>
         </li>
@@ -93,7 +95,7 @@
       {#if going.length > 0}
         This deletes {count(going.length, 'note')} and {wordsIn(going)}, with versions, comments and pictures.
       {:else}
-        This deletes {count(pictures, 'picture')}.
+        This deletes {files}.
       {/if}
       It cannot be undone.
     </p>

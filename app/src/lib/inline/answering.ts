@@ -1,10 +1,11 @@
 import { estimateTokens, type Model, type StreamEvent } from '@inkwarden/agent-client'
+import type { Api } from '@inkwarden/agent-client/api'
 import type { InlineAnswer, InlineEvent, InlinePrompt, InlineRequest } from '@inkwarden/protocol'
 import { InkwardenError, type Activity, type ErrorBody } from '@inkwarden/protocol/run'
-import { createParser } from 'eventsource-parser'
-import { apiThrough, errorBody } from '../api'
+import { errorBody } from '../api'
 import { tabModel } from '../chat/tab-model'
 import { modelState } from '../models/model-state.svelte'
+import { streaming } from '../streaming'
 
 export interface NoteParams {
   project: string
@@ -23,31 +24,31 @@ export interface Answering {
   used?: InlineAnswer['used']
 }
 
-/** The route's events. A refusal is read by the API client, as any other route's is. */
-async function eventsOf(
-  params: NoteParams,
-  body: InlineRequest,
-  signal: AbortSignal,
-  onEvent: (event: InlineEvent) => void,
-): Promise<void> {
-  const parser = createParser({ onEvent: ({ data }) => onEvent(JSON.parse(data)) })
-  const streaming = apiThrough(async (address, init) => {
-    const response = await fetch(address, init)
-    if (!response.ok || !response.body) return response
-    await response.body
-      .pipeThrough(new TextDecoderStream())
-      .pipeTo(new WritableStream({ write: parser.feed }))
-    return Response.json(null)
-  })
-  await streaming('POST /api/projects/:project/notes/:note/inline', { params, body, signal })
-}
-
-/** Fills in `answer` from the server's model or this tab's. Never rejects, and keeps what came before a failure. */
-export async function ask(
+/** An inline action's answer. */
+export function ask(
   params: NoteParams,
   request: InlineRequest,
   answer: Answering,
   signal: AbortSignal,
+): Promise<void> {
+  return answerWith(params.project, answer, signal, (send, contextTokens) =>
+    send('POST /api/projects/:project/notes/:note/inline', {
+      params,
+      body: { ...request, contextTokens },
+      signal,
+    }),
+  )
+}
+
+/**
+ * Fills in `answer` from the server's model or this tab's. `request` calls a route that sends `InlineEvent`s.
+ * Never rejects, and keeps what came before a failure.
+ */
+export async function answerWith(
+  projectId: string,
+  answer: Answering,
+  signal: AbortSignal,
+  request: (send: Api, contextTokens: number | undefined) => Promise<void>,
 ): Promise<void> {
   function hear(event: InlineEvent | StreamEvent): void {
     if (event.type === 'start') answer.shortened = event.shortened
@@ -70,12 +71,13 @@ export async function ask(
   }
 
   try {
-    const model = await tabModel(params.project, false, signal, { fast: true })
+    const model = await tabModel(projectId, false, signal, { fast: true })
     const contextTokens = (await model?.describe(signal))?.contextTokens
     const handed: Extract<InlineEvent, { type: 'prompt' }>[] = []
-    await eventsOf(params, { ...request, contextTokens }, signal, (event) =>
+    const send = streaming<InlineEvent>((event) =>
       event.type === 'prompt' ? handed.push(event) : hear(event),
     )
+    await request(send, contextTokens)
     if (handed[0]) await callHere(model, handed[0].call, handed[0].prompt)
   } catch (cause) {
     if (!signal.aborted) answer.error = await modelState.explain(errorBody(cause))

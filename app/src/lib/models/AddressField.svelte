@@ -5,19 +5,21 @@
   import type { ModelDraft } from './model-draft.svelte'
 
   interface Props {
-    draft: ModelDraft
+    draft: Pick<ModelDraft, 'address' | 'validAddress' | 'addressProblem'>
+    /** What it means for the person that each calls it. */
+    callers?: Record<Caller, string>
     /** Who would call the address as it now stands. */
     calledBy: Caller | undefined
     oninput: (address: string) => void
   }
 
-  let { draft, calledBy = $bindable(), oninput }: Props = $props()
-
-  const typingPause = 200
-  const callers = {
+  const forRuns = {
     browser: 'Called by the browser: this tab talks to the model directly, so keep it open during a run.',
     server: 'Called by the Inkwarden server: a run goes on if you close the tab.',
   }
+  let { draft, callers = forRuns, calledBy = $bindable(), oninput }: Props = $props()
+
+  const typingPause = 200
   const hint = $derived(
     draft.addressProblem ? `The address ${draft.addressProblem}.` : calledBy && callers[calledBy],
   )

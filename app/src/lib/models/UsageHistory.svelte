@@ -49,12 +49,15 @@
         </tr>
       </thead>
       <tbody>
-        {#each history.entries as { id, createdAt, model, usage, credits } (id)}
+        {#each history.entries as { id, createdAt, model, usage, images, credits } (id)}
           <tr>
             <td>{moment.format(Date.parse(createdAt))}</td>
-            <td class="model">{model}</td>
-            <td class="count">{usage.input.toLocaleString()}</td>
-            <td class="count">{usage.output.toLocaleString()}</td>
+            <td class="model">
+              {model}{#if images !== undefined}{` · ${images ? 'one picture' : 'no picture'}`}{/if}
+            </td>
+            {#each [usage.input, usage.output] as tokens, index (index)}
+              <td class="count">{tokens === 0 && images !== undefined ? '–' : tokens.toLocaleString()}</td>
+            {/each}
             {#if charged}<td class="count">{credits.toLocaleString()}</td>{/if}
           </tr>
         {/each}

@@ -26,6 +26,7 @@ const fieldNames: Record<string, string> = {
   model: 'The model',
   fastModel: 'The fast model',
   contextTokens: 'The context size',
+  size: 'The size',
 }
 
 const localAddress = (provider: Provider): string | undefined =>
@@ -109,7 +110,6 @@ export class ModelDraft {
     this.guidedReason = cause || undefined
   }
 
-  /** Throws `bad_request`, naming the field as the form does. So does `settings`. */
   endpoint(): ModelEndpointInput {
     return checked(ModelEndpointInput.safeParse(this.#fields()))
   }
@@ -128,7 +128,8 @@ export class ModelDraft {
   }
 }
 
-function checked<Value>(result: {
+/** Throws `bad_request`, naming the field as the form does. */
+export function checked<Value>(result: {
   data?: Value
   error?: { issues: { path: PropertyKey[]; message: string }[] }
 }): Value {

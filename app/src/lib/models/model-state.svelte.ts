@@ -14,7 +14,7 @@ import {
 } from '@inkwarden/protocol'
 import { InkwardenError, type ErrorBody } from '@inkwarden/protocol/run'
 import { api } from '../api'
-import { browserKey, forgetBrowserKey, keepBrowserKey } from './browser-key'
+import { browserKey, forgetBrowserKey, saveWithKey } from './browser-key'
 
 export function addressOf({ provider, baseUrl }: ModelEndpointInput): string {
   return baseUrl ?? defaultBaseUrls[provider]
@@ -43,15 +43,10 @@ class ModelState {
 
   /** Saves settings. The key goes to the server only if the server is to call the model. */
   async save({ apiKey, ...settings }: ModelSettingsInput): Promise<void> {
-    const { personId } = this.#loaded
-    const address = addressOf(settings)
-    const { calledBy } = await api('GET /api/model/caller', { query: { url: address } })
-    const body = calledBy === 'server' ? { ...settings, apiKey } : settings
-    const { choice } = await api('PUT /api/model', { body })
-    const key = choice.calledBy === 'browser' && (apiKey ?? browserKey(personId, address))
-    if (key) keepBrowserKey(personId, address, key)
-    else forgetBrowserKey(personId)
-    this.#choose(choice)
+    const holder = { personId: this.#loaded.personId, address: addressOf(settings) }
+    this.#choose(
+      await saveWithKey(holder, apiKey, (apiKey) => api('PUT /api/model', { body: { ...settings, apiKey } })),
+    )
   }
 
   async remove(): Promise<void> {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { canManage } from '@inkwarden/protocol/rules'
   import { api } from '../api'
+  import ImageSettings from '../images/ImageSettings.svelte'
   import ModelSettings from '../models/ModelSettings.svelte'
   import { getProject } from '../project/project.svelte'
   import { ErrorNotice, Switch, Task } from '../ui'
@@ -41,4 +42,5 @@
 {/if}
 
 {#if project.canUseAi}<section><ModelSettings /></section>
+  <section><ImageSettings /></section>
   <ConnectionsLink />{/if}

@@ -4,6 +4,7 @@ import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible'
 const allowances = {
   message: { count: 40, minutes: 10, of: 'messages' },
   inline: { count: 120, minutes: 10, of: 'inline actions' },
+  image: { count: 20, minutes: 10, of: 'generated pictures' },
   'job-step': { count: 120, minutes: 60, of: 'job steps' },
   undo: { count: 20, minutes: 10, of: 'undos' },
   test: { count: 12, minutes: 10, of: 'model tests' },

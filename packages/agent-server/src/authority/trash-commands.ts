@@ -2,6 +2,7 @@ import { mainBranch, unusedAssets, type Note, type Story } from '@inkwarden/prot
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sweepAssets } from '../ledger/assets.js'
 import type { Draft } from '../ledger/draft.js'
+import { eraseFromLedger } from '../ledger/erasure.js'
 import { inBatches } from '../ledger/record-log.js'
 import { placeIn } from '../story/binder.js'
 import { counted } from '../story/counted.js'
@@ -116,8 +117,9 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
         emptied,
         gone.map(({ id }) => id),
       )
+      const theirs = new Set([...going.map(({ image }) => image), ...emptied.map(({ id }) => id)])
       const pictures = unusedAssets(draft.story).filter(
-        ({ id }) => command.note === undefined || going.some(({ image }) => image === id),
+        ({ id }) => command.note === undefined || theirs.has(id),
       )
       put(
         draft,
@@ -125,6 +127,10 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
         pictures.map(({ id }) => id),
       )
       await deleteTexts(draft, [...ids])
+      await eraseFromLedger(
+        draft,
+        gone.map(({ id }) => id),
+      )
       await sweepAssets(draft)
       return { preview: { summary: `Delete ${counted(ids.size, 'note')} for good` }, done: [] }
     },

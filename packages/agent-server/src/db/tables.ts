@@ -35,6 +35,7 @@ export interface Tables extends ConnectionTables, JobTables {
     id: string
     workspaceId: string
     title: string
+    branchingEnabled: Generated<boolean>
     aiEnabled: Generated<boolean>
     revision: Generated<number>
     createdAt: Generated<Date>
@@ -47,7 +48,13 @@ export interface Tables extends ConnectionTables, JobTables {
     invitedBy: string
     expiresAt: Date
   }
-  modelSettings: { userId: string; provider: Provider; settings: Json<unknown>; sealedKey: string | null }
+  modelSettings: {
+    userId: string
+    purpose: Generated<'text' | 'image'>
+    provider: Provider
+    settings: Json<unknown>
+    sealedKey: string | null
+  }
   usage: {
     id: Generated<number>
     userId: string
@@ -57,6 +64,8 @@ export interface Tables extends ConnectionTables, JobTables {
     source: 'own' | 'credits' | 'instance'
     inputTokens: number
     outputTokens: number
+    /** For a call to an image model, how many pictures came of it. */
+    images: number | null
     credits: number
     createdAt: Generated<Date>
   }

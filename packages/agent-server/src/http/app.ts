@@ -14,6 +14,7 @@ import { connectionRoutes } from './connection-routes.js'
 import { consentForm } from './consent-form.js'
 import { continuityRoutes } from './continuity-routes.js'
 import { horizonRoutes } from './horizon-routes.js'
+import { imageRoutes } from './image-routes.js'
 import { inlineRoutes } from './inline-routes.js'
 import { passageRoutes } from './passage-routes.js'
 import { transferRoutes } from './transfer-routes.js'
@@ -52,6 +53,7 @@ const apiRoutes = [
   bibleRoutes,
   continuityRoutes,
   horizonRoutes,
+  imageRoutes,
   inlineRoutes,
   passageRoutes,
   transferRoutes,

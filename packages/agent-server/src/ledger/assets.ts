@@ -1,15 +1,16 @@
 import { createHash } from 'node:crypto'
-import { pictureBytes, pictureTypes } from '@inkwarden/protocol'
+import { assetRules } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sql as raw } from 'kysely'
 import type { Sql } from '../db/tables.js'
+import { identify } from './asset-types.js'
 import type { Draft } from './draft.js'
 import { isRecordEffect, type Effect } from './effects.js'
 import { hasRoomFor, type Storage } from './storage.js'
 
-export function pictureTooLarge(): InkwardenError {
-  return new InkwardenError('too_large', `A picture can be at most ${pictureBytes / 1e6} MB.`, {
-    remedy: 'Save it at a smaller size, or as a JPEG.',
+export function noRoomFor(noun: string): InkwardenError {
+  return new InkwardenError('storage_full', `The workspace has no room for ${noun}.`, {
+    remedy: 'Empty the trash, delete some versions, or ask for a larger quota.',
   })
 }
 
@@ -17,35 +18,21 @@ export function hashOf(data: Uint8Array): string {
   return createHash('sha256').update(data).digest('hex')
 }
 
-/**
- * Stores a picture's bytes, once for a project, and returns their hash. Its type is read from the content, never
- * from a name or a header. Call it in the transaction that makes the asset record.
- */
+/** Stores a file's bytes, once for a project, and returns their hash. Call it in the transaction that makes the record. */
 export async function storeAsset(
   sql: Sql,
   projectId: string,
   storage: Storage,
   data: Uint8Array,
 ): Promise<string> {
-  if (data.length > pictureBytes) throw pictureTooLarge()
-  const { fileTypeFromBuffer } = await import('file-type')
-  const mediaType = (await fileTypeFromBuffer(data).catch(() => undefined))?.mime
-  if (!mediaType || !pictureTypes.includes(mediaType)) {
-    throw new InkwardenError('bad_file', 'That file is not a picture that can be used here.', {
-      remedy: 'Choose a PNG, JPEG, WebP, AVIF or GIF.',
-    })
-  }
+  const { kind, mediaType } = await identify(data)
   const hash = hashOf(data)
   const held = sql
     .selectFrom('assetData')
     .select('hash')
     .where((row) => row.and({ projectId, hash }))
   if (await held.executeTakeFirst()) return hash
-  if (!(await hasRoomFor(sql, storage, data.length))) {
-    throw new InkwardenError('storage_full', 'The workspace has no room for this picture.', {
-      remedy: 'Empty the trash, delete some versions, or ask for a larger quota.',
-    })
-  }
+  if (!(await hasRoomFor(sql, storage, data.length))) throw noRoomFor(`this ${assetRules[kind].noun}`)
   await sql.insertInto('assetData').values({ projectId, hash, mediaType, bytes: data.length, data }).execute()
   return hash
 }

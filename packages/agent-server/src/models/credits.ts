@@ -1,4 +1,4 @@
-import type { Credits, ModelChoice, UsageHistory } from '@inkwarden/protocol'
+import { creditsPerImage, type Credits, type ModelChoice, type UsageHistory } from '@inkwarden/protocol'
 import { InkwardenError, type Usage } from '@inkwarden/protocol/run'
 import type { Sql } from '../db/tables.js'
 
@@ -55,6 +55,32 @@ export async function correctOwnUsage(
     .execute()
 }
 
+/** Puts a call to an image model on record before it is made. Its credits are spent from then on, also if it is stopped. */
+export async function recordImageCall(sql: Sql, call: Omit<RunUsage, 'usage'>): Promise<void> {
+  const credits = call.source === 'credits' ? creditsPerImage : 0
+  await sql
+    .insertInto('usage')
+    .values({ ...call, inputTokens: 0, outputTokens: 0, images: 0, credits })
+    .execute()
+}
+
+/** Notes how such a call ended: with a picture, or with a failure, which costs nothing. */
+export async function settleImageCall(
+  sql: Sql,
+  { userId, runId }: Pick<RunUsage, 'userId' | 'runId'>,
+  outcome: { usage?: Usage } | 'failed',
+): Promise<void> {
+  await sql
+    .updateTable('usage')
+    .set(
+      outcome === 'failed'
+        ? { credits: 0 }
+        : { images: 1, inputTokens: outcome.usage?.input, outputTokens: outcome.usage?.output },
+    )
+    .where((row) => row.and({ userId, runId, images: 0 }))
+    .execute()
+}
+
 /** What a Pro workspace has left of the month that holds `now`. */
 export async function creditsOf(sql: Sql, workspaceId: string, now: Date = new Date()): Promise<Credits> {
   const month = (ahead: number): Date => new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + ahead))
@@ -94,6 +120,7 @@ export async function usageOf(sql: Sql, userId: string, before?: number): Promis
     model: row.model,
     source: row.source,
     usage: { input: row.inputTokens, output: row.outputTokens },
+    ...(row.images === null ? {} : { images: row.images }),
     credits: row.credits,
     createdAt: row.createdAt.toISOString(),
   }))

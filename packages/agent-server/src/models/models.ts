@@ -6,9 +6,10 @@ import type { Sql } from '../db/tables.js'
 import type { Settings } from '../settings.js'
 import { isPublicAddress } from './addresses.js'
 import { creditsOf, recordUsage, requireCredits, usageOf, type RunUsage } from './credits.js'
+import { ImageModels } from './image-models.js'
 import { Outbound, privateAddressRefusal } from './outbound.js'
 import { addressOf, OwnModels } from './own-models.js'
-import { supplierOf, type MemberWorkspace } from './standing.js'
+import { supplierOf, termsOf, type MemberWorkspace } from './standing.js'
 
 export interface OpenModel {
   choice: ModelChoice
@@ -18,6 +19,7 @@ export interface OpenModel {
 /** Which model a person's runs use, and the server's connection to it. The AI switches are the caller's to check. */
 export class Models {
   readonly own: OwnModels
+  readonly images: ImageModels
   readonly #sql: Sql
   readonly #ai: Settings['ai']
   /** For addresses that people type. */
@@ -30,6 +32,10 @@ export class Models {
     this.#ai = settings.ai
     this.#guarded = settings.ai.allowPrivateUrls ? this.#trusted : new Outbound(isPublicAddress)
     this.own = new OwnModels(database.sql, settings.ai)
+    this.images = new ImageModels(database.sql, settings.ai, {
+      guarded: this.#guarded,
+      trusted: this.#trusted,
+    })
   }
 
   /** The person's own model, or else the fallback. */
@@ -83,7 +89,8 @@ export class Models {
   async history(userId: string, projectId?: string, before?: number): Promise<UsageHistory> {
     const history = await usageOf(this.#sql, userId, before)
     const workspace = await supplierOf(this.#sql, userId, projectId)
-    if (!workspace || this.#suppliedBy(workspace)?.source !== 'credits') return history
+    const offered = this.#ai.model ?? this.#ai.image
+    if (!workspace || !offered || termsOf(workspace, this.#ai.plans) !== 'credits') return history
     return { ...history, credits: await creditsOf(this.#sql, workspace.id) }
   }
 
@@ -92,9 +99,8 @@ export class Models {
   }
 
   #suppliedBy(workspace: MemberWorkspace | undefined): ModelChoice | null {
-    if (!workspace) return null
-    if (!this.#ai.plans) return this.#instance('instance')
-    return workspace.plan === 'pro' ? this.#instance('credits') : null
+    const terms = termsOf(workspace, this.#ai.plans)
+    return terms ? this.#instance(terms) : null
   }
 
   #instance(source: ModelChoice['source']): ModelChoice | null {

@@ -15,8 +15,8 @@ import { KeySeal } from './keys.js'
 /** `calledBy` is settled on saving, since it decides where the key is kept. */
 type StoredSettings = Omit<ModelChoice, 'source'>
 
-export interface OwnModel {
-  choice: ModelChoice
+export interface OwnModel<Choice> {
+  choice: Choice
   sealedKey: string | null
 }
 
@@ -30,14 +30,16 @@ export function addressOf({ provider, baseUrl }: ModelEndpointInput): string {
   return baseUrl ?? defaultBaseUrls[provider]
 }
 
-/** The model that each person has set up for themselves. */
-export class OwnModels {
+/** The model that each person has set up for themselves, for writing or for pictures. */
+export class OwnModels<Choice extends ModelChoice = ModelChoice> {
   readonly #sql: Sql
+  readonly #purpose: 'text' | 'image'
   readonly #seal: KeySeal
   readonly #allowPrivateUrls: boolean
 
-  constructor(sql: Sql, { keySecret, allowPrivateUrls }: Settings['ai']) {
+  constructor(sql: Sql, { keySecret, allowPrivateUrls }: Settings['ai'], purpose: 'text' | 'image' = 'text') {
     this.#sql = sql
+    this.#purpose = purpose
     this.#seal = new KeySeal(keySecret)
     this.#allowPrivateUrls = allowPrivateUrls
   }
@@ -46,13 +48,13 @@ export class OwnModels {
     return this.#allowPrivateUrls || hostedName(address) ? 'server' : callerOf(address, systemResolver)
   }
 
-  async find(userId: string): Promise<OwnModel | undefined> {
+  async find(userId: string): Promise<OwnModel<Choice> | undefined> {
     const row = await this.#sql
       .selectFrom('modelSettings')
       .selectAll()
-      .where('userId', '=', userId)
+      .where((row) => row.and({ userId, purpose: this.#purpose }))
       .executeTakeFirst()
-    return row && { choice: { ...(row.settings as StoredSettings), source: 'own' }, sealedKey: row.sealedKey }
+    return row && { choice: { ...(row.settings as Choice), source: 'own' }, sealedKey: row.sealedKey }
   }
 
   /** The key to send to an endpoint: the one given with it, or else the one saved for that very address. */
@@ -64,7 +66,7 @@ export class OwnModels {
     return this.#seal.open(saved.sealedKey, { userId, address })
   }
 
-  async save(userId: string, input: ModelSettingsInput): Promise<ModelChoice> {
+  async save(userId: string, input: ModelSettingsInput): Promise<Choice> {
     const { apiKey, ...settings } = input
     const address = addressOf(input)
     const calledBy = await this.caller(address)
@@ -85,13 +87,16 @@ export class OwnModels {
     }
     await this.#sql
       .insertInto('modelSettings')
-      .values({ userId, ...row })
-      .onConflict((conflict) => conflict.column('userId').doUpdateSet(row))
+      .values({ userId, purpose: this.#purpose, ...row })
+      .onConflict((conflict) => conflict.columns(['userId', 'purpose']).doUpdateSet(row))
       .execute()
-    return { ...stored, source: 'own' }
+    return { ...stored, source: 'own' } as Choice
   }
 
   async remove(userId: string): Promise<void> {
-    await this.#sql.deleteFrom('modelSettings').where('userId', '=', userId).execute()
+    await this.#sql
+      .deleteFrom('modelSettings')
+      .where((row) => row.and({ userId, purpose: this.#purpose }))
+      .execute()
   }
 }

@@ -65,6 +65,16 @@ export function supplierOf(
     .executeTakeFirst()
 }
 
+/** On what terms a workspace has the operator's models: freely on a server without plans, else for credits on Pro. */
+export function termsOf(
+  workspace: MemberWorkspace | undefined,
+  plans: boolean,
+): 'instance' | 'credits' | undefined {
+  if (!workspace) return undefined
+  if (!plans) return 'instance'
+  return workspace.plan === 'pro' ? 'credits' : undefined
+}
+
 export function ownedWorkspace(sql: Sql, userId: string): Promise<MemberWorkspace | undefined> {
   return workspacesOf(sql, userId).where('memberships.role', '=', 'owner').executeTakeFirst()
 }

@@ -18,7 +18,8 @@ export function impactOf(story: Story, records: readonly StoryRecord[]): string[
     for (const reference of record ? references[type] : []) {
       if (!record || !targetsOf(record, reference).some((target) => goneIds.has(target))) continue
       const anchors = record.type !== 'note' && reference.to === 'note' && record.type !== 'release'
-      if (anchors) add(`${nouns[type]} anchor`)
+      if (type === 'asset') add('generated picture')
+      else if (anchors) add(`${nouns[type]} anchor`)
       else add(record.type === 'note' ? record.kind : nouns[type], ` with it as “${spoken(reference.field)}”`)
     }
   }

@@ -1,4 +1,4 @@
-import { pictureBytes } from '@inkwarden/protocol'
+import { assetRules } from '@inkwarden/protocol'
 import { sql as raw } from 'kysely'
 import test from 'tape'
 import { book } from '../support/book.js'
@@ -79,7 +79,7 @@ test('a refused picture leaves nothing behind', async (t) => {
     ['bad_file', 'Tom', '<svg xmlns="http://www.w3.org/2000/svg"></svg>'],
     ['bad_file', 'Tom', '%PDF-1.7\n'],
     ['bad_file', 'Tom', ''],
-    ['too_large', 'Tom', Buffer.concat([picture(1), Buffer.alloc(pictureBytes)])],
+    ['too_large', 'Tom', Buffer.concat([picture(1), Buffer.alloc(assetRules.image.bytes)])],
     ['bad_request', 'Tom', picture(1), { type: 'text/plain' }],
     ['forbidden', 'Tom', picture(1), { as: await story.guest('commenter') }],
     ['not_found', 'Tom', picture(1), { as: await server.person() }],

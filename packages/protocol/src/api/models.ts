@@ -105,6 +105,8 @@ export interface UsageEntry {
   model: string
   source: ModelChoice['source']
   usage: Usage
+  /** Present for a call to an image model: how many pictures came of it. */
+  images?: number
   credits: number
   createdAt: string
 }

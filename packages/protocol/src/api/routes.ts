@@ -5,6 +5,7 @@ import type { BranchRoutes } from './branches.js'
 import type { ConnectionRoutes } from './connections.js'
 import type { ContinuityRoutes } from './continuity.js'
 import type { HorizonRoutes } from './horizon.js'
+import type { ImageRoutes } from './images.js'
 import type { InlineRoutes } from './inline.js'
 import type { PassageRoutes } from './passages.js'
 import type { TransferRoutes } from './transfer.js'
@@ -29,6 +30,7 @@ export type Routes = AccountRoutes &
   ConnectionRoutes &
   ContinuityRoutes &
   HorizonRoutes &
+  ImageRoutes &
   InlineRoutes &
   PassageRoutes &
   TransferRoutes

@@ -23,6 +23,7 @@ create table memberships (
 create table projects (
   id uuid primary key, workspace_id uuid not null references workspaces on delete cascade, title text not null,
   ai_enabled boolean not null default false, revision integer not null default 0,
+  branching_enabled boolean not null default false,
   created_at timestamptz not null default now()
 );
 create index on projects (workspace_id);
@@ -37,14 +38,14 @@ create table invitations (
 );
 ${connectionTables}
 create table model_settings (
-  user_id uuid primary key references users on delete cascade, provider text not null, settings json not null,
-  sealed_key text
+  user_id uuid not null references users on delete cascade, purpose text not null default 'text',
+  provider text not null, settings json not null, sealed_key text, primary key (user_id, purpose)
 );
 create table usage (
   id bigint generated always as identity primary key, user_id uuid not null references users on delete cascade,
   workspace_id uuid not null references workspaces on delete cascade, run_id uuid unique, model text not null,
   source text not null, input_tokens integer not null, output_tokens integer not null, credits integer not null,
-  created_at timestamptz not null default now()
+  images integer, created_at timestamptz not null default now()
 );
 create index on usage (workspace_id, created_at);
 create index on usage (user_id, created_at);

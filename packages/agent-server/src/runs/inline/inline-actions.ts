@@ -16,12 +16,13 @@ import { enforce, mayUseAi } from '../../authority/permission.js'
 import type { Reading } from '../../authority/reading.js'
 import { noteTarget } from '../../authority/targets.js'
 import type { Database } from '../../db/database.js'
+import type { Address } from '../../ledger/ledger.js'
 import { correctOwnUsage } from '../../models/credits.js'
 import type { Models } from '../../models/models.js'
 import { Marker } from '../../tools/marker.js'
 import { engineFor } from '../engine.js'
 import { draftOf } from './draft.js'
-import { inlinePrompt, tokensOf } from './prompt.js'
+import { inlinePrompt, tokensOf, type Sources } from './prompt.js'
 
 export interface InlineParts {
   database: Database
@@ -31,14 +32,31 @@ export interface InlineParts {
 }
 
 /** Who asks, and about which note. */
-export interface InlinePlace {
+export interface InlinePlace extends Address {
   userId: string
-  projectId: string
   noteId: string
-  branchId?: string
 }
 
-/** One call to the fast model about one passage. It has no tools and changes nothing: the person places the answer. */
+/** What to ask about a note. `build` fits it to the model's context, and says what it had to cut. */
+export interface Question {
+  /** As the tab found it, for a model that the tab calls. */
+  contextTokens?: number
+  build(sources: Sources): Promise<{ prompt: InlinePrompt; shortened: string[] }>
+}
+
+/** Refuses unless the person may use AI on the note, which must not be locked. */
+export async function admit(
+  { projects }: Authority,
+  { userId, projectId, noteId, branchId }: InlinePlace,
+): Promise<{ reading: Reading; note: Note }> {
+  const reading = await projects.at(userId, { projectId, branchId })
+  mayUseAi(reading.access)
+  const note = reading.story.note(noteId)
+  enforce(gate(reading.access, 'text.offer', noteTarget(note)))
+  return { reading, note }
+}
+
+/** One call to the fast model about one note. It has no tools and changes nothing: the person places the answer. */
 export class InlineActions {
   readonly #parts: InlineParts
 
@@ -46,24 +64,39 @@ export class InlineActions {
     this.#parts = parts
   }
 
-  /** Rejects with any refusal before the first event. A failure of the model is an event. */
-  async write(
+  write(
     place: InlinePlace,
     request: InlineRequest,
     signal: AbortSignal,
     report: (event: InlineEvent) => void,
   ): Promise<void> {
-    const { database, models, rates } = this.#parts
+    const { contextTokens } = request
+    return this.ask(
+      place,
+      { contextTokens, build: (sources) => inlinePrompt(sources, request) },
+      signal,
+      report,
+    )
+  }
+
+  /** Rejects with any refusal before the first event. A failure of the model is an event. */
+  async ask(
+    place: InlinePlace,
+    question: Question,
+    signal: AbortSignal,
+    report: (event: InlineEvent) => void,
+  ): Promise<void> {
+    const { database, authority, models, rates } = this.#parts
     const { userId, projectId } = place
-    const { reading, note } = await this.#admit(place)
+    const { reading, note } = await admit(authority, place)
     await rates.consume('inline', userId)
     const choice = await models.choice(userId, projectId)
     const opened =
       choice?.calledBy === 'server' ? await models.open(userId, projectId, { fast: true }) : undefined
-    const engine = await engineFor(models, userId, projectId, request, opened)
+    const engine = await engineFor(models, userId, projectId, question, opened)
     const call = randomUUID()
     const sources = { reading, note, marker: new Marker(reading, call), contextTokens: engine.contextTokens }
-    const { prompt, shortened } = await inlinePrompt(sources, request)
+    const { prompt, shortened } = await question.build(sources)
     signal.throwIfAborted()
 
     const record = (usage: Usage): Promise<void> =>
@@ -86,21 +119,8 @@ export class InlineActions {
 
   async draft(place: InlinePlace, { request, text, used }: InlineAnswer): Promise<InlineDraft> {
     if (used) await correctOwnUsage(this.#parts.database.sql, place.userId, used)
-    const { reading } = await this.#admit(place)
+    const { reading } = await admit(this.#parts.authority, place)
     return draftOf(reading.story, request, text)
-  }
-
-  async #admit({
-    userId,
-    projectId,
-    noteId,
-    branchId,
-  }: InlinePlace): Promise<{ reading: Reading; note: Note }> {
-    const reading = await this.#parts.authority.projects.read(userId, projectId, branchId)
-    mayUseAi(reading.access)
-    const note = reading.story.note(noteId)
-    enforce(gate(reading.access, 'text.offer', noteTarget(note)))
-    return { reading, note }
   }
 }
 

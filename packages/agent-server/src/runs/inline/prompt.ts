@@ -80,7 +80,7 @@ export function passageOf(story: Story, { action, selection }: InlineRequest): s
 export const tokensOf = ({ instructions, messages }: InlinePrompt): number =>
   estimateTokens(instructions + messages.map(({ text }) => text).join(''))
 
-interface Sources {
+export interface Sources {
   reading: Reading
   marker: Marker
   note: Note

@@ -107,15 +107,15 @@ function changed(merging: Merging, from: StoryRecord, to: StoryRecord, onto: Sto
   }).record
 }
 
-/** Both sides may have made the same cell, or the same piece of knowledge, each under its own id. */
+/** Both sides may have made the same cell, piece of knowledge or visual style, each under its own id. */
 function add(merging: Merging, record: StoryRecord): void {
   const { main, branch } = merging.input
   const twin = twinOf(main.story, record)
   if (twin && main.touched.has(twin.id)) {
     if (isDeepStrictEqual({ ...twin, id: '', origin: '' }, { ...record, id: '', origin: '' })) return
-    const field = record.type === 'cell' ? 'text' : 'scene'
+    const field = record.type === 'knowledge' ? 'scene' : 'text'
     if (
-      merging.ask(twin, field, shown(main.story, twin, [field]), shown(branch.story, record, [field])) ===
+      merging.ask(twin, about, shown(main.story, twin, fields), shown(branch.story, record, fields)) ===
       'main'
     )
       return

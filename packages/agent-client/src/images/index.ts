@@ -1,0 +1,1 @@
+export { generateImage, type GeneratedImage, type ImageOptions } from './generate.js'
