@@ -58,7 +58,7 @@
     {:else if !plan.model || !plan.estimate}
       <Notice>No model is set up yet.</Notice>
     {:else}
-      {@const { model, estimate, credits } = plan}
+      {const { model, estimate, credits } = $derived(plan)}
       <dl>
         <dt>To read</dt>
         <dd>{count(plan.words, 'word')}, in {count(plan.passages, 'passage')}</dd>
@@ -100,7 +100,7 @@
   {#snippet actions()}
     <Button variant="ghost" onclick={onclose}>Cancel</Button>
     {#if plan?.unmerged}
-      {@const job = plan.unmerged}
+      {const job = $derived(plan.unmerged)}
       <Button variant="primary" onclick={() => show(() => api('GET /api/jobs/:job', { params: { job } }))}>
         Show it
       </Button>

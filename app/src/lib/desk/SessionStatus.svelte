@@ -7,7 +7,6 @@
   import Square from '@lucide/svelte/icons/square'
   import Undo from '@lucide/svelte/icons/undo-2'
   import { api } from '../api'
-  import TimeLeft from '../bible/TimeLeft.svelte'
   import { whenSaved } from '../editor/saving'
   import { Jobs } from '../jobs/jobs.svelte'
   import Progress from '../jobs/Progress.svelte'
@@ -76,7 +75,6 @@
       {/if}
     </div>
     <Progress job={session} />
-    <TimeLeft job={session} />
     <ErrorNotice error={task.error} />
     {#if left.length > 0}
       <Notice tone="warning">
