@@ -127,10 +127,9 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
         pictures.map(({ id }) => id),
       )
       await deleteTexts(draft, [...ids])
-      await eraseFromLedger(
-        draft,
-        gone.map(({ id }) => id),
-      )
+      // By then this card's own lines are in the ledger too.
+      const deleted = gone.map(({ id }) => id)
+      draft.onWrite(() => eraseFromLedger(draft, deleted))
       await sweepAssets(draft)
       return { preview: { summary: `Delete ${counted(ids.size, 'note')} for good` }, done: [] }
     },

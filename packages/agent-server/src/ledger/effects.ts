@@ -20,8 +20,14 @@ export interface TextEffect {
   change: TextChange
 }
 
+/** What is left of an effect on something that has been deleted for good. */
+export interface ErasedEffect {
+  kind: 'erased'
+  id: string
+}
+
 /** One thing that an operation did, with enough to reverse it from the database alone. */
-export type Effect = RecordEffect | TextEffect | MoveEffect
+export type Effect = RecordEffect | TextEffect | MoveEffect | ErasedEffect
 
 /** The notes whose text an effect changed. */
 export function notesWritten(effect: Effect): string[] {
@@ -108,7 +114,8 @@ export async function reverse(draft: Draft, effects: readonly Effect[], op: stri
   }
   const isGone = (id: string): boolean => !story.records.has(id) && !restored.has(id)
   const texts = effects.filter((effect): effect is TextEffect => effect.kind === 'text').reverse()
-  if (texts.some(({ id }) => isGone(id))) left.push('A note that it changed no longer exists.')
+  if (effects.some(({ kind, id }) => kind !== 'record' && isGone(id)))
+    left.push('Something that it changed no longer exists.')
   if (effects.length > 0 && effects.every(({ id }) => isGone(id)))
     return created.length > 0 ? { effects: [], left: [] } : { left }
 

@@ -109,6 +109,45 @@ test('emptying one trashing deletes its text and leaves the others', async (t) =
   t.equal(await b.text('Tom'), 'He mends nets.')
 })
 
+test('the ledger keeps no words of a note that is deleted for good, and the rest can still be undone', async (t) => {
+  const b = await book(server)
+  const run = await b.run('auto')
+  await run.call('create_note', {
+    title: 'Diary',
+    kind: 'note',
+    text: 'A secret lamps.',
+    synopsis: 'Secret.',
+  })
+  await run.call('edit_text', { note: 'Diary', find: 'A secret', replace: 'More secret' })
+  await run.call('comment', { note: 'Diary', text: 'So secret.', quote: 'secret' })
+  await run.call('replace_all', { find: 'lamps', replace: 'gulls' })
+  await run.call('move_text', { note: 'Diary', to: 'Scraps' })
+  await run.call('move_text', { note: 'Scraps', first: 'More secret', to: 'Diary' })
+  await run.finish()
+  const note = (await storyOf(b)).all('note').find(({ title }) => title === 'Diary').id
+  await b.send(
+    { type: 'comment.add', note, comment: 'removed1', text: 'Once secret.' },
+    { type: 'comment.remove', comment: 'removed1' },
+  )
+  const [{ waitingOn }] = await (
+    await b.run('suggest')
+  ).batch([['update_note', { note, synopsis: 'A secret.' }]])
+  await b.send({ type: 'note.trash', note }, { type: 'trash.empty' })
+
+  const { sql } = server.database
+  const cards = sql.selectFrom('cards').where('projectId', '=', b.projectId)
+  const entries = sql.selectFrom('entries').where('cardId', 'in', cards.select('id'))
+  const kept = [...(await cards.selectAll().execute()), ...(await entries.selectAll().execute())]
+  t.deepEqual(
+    kept.filter((row) => /More secret|A secret|So secret|Once secret|Secret\./.test(JSON.stringify(row))),
+    [],
+  )
+  t.equal((await b.answer(waitingOn, true)).state, 'stale')
+  const { left } = await run.api('POST /api/runs/:run/undo')
+  t.match(await b.text('Arrival'), /counted the lamps/)
+  t.match(left.join(), /deleted for good/)
+})
+
 test('a lock binds a canvas’s cards, and the release that a locked note names', async (t) => {
   const b = await book(server)
   const [canvas, card, release] = [newId(), newId(), newId()]

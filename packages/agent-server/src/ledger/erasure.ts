@@ -1,0 +1,90 @@
+import { mainBranch, references, targetsOf, type Story } from '@inkwarden/protocol'
+import { sql as raw } from 'kysely'
+import type { Operation } from './cards.js'
+import type { Draft } from './draft.js'
+import { notesWritten, type Effect } from './effects.js'
+import { inBatches } from './record-log.js'
+
+const summary = 'A change to something that was deleted for good'
+
+/** The deleted record whose words an effect holds. One that was removed earlier counts if it belonged to these. */
+function deletedIn(effect: Effect, deleted: ReadonlySet<string>, story: Story): string | undefined {
+  if (effect.kind !== 'record') return notesWritten(effect).find((id) => deleted.has(id))
+  const record = effect.before ?? effect.after
+  const belonged =
+    record &&
+    !story.records.has(effect.id) &&
+    references[record.type].some(
+      (reference) =>
+        reference.whenGone === 'follow' && targetsOf(record, reference).some((id) => deleted.has(id)),
+    )
+  return deleted.has(effect.id) || belonged ? effect.id : undefined
+}
+
+/** Without its words. Its command names only what is gone, so a card that still waits goes stale. */
+function erased(operation: Operation, deleted: ReadonlySet<string>): Operation {
+  const { command, line } = operation
+  const { to, record, comment } = command as { to?: string; record?: string; comment?: string }
+  const note = [line.noteId, to, record, comment].find((id) => id !== undefined && deleted.has(id))
+  // Nothing says which notes the passages on a replacement's line came from.
+  if (note === undefined)
+    return command.type === 'text.replaceAll'
+      ? { ...operation, line: { ...line, diff: undefined } }
+      : operation
+  const { suggested, needs, declined } = line
+  return {
+    ...operation,
+    command: { type: 'note.update', note, fields: {} },
+    line: { command: line.command, summary, suggested, needs, declined },
+    findings: undefined,
+  }
+}
+
+/** Takes the words of records that are being deleted for good out of every card and entry. An open branch keeps its own. */
+export async function eraseFromLedger({ sql, base, story }: Draft, ids: readonly string[]): Promise<void> {
+  const { projectId } = base.branch
+  const open = sql
+    .selectFrom('branches')
+    .select('id')
+    .where((row) => row.and({ projectId, state: 'open' }))
+    .where('id', '!=', mainBranch)
+  const cards = sql.selectFrom('cards').where('projectId', '=', projectId).where('branchId', 'not in', open)
+  const deleted = new Set(ids)
+
+  for (const batch of inBatches(ids)) {
+    const entries = await sql
+      .selectFrom('entries')
+      .select(['id', 'effects'])
+      .where('cardId', 'in', cards.select('id'))
+      .where(raw`effects::text`, '~', batch.join('|'))
+      .execute()
+    for (const entry of entries) {
+      const before = entry.effects as Effect[]
+      const effects = before.map((effect): Effect => {
+        const id = deletedIn(effect, deleted, story)
+        if (id !== undefined) deleted.add(id)
+        return id === undefined ? effect : { kind: 'erased', id }
+      })
+      if (effects.every((effect, at) => effect === before[at])) continue
+      const wholly = effects.every(({ kind }) => kind === 'erased')
+      await sql
+        .updateTable('entries')
+        .set({ effects: JSON.stringify(effects), summary: wholly ? JSON.stringify(summary) : undefined })
+        .where('id', '=', entry.id)
+        .execute()
+    }
+  }
+
+  for (const batch of inBatches([...deleted])) {
+    const found = await cards
+      .select(['id', 'operations'])
+      .where(raw`operations::text`, '~', [...batch, 'text\\.replaceAll'].join('|'))
+      .execute()
+    for (const card of found) {
+      const before = card.operations as Operation[]
+      const operations = JSON.stringify(before.map((operation) => erased(operation, deleted)))
+      if (operations !== JSON.stringify(before))
+        await sql.updateTable('cards').set({ operations }).where('id', '=', card.id).execute()
+    }
+  }
+}
