@@ -4,6 +4,7 @@ import type { ConnectionAddress } from '@inkwarden/protocol'
 import type { Express } from 'express'
 import { acceptCommands } from './cli/control-server.js'
 import { attachCollab } from './collab/index.js'
+import { backUpDaily } from './db/backup/automatic.js'
 import type { Database, DatabaseLocation } from './db/database.js'
 import { createApp } from './http/app.js'
 import { authenticator, type Identify } from './http/authenticate.js'
@@ -88,6 +89,9 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
   if (database.directory) await services.runs.interruptLeftovers()
   services.jobs.watch()
   const commands = database.directory ? await acceptCommands(database.directory, services) : undefined
+  const stopBackups = database.directory
+    ? backUpDaily(database.sql, database.directory, services.log)
+    : undefined
   const collab = attachCollab(services, {
     authenticate,
     originAllowed: (request) => !originRefusal(request, settings.publicUrl),
@@ -105,6 +109,7 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
       collab.upgrade(request, socket, head)
       return true
     },
-    close: () => (closing ??= Promise.all([commands?.close(), collab.close()]).then(instance.close)),
+    close: () =>
+      (closing ??= Promise.all([commands?.close(), stopBackups?.(), collab.close()]).then(instance.close)),
   }
 }

@@ -1,6 +1,7 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { Command } from 'commander'
 import { askCommand } from './ask.js'
+import { backupCommands } from './backup.js'
 import { exportCommand } from './export.js'
 import { importCommand } from './import.js'
 import { defaultDataFolder } from './location.js'
@@ -36,6 +37,7 @@ export async function main({ version, appDirectory }: Installation): Promise<voi
     quotaCommand,
     askCommand,
     mcpCommand,
+    backupCommands,
   ])
     add(program)
 

@@ -1,4 +1,5 @@
 import { ask } from './ask.js'
+import { backUp } from './backup.js'
 import { exportProject } from './export.js'
 import { importProject } from './import.js'
 import type { Operation } from './operation.js'
@@ -17,4 +18,5 @@ export const operations: Operation<never, unknown>[] = [
   workspacePlan,
   storageQuota,
   ask,
+  backUp,
 ]

@@ -1,5 +1,6 @@
 import { CamelCasePlugin, Kysely, PostgresDialect, sql as raw } from 'kysely'
 import { createLog, type Log } from '../log.js'
+import { backUpBeforeMigrating } from './backup/automatic.js'
 import type { Bus, BusMessage } from './bus.js'
 import type { DataFolder } from './data-folder.js'
 import { channel, type Engine, type EngineEvents } from './engine.js'
@@ -73,7 +74,7 @@ export async function openDatabase(
       dialect: new PostgresDialect({ pool: await startEngine(location, events) }),
       plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
     })
-    await migrate(sql)
+    await migrate(sql, folder && ((tx) => backUpBeforeMigrating(tx, folder.path)))
     return { sql, bus, directory: folder?.path, close }
   } catch (error) {
     await close()

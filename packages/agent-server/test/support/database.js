@@ -10,10 +10,14 @@ import { openDatabase } from '../../src/db/database.js'
  */
 export async function testDatabase() {
   repeatOnPostgres()
-  if (!process.env.DATABASE_URL) return openDatabase({ memory: true, snapshot: await emptyCluster() })
+  if (!process.env.DATABASE_URL) return embeddedDatabase()
   const { url, drop } = await emptyPostgres()
   const database = await openDatabase({ url })
   return { ...database, url, close: () => database.close().then(drop) }
+}
+
+export async function embeddedDatabase() {
+  return openDatabase({ memory: true, snapshot: await emptyCluster() })
 }
 
 /** scripts/test.js looks for this line, and runs the file again with DATABASE_URL set. */
