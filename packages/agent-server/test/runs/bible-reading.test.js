@@ -178,6 +178,8 @@ test('a date is cut down to what the text gives', (t) => {
   }
   for (const [expected, ...given] of [
     ['3 March 1889', 'It was March 3rd, 1889.', '1889-03-03 21:00'],
+    ['3 March 1889, 21:00', 'At 9 pm on 3 March 1889.', '1889-03-03 21:00'],
+    ['March 1889', 'At 9 pm, in March 1889.', '1889-03-09'],
     ['3 March 1889', 'Le 3 mars 1889.', '3 March 1889'],
     ['3 March 1889', '1889年3月3日。', '1889-03-03'],
     ['25 December 1889', 'Log of 25/12/1889.', '1889-12-25'],

@@ -167,3 +167,16 @@ test('a project with nothing to read is refused, and keeps no job', async (t) =>
   t.deepEqual([(await plan()).passages, (await failure(start())).code], [0, 'bad_request'])
   t.deepEqual(await b.api('GET /api/projects/:project/jobs'), [])
 })
+
+test('on hosted credits the plan gives the cost, and without a model no estimate', async (t) => {
+  const env = { AI_PLANS: 'true', AI_PROVIDER: 'ollama', AI_MODEL_AGENT: 'hosted', AI_BASE_URL: server.url }
+  const hosted = await testServer({ database: server.database, env })
+  t.teardown(() => hosted.close())
+  const b = await book(hosted, { seed })
+  const plan = () => b.api('GET /api/projects/:project/bible')
+  t.deepEqual(Object.keys(await plan()), ['passages', 'words'])
+  t.equal((await failure(b.api('POST /api/projects/:project/bible'))).code, 'no_model')
+  const { sql } = server.database
+  await sql.updateTable('workspaces').set({ plan: 'pro' }).where('id', '=', b.owner.workspaceId).execute()
+  t.deepEqual((await plan()).credits, { needed: 6, left: 1_500 })
+})

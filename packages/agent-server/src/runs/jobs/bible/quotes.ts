@@ -1,5 +1,5 @@
+import { sentenceAt } from '../../../story/links-prose.js'
 import { locate, streamOf, type Range } from '../../../story/search-words.js'
-import { cutAt } from '../../../tools/pages.js'
 import type { Line } from './passages.js'
 
 /** Where a quote stands in a passage. */
@@ -7,7 +7,8 @@ export interface Quoted extends Range {
   line: Line
 }
 
-const longestShown = 160
+/** In characters. */
+const shown = { least: 20, most: 160 }
 
 /** Where some words first stand in a text, whatever their case, accents and punctuation. */
 export function findWords(text: string, words: string, stream: string = streamOf(text)): Range | undefined {
@@ -29,17 +30,12 @@ export function quoteFinder(lines: readonly Line[]): (quote: string) => Quoted[]
     })
 }
 
-/** The book's own words around a fact: the quote, filled out if it is very short and cut if it is very long. */
-export function wordsAround({ line: { text }, ...quote }: Quoted, fact: Range): string {
-  const reach = quote.end - quote.start < 25 ? 40 : 0
-  const from = Math.max(0, Math.min(quote.start, fact.start) - reach, fact.start - longestShown / 2)
-  const start =
-    from === quote.start || from === 0
-      ? from
-      : Math.min(fact.start, text.indexOf(' ', from) + 1 || fact.start)
-  const wanted = Math.min(quote.end + reach - start, longestShown)
-  const end = start + wanted === quote.end ? quote.end : cutAt(text, start, wanted)
-  return text.slice(start, Math.max(end, fact.end)).replace(/\s+/g, ' ').trim()
+/** The book's own words for a fact: its quote or, if that says too little or too much, its sentence. */
+export function wordsAround({ line, ...quote }: Quoted, fact: Range): string {
+  const words = line.text.slice(Math.min(quote.start, fact.start), Math.max(quote.end, fact.end))
+  return words.length >= shown.least && words.length <= shown.most
+    ? words
+    : sentenceAt({ ...line, reveal: undefined, links: [] }, fact).sentence
 }
 
 /** Speech that goes on in the next paragraph is not closed. */
