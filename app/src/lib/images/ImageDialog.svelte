@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Asset, Card, ImageChoice, Note } from '@inkwarden/protocol'
-  import ImageOff from '@lucide/svelte/icons/image-off'
   import { onMount, untrack } from 'svelte'
   import { api } from '../api'
   import { getProject } from '../project/project.svelte'
   import { offerUndo } from '../project/undo'
-  import { Button, Dialog, EmptyState, ErrorNotice, Spinner, Task } from '../ui'
+  import { Button, Dialog, ErrorNotice, Notice, Spinner, Task } from '../ui'
+  import ImageForm from './ImageForm.svelte'
   import PromptForm from './PromptForm.svelte'
   import { Studio } from './studio.svelte'
   import Tries from './Tries.svelte'
@@ -24,7 +24,8 @@
 
   onMount(() => {
     void load()
-    return () => void studio.attempt(() => studio.saveStyle().then(() => (studio.change = undefined)))
+    studio.watched = true
+    return () => studio.leave()
   })
 
   const use = ({ id }: Asset) =>
@@ -39,18 +40,9 @@
       await api('POST /api/cards/:card/undo', { params: { card: id } })
       studio.change = undefined
     })
-
-  function openSettings(): void {
-    onclose()
-    project.showSettings('ai')
-  }
 </script>
 
-{#snippet again()}<Button size="sm" onclick={() => studio.sendAgain()}>
-    Save the picture again
-  </Button>{/snippet}
-
-<Dialog title="Generate a {noun} of {note.title}" size={roomy ? 'lg' : 'md'} {onclose}>
+<Dialog title="Generate a {noun} of {note.title}" size={roomy ? 'lg' : 'wide'} {onclose}>
   {#if loading.error}
     <ErrorNotice error={loading.error}>
       {#snippet actions()}<Button size="sm" onclick={load}>Try again</Button>{/snippet}
@@ -62,20 +54,26 @@
       {#if choice}
         <PromptForm {studio} {choice} />
       {:else}
-        <EmptyState icon={ImageOff} title="No image model yet">
-          In the AI settings, under Image model, add OpenAI or a server with the same images API, such as
-          LocalAI. You can also upload a {noun} of your own.
-          {#snippet actions()}<Button variant="primary" onclick={openSettings}>
-              Open the AI settings
-            </Button>{/snippet}
-        </EmptyState>
+        <section class="stack" aria-label="Image model">
+          <p>
+            You have no image model yet. Add OpenAI, or a server with the same images API, such as LocalAI. It
+            is yours alone, and you can change it in the AI settings.
+          </p>
+          <ImageForm bind:own={() => undefined, (own) => (choice = own)} />
+        </section>
       {/if}
       {#if roomy}<Tries {studio} {note} onuse={use} />{/if}
     </div>
     {#if studio.error}
       <div {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
-        <ErrorNotice error={studio.error} actions={studio.unsent && again} />
+        <ErrorNotice error={studio.error} />
       </div>
+    {/if}
+    {#if studio.unsent && !studio.doing}
+      <Notice tone="warning">
+        The last picture has been generated, but is not saved yet.
+        {#snippet actions()}<Button size="sm" onclick={() => studio.sendAgain()}>Save it</Button>{/snippet}
+      </Notice>
     {/if}
     <div class="row hint" role="status">
       {#if studio.change}

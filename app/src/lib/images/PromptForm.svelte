@@ -23,7 +23,7 @@
       {#snippet children(control)}
         <textarea
           {...control}
-          rows="8"
+          rows="10"
           maxlength={limits.synopsis}
           placeholder={studio.direct
             ? 'Describe the picture in your own words.'
@@ -77,7 +77,7 @@
           rows="3"
           maxlength={limits.synopsis}
           placeholder="Such as: ink and grey wash, soft light, no colour"
-          onblur={() => studio.attempt(() => studio.saveStyle())}
+          onblur={() => studio.saveStyle()}
           bind:value={() => studio.style, (text) => (studio.typedStyle = text)}></textarea>
       {/snippet}
     </Field>

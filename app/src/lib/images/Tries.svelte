@@ -97,7 +97,7 @@
   .frame {
     position: relative;
     display: grid;
-    aspect-ratio: 1;
+    aspect-ratio: 4 / 5;
     overflow: hidden;
     border: 1px solid var(--line);
     border-radius: var(--radius);

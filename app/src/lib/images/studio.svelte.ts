@@ -6,6 +6,7 @@ import { whenSaved } from '../editor/saving'
 import { answerWith, type Answering, type NoteParams } from '../inline/answering'
 import type { Project } from '../project/project.svelte'
 import { streaming } from '../streaming'
+import { toast } from '../ui'
 import { generateHere } from './tab-generation'
 
 const studios = new WeakMap<Project, Record<string, Studio>>()
@@ -28,6 +29,8 @@ export class Studio {
   /** The last change made here, for Undo. */
   change: { message: string; card: Card } | undefined = $state.raw()
   chosenId: string | undefined = $state()
+  /** Its dialog is open. Otherwise the end of a generation is told in a toast. */
+  watched = false
 
   readonly #project: Project
   readonly #params: NoteParams
@@ -64,8 +67,11 @@ export class Studio {
     this.prompt = prompt
   }
 
-  /** Saves one at a time, so that the style is created only once. What could not be saved stays in the field. */
-  saveStyle(): Promise<void> {
+  /**
+   * Resolves, never rejects, to whether the style is saved; if not, it stays in the field. Saves come one at a time,
+   * so that the record is created only once.
+   */
+  saveStyle(): Promise<boolean> {
     const saving = this.#savingStyle.then(async () => {
       const [text, saved] = [this.typedStyle, visualStyleOf(this.#project.story)]
       if (text !== undefined && text !== (saved?.text ?? '')) {
@@ -78,8 +84,10 @@ export class Studio {
       }
       if (this.typedStyle === text) this.typedStyle = undefined
     })
-    this.#savingStyle = saving.catch((error) => (this.error = errorBody(error)))
-    return saving
+    return (this.#savingStyle = saving.then(
+      () => true,
+      (error) => ((this.error = errorBody(error)), false),
+    ))
   }
 
   /** Keeps what came before a stop or a failure. */
@@ -138,6 +146,15 @@ export class Studio {
     return this.#work('generate', () => this.#handIn())
   }
 
+  leave(): void {
+    this.watched = false
+    this.error = undefined
+    void this.saveStyle().then((saved) => {
+      this.change = undefined
+      if (!saved) toast('The visual style was not saved.', undefined, this.error?.message)
+    })
+  }
+
   stop(): void {
     this.#controller?.abort()
   }
@@ -165,13 +182,18 @@ export class Studio {
   async #work(doing: 'draft' | 'generate', work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     if (this.doing) return
     const { signal } = (this.#controller = new AbortController())
-    Object.assign(this, { doing, startedAt: Date.now(), answer: undefined })
+    Object.assign(this, { doing, startedAt: Date.now(), answer: undefined, change: undefined })
     await this.attempt(async () => {
-      await this.saveStyle()
+      if (!(await this.saveStyle())) return
       await work(signal).catch((error) => {
         if (error !== signal.reason) throw error
       })
     })
     this.doing = undefined
+    if (this.watched || doing === 'draft' || signal.aborted) return
+    const title = this.#project.story.storedNote(this.#params.note)?.title
+    if (this.error) toast(`No picture was generated for “${title}”.`, undefined, this.error.message)
+    else
+      toast(`A new picture of “${title}” is ready.`, undefined, 'Press Generate… in its details to see it.')
   }
 }

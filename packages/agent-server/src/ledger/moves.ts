@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import type { Note, RecordOf, Story, StoryRecord } from '@inkwarden/protocol'
+import { moreHidden } from '@inkwarden/protocol/document'
 import { counted } from '../story/counted.js'
 import { labelOf } from '../story/describe.js'
 import {
   entanglement,
-  moreHidden,
   moveBlocks,
   placeLeft,
   readFlow,

@@ -1,3 +1,4 @@
+import type { Reveal } from '@inkwarden/protocol/document'
 import { newId } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type * as Y from 'yjs'
@@ -16,7 +17,6 @@ import {
   type Run,
   type Span,
 } from './flow.js'
-import type { Reveal } from './reveal.js'
 import { Revision } from './revision.js'
 
 /*

@@ -1,3 +1,4 @@
+import { spaceBetween } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type * as Y from 'yjs'
 import { spanOf, type Ends } from './anchors.js'
@@ -22,7 +23,6 @@ import { keepOneParagraph } from './removal.js'
 import { Replacement } from './replacement.js'
 import { suggestionId, viewOf } from './suggestions.js'
 import { lookBack, typesetFlow, typographyOf } from './typography.js'
-import { needsSpace } from './words.js'
 
 /** Markdown for a passage that read as `was`. An empty passage is a place to go on from. */
 export interface Offer {
@@ -86,15 +86,14 @@ function continuation(view: Flow, at: number, text: string, options?: ReadOption
   const apart = before !== '\n' && /^[^\S\n]*\n/.test(text)
   if (!apart && before !== '\f' && runs[0]!.format.attrs.style === 'body') {
     runs.shift()
-    const first = runs[0]?.text[0] ?? ''
-    const follows = needsSpace(before) || /[.,;:!?…”’)\ufffc]/.test(before)
-    if (/\S/.test(before) && (/^\s/.test(text) || (follows && (needsSpace(first) || /["“‘(]/.test(first)))))
+    const asked = /\S/.test(before) && /^\s/.test(text)
+    if (asked || spaceBetween(view.text.slice(Math.max(0, at - 2), at), runs[0]?.text ?? ''))
       runs.unshift(space)
   }
   const last = runs.at(-1)
   if (!last) return []
   if (!atBlockEnd(view, at) && isOpener(last.format)) runs.push(nodeRun('paragraph'))
-  else if (needsSpace(after) && !/[—–-]$/.test(last.text)) runs.push(space)
+  else if (spaceBetween(last.text, after)) runs.push(space)
   const next = typesetFlow(
     flowOfRuns(runs),
     typographyOf(view.text),

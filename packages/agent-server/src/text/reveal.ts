@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { moreHidden, type Reveal } from '@inkwarden/protocol/document'
 import { atBlockEnd, blockSpans, changeAttrs, isOpener, type Flow, type Span } from './flow.js'
 import type { Revised } from './revision.js'
 import { hasWord, tokenSpans } from './words.js'
@@ -7,16 +8,6 @@ import { hasWord, tokenSpans } from './words.js'
  * A paragraph's `reveal` holds its words back from a spoiler horizon. Words cross between paragraphs in a split, a
  * join, a rewrite or an undo, so each of these ends by holding every paragraph back as long as any of its words were.
  */
-
-/** A release's id, or `never`. Undefined: it is not held back. */
-export type Reveal = string | undefined
-
-/** `releases` are ids, earliest first. Two that cannot be compared give `never`. */
-export function moreHidden(a: Reveal, b: Reveal, releases: readonly string[] = []): Reveal {
-  if (a === undefined || b === undefined || a === b) return a ?? b
-  const places = [releases.indexOf(a), releases.indexOf(b)]
-  return places.includes(-1) ? 'never' : releases[Math.max(...places)]
-}
 
 type Stricter = (a: Reveal, b: Reveal) => Reveal
 

@@ -96,6 +96,7 @@ test('a stored project comes back from its archive, trusted no more than the imp
     { type: 'comment.add', note: ids.Arrival, comment: newId(), text: 'How late?', quote: 'that night' },
     { type: 'text.edit', note: ids.Arrival, edits: [{ find: 'ferry', replace: 'last ferry' }] },
     { type: 'note.create', note: newId(), parent: null, fields: { kind: 'research', title: 'Clipping' } },
+    { type: 'record.create', record: newId(), of: 'visualStyle', fields: { text: 'Ink wash' } },
     { type: 'note.trash', note: ids.Scraps },
     { type: 'note.lock', note: ids.Harbour, locked: true },
   )

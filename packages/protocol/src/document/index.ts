@@ -1,4 +1,6 @@
 export * from './schema.js'
 export * from './links.js'
+export * from './reveal.js'
+export * from './spacing.js'
 export * from './typography.js'
 export * from './words.js'

@@ -1,3 +1,4 @@
+import { moreHidden } from '@inkwarden/protocol/document'
 import type { Slice } from '@tiptap/pm/model'
 import { Plugin, PluginKey, type Command, type EditorState, type Transaction } from '@tiptap/pm/state'
 import { Decoration, DecorationSet } from '@tiptap/pm/view'
@@ -10,14 +11,12 @@ export type Reveal = string | null
 /** Earliest first. */
 export type Releases = readonly { id: string; title: string }[]
 
-/** A release that this project does not have is never reached, so it hides as `never` does. */
 export function mostHidden(reveals: Reveal[], releases: Releases): Reveal {
-  const rank = (reveal: Reveal): number => {
-    if (!reveal) return -1
-    const index = releases.findIndex(({ id }) => id === reveal)
-    return index < 0 ? releases.length + Number(reveal === 'never') : index
-  }
-  return reveals.reduce((most, reveal) => (rank(reveal) > rank(most) ? reveal : most), null)
+  const ids = releases.map(({ id }) => id)
+  return reveals.reduce(
+    (most, reveal) => moreHidden(most ?? undefined, reveal ?? undefined, ids) ?? null,
+    null,
+  )
 }
 
 export function revealLabel(reveal: string, releases: Releases): string {

@@ -1,5 +1,5 @@
 import type { InlineDraft, InlineRequest, Story } from '@inkwarden/protocol'
-import { typographyOf, type BlockJson } from '@inkwarden/protocol/document'
+import { spaceBetween, typographyOf, type BlockJson } from '@inkwarden/protocol/document'
 import { linkResolver } from '../../story/naming.js'
 import { blocksOf, flowOfBlocks } from '../../text/flow.js'
 import { fromMarkdown } from '../../text/markdown.js'
@@ -7,13 +7,6 @@ import { typesetFlow } from '../../text/typography.js'
 import { plainText } from '../../text/index.js'
 import { markdownOf, passageOf } from './prompt.js'
 import { withoutRemarks } from './remarks.js'
-
-const unspacedScript = /[\u3000-\u9fff\uff00-\uffef]/
-
-function needsSpace(left: string, right: string): boolean {
-  if (unspacedScript.test(left.slice(-1) + right.charAt(0))) return false
-  return /[^\s([—–-]$/.test(left) && !/(?:^|\s)["'“‘„«]$/.test(left) && /^[^\s,.;:!?…)\]”’]/.test(right)
-}
 
 type Lead = '' | ' ' | '\n\n'
 
@@ -23,13 +16,13 @@ function leadOf([first]: BlockJson[], before: string): Lead {
   const text = plainText([first])
   const speaks = /[.!?…。！？]["'”’“»」]?\s*$/.test(before) && /^["“‘„«»「—–]/.test(text)
   if (speaks || first.attrs?.style !== 'body') return '\n\n'
-  return needsSpace(before, text) ? ' ' : ''
+  return spaceBetween(before, text) ? ' ' : ''
 }
 
 /** Joins a continuation to the text on either side of it. */
 function runOn(blocks: BlockJson[], lead: Lead, after: string): BlockJson[] {
   const space = { type: 'text', text: ' ' } as const
-  if (needsSpace(plainText(blocks), after)) blocks.at(-1)?.content?.push(space)
+  if (spaceBetween(plainText(blocks), after)) blocks.at(-1)?.content?.push(space)
   if (lead === ' ') blocks[0]?.content?.unshift(space)
   return lead === '\n\n' ? [{ type: 'paragraph', content: [] }, ...blocks] : blocks
 }
