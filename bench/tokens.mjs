@@ -1,4 +1,4 @@
-// node bench/tokens.mjs: what instructions and tool definitions cost in each mode, in o200k tokens, as sent.
+// node bench/tokens.mjs: what instructions and tool definitions cost in each mode and module, in o200k tokens, as sent.
 import { prepare } from '../scripts/prepare.js'
 
 await prepare('packages')
@@ -7,6 +7,7 @@ const { createModel } = await import('@inkwarden/agent-client')
 const { createInkwarden, openDatabase, readSettings } = await import('@inkwarden/agent-server')
 
 const targets = { ask: 1_500, suggest: 3_000, auto: 3_000 }
+const moduleTarget = 900
 
 const database = await openDatabase({ memory: true })
 const inkwarden = await createInkwarden({ database, settings: readSettings({ LOG_LEVEL: 'warn' }) })
@@ -59,14 +60,24 @@ const count = (value) => encode(JSON.stringify(value)).length
 console.log(
   '| Mode | Tools | Instructions | Definitions | Together | Target |\n| --- | --- | --- | --- | --- | --- |',
 )
+const plain = {}
 for (const [mode, target] of Object.entries(targets)) {
   const { messages, tools } = await firstRequest(mode)
   const [instructions, definitions] = [count(messages[0]), count(tools)]
+  plain[mode] = { tools: tools.length, tokens: instructions + definitions }
   console.log(
     `| ${[mode, tools.length, instructions, definitions, instructions + definitions, target].join(' | ')} |`,
   )
   if (mode === 'auto')
     console.log(`\n${tools.map((tool) => `${tool.function.name} ${count(tool)}`).join(', ')}`)
+}
+
+await accounts.sharing.changeProject(userId, projectId, { branchingEnabled: true })
+console.log('\n| With branching stories | More tools | More tokens | Target |\n| --- | --- | --- | --- |')
+for (const [mode, without] of Object.entries(plain)) {
+  const { messages, tools } = await firstRequest(mode)
+  const more = count(messages[0]) + count(tools) - without.tokens
+  console.log(`| ${[mode, tools.length - without.tools, more, moduleTarget].join(' | ')} |`)
 }
 await inkwarden.close()
 await database.close()

@@ -47,10 +47,10 @@ test('set-up turns both switches on, looks only when asked, and saves the model 
   const { ada, page, dialog } = await setUp(t, { ollama: ollama.url })
   await dialog.getByText('are sent to that editor’s model provider').waitFor()
   await checkDialog(t, page, 'setup-offer')
-  t.deepEqual(await switchesOf(ada), { workspace: false, project: false })
+  t.deepEqual(await switchesOf(ada), { workspace: false, project: false, branching: false })
   await button(dialog, 'Turn on AI').click()
   await becomes(t, () => focused(page), 'With a model on this computer')
-  t.deepEqual(await switchesOf(ada), { workspace: true, project: true })
+  t.deepEqual(await switchesOf(ada), { workspace: true, project: true, branching: false })
   await checkDialog(t, page, 'setup-look')
   t.deepEqual(ollama.seen, [])
 
@@ -71,7 +71,7 @@ test('Not now leaves AI off', async (t) => {
   const { ada, dialog } = await setUp(t)
   await button(dialog, 'Not now').click()
   await dialog.waitFor({ state: 'detached' })
-  t.deepEqual(await switchesOf(ada), { workspace: false, project: false })
+  t.deepEqual(await switchesOf(ada), { workspace: false, project: false, branching: false })
 })
 
 test('only local chat models are offered, from LM Studio too', async (t) => {

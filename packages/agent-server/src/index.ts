@@ -10,6 +10,6 @@ export { readSettings, type Settings } from './settings.js'
 export { noteNamed } from './story/naming.js'
 export type { NoteSeed, ProjectSeed } from './story/seed.js'
 export { defineTool, type ReadContext, type ReadResult, type Tool } from './tools/tool.js'
-export { exportMarkdown, readManuscript, sampleProject } from './transfer/index.js'
+export { branchingSample, exportMarkdown, readManuscript, sampleProject } from './transfer/index.js'
 /** The zod that a tool's `input` is written with. */
 export { z } from 'zod'

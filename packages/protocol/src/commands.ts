@@ -1,7 +1,10 @@
 import { z } from 'zod'
 import { limits } from './limits.js'
 import {
+  BeatDraft,
   canonStatuses,
+  Coordinate,
+  EdgeDraft,
   Label,
   NoteChanges,
   NoteFields,
@@ -59,6 +62,35 @@ export const Command = z.discriminatedUnion('type', [
   /** Null empties a field. */
   z.strictObject({ type: z.literal('record.update'), record: RecordId, fields: Fields }),
   z.strictObject({ type: z.literal('record.remove'), record: RecordId }),
+  /** Makes or changes a scene of a branching story, with its beats and edges, as one operation. */
+  z.strictObject({
+    type: z.literal('scene.write'),
+    scene: RecordId,
+    /** Given for a new scene, and only then. A chapter's first scene is an entry point. */
+    chapter: RecordId.optional(),
+    /** As for `record.update`. A new scene needs a title. */
+    fields: Fields.optional(),
+    beats: z.array(BeatDraft).max(limits.beats).optional(),
+    edges: z.array(EdgeDraft).max(limits.edges).optional(),
+    /** The lists given take the place of the scene's own, where by default they are added at the end. */
+    replace: z.boolean().optional(),
+    /** Empty scenes to make in the same chapter, for the edges to lead to. */
+    stubs: z
+      .array(z.strictObject({ scene: RecordId, title: Label }))
+      .max(limits.edges)
+      .optional(),
+  }),
+  /** Moves scenes to another chapter. The variables that they use go along, or become project-wide. */
+  z.strictObject({
+    type: z.literal('scene.move'),
+    scenes: z.array(RecordId).min(1).max(10_000),
+    chapter: RecordId,
+  }),
+  /** Puts scenes at places on their graph, by scene id. Null leaves one to be laid out. */
+  z.strictObject({
+    type: z.literal('scene.place'),
+    places: z.record(RecordId, z.strictObject({ x: Coordinate, y: Coordinate }).nullable()),
+  }),
   /** Saves a plan. Nothing of it is done until its person starts it. */
   z.strictObject({
     type: z.literal('job.plan'),

@@ -29,6 +29,14 @@ export const limits = {
   searchHits: 10,
   searchHitsMost: 30,
   pageCharacters: 6_000,
+  /** In a branching story. Beats and edges are counted in one command. */
+  beats: 500,
+  edges: 100,
+  beatCharacters: 5_000,
+  expressionCharacters: 500,
+  expressionDepth: 16,
+  variableName: 60,
+  variableNumber: 1_000_000_000,
   /** A token's calls form one run until it has been idle this long. */
   connectionIdleMinutes: 10,
 } as const

@@ -29,6 +29,9 @@ const table = {
   'record.create':   ['apply',   'wrong_mode', 'ask',       'apply'],
   'record.remove':   ['apply',   'wrong_mode', 'ask',       'apply'],
   'record.update':   ['apply',   'wrong_mode', 'ask',       'apply'],
+  'scene.move':      ['apply',   'wrong_mode', 'ask',       'apply'],
+  'scene.place':     ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'scene.write':     ['apply',   'wrong_mode', 'ask',       'apply'],
   'text.edit':       ['apply',   'wrong_mode', 'suggest',   'apply'],
   'text.link':       ['apply',   'wrong_mode', 'ask',       'apply'],
   'text.move':       ['apply',   'wrong_mode', 'ask',       'apply'],
@@ -48,6 +51,7 @@ function expected({ role, mode, locked, action, switches }) {
     return 'ai_off'
   const cell = table[action][[undefined, ...modes].indexOf(mode)]
   if (cell === 'manager') return role === 'admin' || role === 'owner' ? 'apply' : 'forbidden'
+  if (action.startsWith('scene.') && !switches.branching && cell !== 'wrong_mode') return 'forbidden'
   const frozen = locked && !comments && action !== 'note.vouch'
   return frozen && ['apply', 'suggest', 'ask'].includes(cell) ? 'locked' : cell
 }
@@ -60,7 +64,7 @@ test('the table has a row for every command', (t) => {
 
 test('role × mode × lock × switches × command', (t) => {
   const allSwitches = [true, false].flatMap((workspace) =>
-    [true, false].map((project) => ({ workspace, project })),
+    [true, false].flatMap((project) => [true, false].map((branching) => ({ workspace, project, branching }))),
   )
   for (const action of Object.keys(table)) {
     const cases = roles.flatMap((role) =>

@@ -43,6 +43,7 @@ export function standings(sql: Sql): Standings {
         switches: jsonBuildObject({
           workspace: workspace.select('w.aiEnabled'),
           project: ref('p.aiEnabled'),
+          branching: ref('p.branchingEnabled'),
         }),
         memberRole: selectFrom('memberships as m')
           .select('m.role')

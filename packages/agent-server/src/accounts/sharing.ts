@@ -18,7 +18,7 @@ export interface Invitation {
 
 const invitationDays = 7
 
-/** Who may do what in a project: roles, invitations and its AI switch. Every change of access is published as `access`. */
+/** Who may do what in a project: roles, invitations and its switches. Every change of access is published as `access`. */
 export class Sharing {
   readonly #database: Database
 

@@ -5,7 +5,7 @@ import type { ProjectAccess } from '../accounts/access.js'
 import type { Operation } from '../ledger/cards.js'
 import type { Draft } from '../ledger/draft.js'
 import { newEntryId, type Entry } from '../ledger/entries.js'
-import { countWords, plainText, readBlocks, suggests } from '../text/index.js'
+import { blocksAdded, countWords, plainText, readBlocks, suggests } from '../text/index.js'
 import { digest, madeSignatures, signatureOf } from './digest.js'
 import { operationId } from './exposure.js'
 import type { Handler } from './handler.js'
@@ -16,6 +16,7 @@ import { enforce } from './permission.js'
 import type { RunRecord } from './run-record.js'
 import { passageCommands } from './passage-commands.js'
 import { recordCommands } from './record-commands.js'
+import { sceneCommands } from './scene-commands.js'
 import { textCommands } from './text-commands.js'
 import { trashCommands } from './trash-commands.js'
 
@@ -23,6 +24,7 @@ const handlers = {
   ...noteCommands,
   ...trashCommands,
   ...recordCommands,
+  ...sceneCommands,
   ...textCommands,
   ...passageCommands,
   ...jobCommand,
@@ -126,6 +128,7 @@ export class Attempt {
       liftsLimit: asks.some(({ rule }) => rule === 'many-notes'),
       idle: effects.length === 0 && !outsideLedger,
       words: blocks && countWords(plainText(blocks)),
+      blocks: effects.flatMap((effect) => (effect.kind === 'text' ? blocksAdded(effect.change) : [])),
     }
     this.operations.push(operation)
     this.#stories.set(operation, story)
@@ -134,7 +137,7 @@ export class Attempt {
 
   /** Records what each operation was built from and which earlier ones it needs, so that the card can wait. */
   async seal(): Promise<void> {
-    const earlier: Command[] = []
+    const earlier: Operation[] = []
     for (const [operation, story] of this.#stories) {
       const { command } = operation
       const basis = await handlerOf(command).basis?.(this.draft, command, story)
@@ -143,14 +146,15 @@ export class Attempt {
       const built = { command, base: this.draft.base.story, story, quotesNewText }
       operation.fingerprint = digest(basis)
       operation.line.needs = earlier.flatMap((each, at) => (needs(built, each) ? at : []))
-      earlier.push(command)
+      earlier.push(operation)
     }
   }
 
   /** Throws the first refusal. Each target counts as changed for those after it. */
   #verdicts(command: Command, targets: readonly Target[]): Verdict[] {
     const { draft, access, run } = this
-    const notes = new Set(this.notes)
+    const { earlier = [], elsewhere } = run?.progress ?? {}
+    const notes = new Set([...earlier, ...(elsewhere?.notes ?? []), ...this.notes])
     const onBranch = draft.base.branch.id !== mainBranch
     return targets.map((target) => {
       const { manyNotesAllowed = false, wary, step } = run?.progress ?? {}

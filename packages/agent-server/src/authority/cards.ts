@@ -2,6 +2,7 @@ import { Command, limits, type Card, type Story } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf, type ProjectAccess } from '../accounts/access.js'
+import { lockConnection } from '../accounts/connections.js'
 import type { Sql } from '../db/tables.js'
 import {
   closeCard,
@@ -18,10 +19,12 @@ import { checkId, notFound, parse } from '../story/parse.js'
 import { readBlocks } from '../text/index.js'
 import { Attempt, fingerprintOf } from './attempt.js'
 import { digest, signaturesOf } from './digest.js'
+import { elsewhereOf } from './elsewhere.js'
 import { weighExposure } from './exposure.js'
-import { newFindings } from './findings.js'
+import { newFindings, newScriptFindings } from './findings.js'
+import { withBlocks } from './needs.js'
 import { mayEnter, mayUseAi } from './permission.js'
-import { announce, lockRun, runOver, saveProgress, type RunRecord, type RunRef } from './run-record.js'
+import { announce, lockRun, runOver, saveProgress, type RunRecord } from './run-record.js'
 import { settle } from './settle.js'
 
 /** A note's text as the calls before have left it, with its suggestions accepted. */
@@ -79,11 +82,16 @@ export class Cards {
   }
 
   /** A run's calls, as one card, which is either applied or left waiting. */
-  propose(ref: RunRef, plans: readonly Plan[], once?: Idempotency): Promise<StoredCard> {
+  propose(ref: RunRecord, plans: readonly Plan[], once?: Idempotency): Promise<StoredCard> {
     return this.#ledger.commit(ref, async (draft) => {
       const access = mayUseAi(await accessOf(draft.sql, ref.userId, ref.projectId))
+      const spanning = ref.progress.elsewhere && ref.connectionId
+      // So that of two writes to different projects, the second counts the first.
+      if (spanning) await lockConnection(draft.sql, spanning)
       const run = await lockRun(draft.sql, ref.id)
       if (run.attempt !== ref.attempt) throw runOver()
+      if (spanning)
+        run.progress.elsewhere = await elsewhereOf(this.#ledger, draft.sql, spanning, ref.projectId)
       await weighExposure(draft, run)
       return this.#submit(new Attempt(draft, ref.userId, access, run), plans, once)
     })
@@ -169,6 +177,7 @@ export class Cards {
         throw error instanceof InkwardenError ? new CallRefused(call, error) : error
       }
     }
+    await noteFindings(attempt, operations)
     if (attempt.asks) {
       await attempt.seal()
       draft.discard()
@@ -177,7 +186,6 @@ export class Cards {
       if (run && run.place !== 'outside') run.state = 'waiting'
     }
     const state = attempt.asks ? 'waiting' : 'applied'
-    if (state === 'applied') await noteFindings(draft, operations)
     const card = await storeCard(draft, {
       userId,
       state,
@@ -195,13 +203,14 @@ export class Cards {
     const { draft } = attempt
     const allowed = operations.filter(({ line }) => !line.declined)
     if (allowed.length === 0) return closeCard(draft.sql, card, { state: 'declined', operations })
+    const blocks: Renewed = new Map()
     for (const operation of allowed) {
-      const problem = await tryApproved(attempt, operation)
+      const problem = await tryApproved(attempt, operation, blocks)
       if (problem === undefined) continue
       draft.discard()
       return closeCard(draft.sql, card, { state: 'stale', operations, problem })
     }
-    await noteFindings(draft, allowed)
+    await noteFindings(attempt, allowed)
     await settle(this.#ledger.database.bus, attempt, card.id)
     return closeCard(draft.sql, card, { state: 'applied', operations })
   }
@@ -213,9 +222,15 @@ export class Cards {
 }
 
 /** What a card's operations brought about together is kept with the last of them. */
-async function noteFindings(draft: Draft, operations: readonly Operation[]): Promise<void> {
+async function noteFindings(
+  { draft, access, run }: Attempt,
+  operations: readonly Operation[],
+): Promise<void> {
   const last = operations.findLast(({ idle }) => !idle)
-  if (last) last.findings = await newFindings(draft)
+  if (!last) return
+  last.findings = await newFindings(draft)
+  // The app compiles for itself, so only a model needs telling.
+  if (run && access.switches.branching) last.compiled = newScriptFindings(draft)
 }
 
 /** An outside client goes on while its card waits, and may well make the same call again. */
@@ -235,15 +250,28 @@ function withAnswers(operations: readonly Operation[], allow: readonly boolean[]
   const answered: Operation[] = []
   for (const [index, operation] of operations.entries()) {
     const declined = !allow[index] || operation.line.needs.some((earlier) => answered[earlier]?.line.declined)
-    answered.push({ ...operation, line: { ...operation.line, declined } })
+    // They were foreseen for the whole card, and are found again for what is allowed.
+    answered.push({ ...operation, line: { ...operation.line, declined }, findings: undefined })
   }
   return answered
 }
 
+/** For each block that a card's lines wrote when it was built, its id now. Nothing, if the line wrote other blocks. */
+type Renewed = Map<string, string | undefined>
+
 /** Drafts an allowed operation, or says why it no longer holds. */
-async function tryApproved(attempt: Attempt, operation: Operation): Promise<string | undefined> {
-  const { command, call, fingerprint, line } = operation
+async function tryApproved(
+  attempt: Attempt,
+  operation: Operation,
+  renewed: Renewed,
+): Promise<string | undefined> {
+  const { call, fingerprint, line, blocks: built = [] } = operation
   try {
+    const command = withBlocks(operation.command, (id) => {
+      const now = renewed.has(id) ? renewed.get(id) : id
+      if (now === undefined) throw new InkwardenError('stale', 'Its paragraph has changed since.')
+      return now
+    })
     if ((await fingerprintOf(attempt.draft, command)) !== fingerprint) {
       const changed =
         line.noteId === undefined
@@ -251,7 +279,8 @@ async function tryApproved(attempt: Attempt, operation: Operation): Promise<stri
           : `“${attempt.draft.story.note(line.noteId).title}”`
       return `${changed} has changed since this was proposed.`
     }
-    const { words, idle } = await attempt.add(command, call, operation)
+    const { words, idle, blocks = [] } = await attempt.add(command, call, operation)
+    built.forEach((id, at) => renewed.set(id, blocks.length === built.length ? blocks[at] : undefined))
     Object.assign(operation, { words, idle })
     return undefined
   } catch (error) {

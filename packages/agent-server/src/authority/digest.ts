@@ -18,12 +18,19 @@ export function digest(value: unknown): string {
 export function createdBy(command: Command): string | undefined {
   if (command.type === 'note.create') return command.note
   if (command.type === 'record.create') return command.record
+  if (command.type === 'scene.write') return command.chapter && command.scene
   return command.type === 'comment.add' ? command.comment : undefined
+}
+
+/** With the empty scenes that a command makes on the side. */
+export function allCreatedBy(command: Command): string[] {
+  const stubs = command.type === 'scene.write' ? (command.stubs ?? []) : []
+  return [createdBy(command) ?? [], stubs.map(({ scene }) => scene)].flat()
 }
 
 /** The same for the same request made again, although what it and the rest of its card create gets new ids each time. */
 export function signatureOf(command: Command, card: readonly Command[] = [command]): string {
-  const fresh = new Set(card.map(createdBy))
+  const fresh = new Set(card.flatMap(allCreatedBy))
   return digest(
     JSON.parse(
       JSON.stringify(command, (_, value: unknown) =>

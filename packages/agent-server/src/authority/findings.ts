@@ -1,4 +1,4 @@
-import type { Finding } from '@inkwarden/protocol'
+import { compile, type Finding, type ScriptFinding } from '@inkwarden/protocol'
 import type { Sql } from '../db/tables.js'
 import type { Draft } from '../ledger/draft.js'
 import type { Effect } from '../ledger/effects.js'
@@ -21,6 +21,14 @@ export async function newFindings(draft: Draft): Promise<Finding[]> {
     else findings.push(found)
   }
   return findings
+}
+
+/** The first of the compiler's findings that a draft brings about, and how many more there are. */
+export function newScriptFindings({ base, story }: Draft): { findings: ScriptFinding[]; more: number } {
+  const keyOf = ({ rule, record }: ScriptFinding): string => `${rule} ${record}`
+  const before = new Set(compile(base.story).findings.map(keyOf))
+  const added = compile(story).findings.filter((finding) => !before.has(keyOf(finding)))
+  return { findings: added.slice(0, mostInResult), more: Math.max(0, added.length - mostInResult) }
 }
 
 /** The ids of the notes and records that a run has changed, for a check of its changes. */

@@ -1,6 +1,7 @@
-import type { Command, Story } from '@inkwarden/protocol'
+import { references, type Command, type Story } from '@inkwarden/protocol'
+import type { Operation } from '../ledger/cards.js'
 import { goingWith } from '../story/integrity.js'
-import { createdBy } from './digest.js'
+import { allCreatedBy } from './digest.js'
 
 /** A line of a card, and what it was built on. */
 export interface Built {
@@ -18,10 +19,29 @@ const wholeFields = ['properties', 'states', 'factions', 'tags', 'aliases'] as c
 
 const names = (command: Command, id: string): boolean => JSON.stringify(command).includes(`"${id}"`)
 
+const blockFields = new Set([
+  ...['from', 'through', 'after'],
+  ...Object.values(references).flatMap((all) => all.flatMap(({ block }) => block ?? [])),
+])
+
+/** The command with each block that it names replaced by what `rename` gives for it. */
+export function withBlocks(command: Command, rename: (id: string) => string): Command {
+  return JSON.parse(JSON.stringify(command), (field, value: unknown) =>
+    blockFields.has(field) && typeof value === 'string' ? rename(value) : value,
+  ) as Command
+}
+
 /** Whether a line must fall with an earlier one: without it, it would fail or do something other than it shows. */
-export function needs({ command, base, story, quotesNewText }: Built, earlier: Command): boolean {
-  const created = createdBy(earlier)
-  if (created) return names(command, created)
+export function needs(
+  { command, base, story, quotesNewText }: Built,
+  { command: earlier, blocks = [] }: Operation,
+): boolean {
+  const named = new Set(JSON.stringify(command).split('"'))
+  if (blocks.some((id) => named.has(id))) return true
+  if (command.type === 'text.replaceAll' && quotesNewText && /^text\.|^note\.create$/.test(earlier.type))
+    return true
+  const created = allCreatedBy(earlier)
+  if (created.length > 0) return created.some((id) => named.has(id))
   if (earlier.type === 'note.move' && 'before' in command && earlier.note === command.before) return true
   if (
     command.type === 'note.trash' &&

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { Label, mainBranch, type Note, type StoryRecord } from '@inkwarden/protocol'
+import { isBranching, Label, mainBranch, type Note, type StoryRecord } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf, requireManager } from '../accounts/access.js'
@@ -69,9 +69,10 @@ export async function storeProject(
       await sql.updateTable('workspaces').set({ aiEnabled: true }).where('id', '=', workspaceId).execute()
       await database.bus.publish(sql, { type: 'access', workspaceId })
     }
+    const branchingEnabled = project.records.some(isBranching)
     await sql
       .insertInto('projects')
-      .values({ id: projectId, workspaceId, title, revision, aiEnabled: ai })
+      .values({ id: projectId, workspaceId, title, revision, aiEnabled: ai, branchingEnabled })
       .execute()
     await sql
       .insertInto('branches')

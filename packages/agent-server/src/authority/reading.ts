@@ -1,4 +1,4 @@
-import type { Note, Story } from '@inkwarden/protocol'
+import { graphText, type Note, type Story } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
 import type * as Y from 'yjs'
 import type { ProjectAccess } from '../accounts/access.js'
@@ -6,7 +6,7 @@ import type { Ledger } from '../ledger/ledger.js'
 import { inBatches } from '../ledger/record-log.js'
 import type { View } from '../ledger/views.js'
 import { nameOf } from '../story/naming.js'
-import { search, searchable, type Searchable } from '../story/search.js'
+import { field, search, searchable, type Searchable } from '../story/search.js'
 import { countWords, plainText, readBlocks } from '../text/index.js'
 import type { TextHead } from '../text/log.js'
 import { toMarkdown } from '../text/markdown.js'
@@ -20,7 +20,8 @@ type Markdowns = { settled?: string; proposed?: string }
 const markdowns = new WeakMap<Story, WeakMap<TextHead, Markdowns>>()
 const proposedWords = new WeakMap<TextHead, number>()
 const operations = new WeakMap<TextHead, ReturnType<typeof untrustedOperations>>()
-const searchables = new WeakMap<Note, { head?: TextHead; searchable: Searchable }>()
+const bodies = new WeakMap<TextHead, Searchable['body']>()
+const searchables = new WeakMap<Note, { head?: TextHead; graph: string; searchable: Searchable }>()
 
 /** A project as one person may read it, at one revision. Text reads as if its suggestions were accepted. */
 export class Reading {
@@ -113,27 +114,24 @@ export class Reading {
 
   async search(query: string, options: Parameters<typeof search>[2]): Promise<ReturnType<typeof search>> {
     const notes = this.story.binder.map(({ note }) => note)
-    const cached = (note: Note): Searchable | undefined => {
-      const known = searchables.get(note)
-      return known?.head === this.view.heads.get(note.id) ? known?.searchable : undefined
+    const graphOf = (note: Note): string =>
+      this.access.switches.branching ? graphText(this.story, note.id) : ''
+    const { heads } = this.view
+    const unread = notes.map(({ id }) => id).filter((id) => heads.has(id) && !bodies.has(heads.get(id)!))
+    for (const [id, { paragraphs }] of (await linksOf(this, unread)).texts)
+      bodies.set(heads.get(id)!, field(paragraphs.map(({ text }) => text).join('\n')))
+    const ready = (note: Note): Searchable => {
+      const [head, graph, known] = [heads.get(note.id), graphOf(note), searchables.get(note)]
+      if (known && known.head === head && known.graph === graph) return known.searchable
+      const body = head && bodies.get(head)
+      const made = searchable({
+        ...note,
+        text: graph ? `${body?.text ?? ''}\n${graph}`.trim() : (body ?? ''),
+      })
+      searchables.set(note, { head, graph, searchable: made })
+      return made
     }
-    const found = new Map(notes.map((note) => [note, cached(note)]))
-    const stale = notes.filter((note) => !found.get(note))
-    const { texts } = await linksOf(
-      this,
-      stale.map(({ id }) => id),
-    )
-    for (const note of stale) {
-      const lines = texts.get(note.id)?.paragraphs.map(({ text }) => text) ?? []
-      const made = searchable({ ...note, text: lines.join('\n') })
-      searchables.set(note, { head: this.view.heads.get(note.id), searchable: made })
-      found.set(note, made)
-    }
-    return search(
-      [...found.values()].filter((each) => each !== undefined),
-      query,
-      options,
-    )
+    return search(notes.map(ready), query, options)
   }
 
   async #doc(noteId: string): Promise<Y.Doc> {

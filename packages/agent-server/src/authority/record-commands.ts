@@ -1,9 +1,18 @@
-import { recordFields, type CommandOf, type PlainType, type RecordOf, type Story } from '@inkwarden/protocol'
+import {
+  recordFields,
+  usesOf,
+  type CommandOf,
+  type PlainType,
+  type RecordOf,
+  type Story,
+} from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { z } from 'zod'
+import { counted } from '../story/counted.js'
 import { describe, showChanges } from '../story/describe.js'
 import { withChanges } from '../story/fields.js'
-import { impactOf } from '../story/impact.js'
+import { followingRename } from '../story/graph-variables.js'
+import { impactOf, revealImpactOf } from '../story/impact.js'
 import { lossOf } from '../story/integrity.js'
 import { parse } from '../story/parse.js'
 import { claimId, committedValues, executed, put, type Handlers } from './handler.js'
@@ -31,7 +40,18 @@ function changed(story: Story, command: CommandOf<'record.update'>): Plain {
   return { type, id, origin, trusted, ...checked(type, withChanges(fields, command.fields)) } as Plain
 }
 
-/** Relationships, releases, knowledge, setups, threads and their cells, events, canvas cards, arrows and assets. */
+/** The record as an update leaves it, and those that change along with it. */
+function updated(story: Story, command: CommandOf<'record.update'>): Plain[] {
+  const record = changed(story, command)
+  return [record, ...(followingRename(story, plainRecord(story, command.record), record) as Plain[])]
+}
+
+/** Expressions name a variable instead of referring to it, so these are not among its dependants. */
+function usersOf(story: Story, record: Plain): Plain[] {
+  return record.type === 'variable' ? usesOf(story, record.name).filter(({ id }) => story.has(id)) : []
+}
+
+/** Every type of record but notes and comments. */
 export const recordCommands: Handlers<'record.create' | 'record.update' | 'record.remove'> = {
   'record.create': {
     target: (story, command) => recordTarget(story, made(command)),
@@ -46,12 +66,15 @@ export const recordCommands: Handlers<'record.create' | 'record.update' | 'recor
 
   'record.update': {
     target: (story, { record }) => recordTarget(story, plainRecord(story, record)),
-    others: ({ story }, command) => [recordTarget(story, changed(story, command))],
+    others: ({ story }, command) => updated(story, command).map((record) => recordTarget(story, record)),
     basis: (draft, { record, fields }) => committedValues(draft, record, Object.keys(fields)),
     execute({ draft, trusted }, command) {
       const { story } = draft
       const record = plainRecord(story, command.record)
-      const effects = put(draft, [{ ...changed(story, command), trusted: record.trusted && trusted }])
+      const effects = put(
+        draft,
+        updated(story, command).map((each) => ({ ...each, trusted: each.trusted && trusted })),
+      )
       const fields = showChanges(story, record.type, record, command.fields)
       return executed({ summary: `Update ${describe(story, record)}`, fields }, effects)
     },
@@ -60,7 +83,8 @@ export const recordCommands: Handlers<'record.create' | 'record.update' | 'recor
   'record.remove': {
     target: (story, { record }) => ({
       ...recordTarget(story, plainRecord(story, record)),
-      hasDependants: story.dependants(record).length > 0,
+      hasDependants:
+        story.dependants(record).length > 0 || usersOf(story, plainRecord(story, record)).length > 0,
     }),
     others: ({ story }, { record }) =>
       lossOf(story, [plainRecord(story, record)]).emptied.map((holder) => recordTarget(story, holder)),
@@ -80,10 +104,13 @@ export const recordCommands: Handlers<'record.create' | 'record.update' | 'recor
         emptied,
         gone.map(({ id }) => id),
       )
-      return executed(
-        { summary: `Remove ${describe(story, record)}`, impact: impactOf(story, [record]) },
-        effects,
-      )
+      const uses = usersOf(story, record).length
+      const impact = [
+        ...impactOf(story, [record]),
+        ...(record.type === 'release' ? revealImpactOf(story, draft.story) : []),
+        ...(uses > 0 ? [`${counted(uses, 'use')} in beats and edges`] : []),
+      ]
+      return executed({ summary: `Remove ${describe(story, record)}`, impact }, effects)
     },
   },
 }

@@ -1,5 +1,13 @@
 import { setImmediate as breathe } from 'node:timers/promises'
-import type { Note, RecordType, ReplaceAll, ReplacePreview, Story, StoryRecord } from '@inkwarden/protocol'
+import {
+  chapterOf,
+  type Note,
+  type RecordType,
+  type ReplaceAll,
+  type ReplacePreview,
+  type Story,
+  type StoryRecord,
+} from '@inkwarden/protocol'
 import { describe, spoken } from '../story/describe.js'
 import { changedFields } from '../story/fields.js'
 import { occurrencesIn, Words, type Flow } from '../text/index.js'
@@ -16,6 +24,9 @@ const wordedFields: Partial<Record<RecordType, readonly string[]>> = {
   event: ['title'],
   canvasCard: ['text'],
   arrow: ['label'],
+  graphScene: ['title'],
+  beat: ['text'],
+  edge: ['label'],
 }
 
 const passagesShown = 3
@@ -42,27 +53,25 @@ export function scopeOf(story: Story, within: string | undefined): Note[] {
   return rows.map(({ note }) => note)
 }
 
-/** Within a note, only the details of the notes there count. */
+/** Within a note, only the details of the notes there count, and their graphs. */
 export function detailsWith(story: Story, request: ReplaceAll): Detail[] {
   const words = new Words(request)
-  const others =
-    request.within === undefined
-      ? (Object.keys(wordedFields) as RecordType[]).filter((type) => type !== 'note')
-      : []
-  return [...scopeOf(story, request.within), ...others.flatMap((type) => story.all(type))].flatMap(
-    ({ id, type }) => {
-      const stored = story.records.get(id)!
-      const changes = Object.entries(stored)
-        .filter(([field]) => wordedFields[type]!.includes(field))
-        .map(([field, value]) => [field, reworded(value, words)])
-      const record = { ...stored, ...Object.fromEntries(changes) } as StoryRecord
-      const fields = changedFields(stored, record)
-      if (fields.length === 0) return []
-      const which =
-        type === 'note' ? `the ${new Intl.ListFormat('en-GB').format(fields.map(spoken))} of ` : ''
-      return { record, name: which + describe(story, stored), locked: recordTarget(story, stored).locked }
-    },
-  )
+  const notes = scopeOf(story, request.within)
+  const scope = new Set<string | undefined>(notes.map(({ id }) => id))
+  const others = (Object.keys(wordedFields) as RecordType[])
+    .flatMap((type) => (type === 'note' ? [] : story.all(type)))
+    .filter((record) => request.within === undefined || scope.has(chapterOf(story, record)))
+  return [...notes, ...others].flatMap(({ id, type }) => {
+    const stored = story.records.get(id)!
+    const changes = Object.entries(stored)
+      .filter(([field]) => wordedFields[type]!.includes(field))
+      .map(([field, value]) => [field, reworded(value, words)])
+    const record = { ...stored, ...Object.fromEntries(changes) } as StoryRecord
+    const fields = changedFields(stored, record)
+    if (fields.length === 0) return []
+    const which = type === 'note' ? `the ${new Intl.ListFormat('en-GB').format(fields.map(spoken))} of ` : ''
+    return { record, name: which + describe(story, stored), locked: recordTarget(story, stored).locked }
+  })
 }
 
 /** Where the words are in some notes' texts, each with its suggestions accepted. Other requests get a turn meanwhile. */

@@ -1,3 +1,4 @@
+import type { Modules } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Selectable } from 'kysely'
 import type { Bus } from '../db/bus.js'
@@ -13,14 +14,26 @@ export interface StepProgress {
   written: string[]
 }
 
+/** What a connection has done in its other projects. */
+export interface Elsewhere {
+  notes: string[]
+  wary: boolean
+}
+
 /** What the server has seen a run do. The gate goes by this, never by what a loop reports. */
 export interface Progress {
   /** The notes it has changed. */
   notes: string[]
+  /** The notes that its connection's earlier runs in this project changed. */
+  earlier?: string[]
+  /** Present if its connection has other projects. Worked out afresh for each card. */
+  elsewhere?: Elsewhere
   manyNotesAllowed: boolean
   /** Its chat has been given text that is still untrusted. Worked out afresh for each card. */
   wary?: boolean
   step?: StepProgress
+  /** The modules that were on when it started. It keeps their tools, as it keeps its mode. */
+  modules?: Modules
   /** The release that its chat is fixed at. */
   horizon?: string
   /** By note id: the text revision it was given, and how many characters of that, from the start, without a gap. */
@@ -38,6 +51,11 @@ export const noProgress: Progress = {
   declined: [],
   versioned: [],
 }
+
+/** The notes of its own project that count towards the five-note rule. */
+export const notesCounted = ({ earlier = [], notes }: Progress): string[] => [
+  ...new Set([...earlier, ...notes]),
+]
 
 export type RunRecord = Omit<Selectable<Tables['runs']>, 'progress'> & { progress: Progress }
 

@@ -13,7 +13,7 @@ import { recordTarget, wholeProject } from './targets.js'
 
 export type Direction = 'undo' | 'redo'
 
-/** Takes changes back and puts them back. It works with AI off, so that turning AI off never traps a change. */
+/** Takes changes back and puts them back. It works with AI or a module off, so that a switch never traps a change. */
 export class Undo {
   readonly #ledger: Ledger
 
@@ -39,10 +39,11 @@ export class Undo {
   ): Promise<UndoReport> {
     const { projectId, id: branchId } = draft.base.branch
     const access = mayEnter(await accessOf(draft.sql, userId, projectId), branchId)
+    const actor = { ...access, switches: { ...access.switches, branching: true } }
     return reverseCards(draft, cardIds, direction, (action, effect) => {
       const record = draft.story.records.get(effect.id) ?? (effect.kind === 'record' ? effect.before : null)
       const target = record ? recordTarget(draft.story, record) : wholeProject
-      const verdict = gate(access, action === 'text.offer' ? 'text.edit' : action, target)
+      const verdict = gate(actor, action === 'text.offer' ? 'text.edit' : action, target)
       return verdict.verdict === 'refuse' ? verdict.reason : undefined
     })
   }

@@ -26,17 +26,17 @@ export const exportProject: Operation<ExportOptions & { projectId: string }, Par
 export function exportCommand(program: Command): void {
   program
     .command('export')
-    .description('write out a manuscript, or a whole project as an archive')
+    .description('write out a manuscript, a branching story as ink, or a whole project as an archive')
     .argument('<project-id>')
     .requiredOption('--as <email>', 'someone who can read the project')
     .addOption(
       new Option('--format <format>')
-        .choices(['md', 'docx', 'epub', 'archive'] satisfies ExportFormat[])
+        .choices(['md', 'docx', 'epub', 'ink', 'archive'] satisfies ExportFormat[])
         .default('md'),
     )
     .option('--out <file>', 'write here instead of to standard output')
     .action(async (projectId: string, { as, format, out }: ExportOptions, command: Command) => {
-      if (format !== 'md' && out === undefined && process.stdout.isTTY) {
+      if (format !== 'md' && format !== 'ink' && out === undefined && process.stdout.isTTY) {
         const remedy = 'Name a file with --out.'
         throw new InkwardenError('bad_request', `A terminal cannot show the ${format} format.`, { remedy })
       }

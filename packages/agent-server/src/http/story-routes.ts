@@ -3,6 +3,7 @@ import { Router } from 'express'
 import { z } from 'zod'
 import type { Services } from '../services.js'
 import { parse } from '../story/parse.js'
+import { branchingSample } from '../transfer/index.js'
 import { route } from './route.js'
 
 export const After = z.object({
@@ -13,7 +14,10 @@ export const After = z.object({
     .max(2 ** 31 - 1)
     .default(0),
 })
-const Search = z.object({ q: z.string().max(1_000) })
+const Search = z.object({
+  q: z.string().max(1_000),
+  limit: z.coerce.number().int().min(1).default(limits.searchHitsMost),
+})
 
 export function storyRoutes({ authority, rates }: Services): Router {
   const router = Router()
@@ -25,6 +29,12 @@ export function storyRoutes({ authority, rates }: Services): Router {
       projectId: await projects.create(userId, params.workspace, seed, { origin: 'person', trusted: true }),
     }
   })
+  route(router, 'POST /api/workspaces/:workspace/samples/branching', async ({ userId, params }) => ({
+    projectId: await projects.create(userId, params.workspace, branchingSample(), {
+      origin: 'person',
+      trusted: true,
+    }),
+  }))
   route(router, 'GET /api/projects/:project', ({ userId, address }) =>
     projects.state(userId, address.projectId, address.branchId),
   )
@@ -37,7 +47,8 @@ export function storyRoutes({ authority, rates }: Services): Router {
   })
   route(router, 'GET /api/projects/:project/search', async ({ userId, address, query }) => {
     const reading = await projects.at(userId, address)
-    return reading.search(parse(Search, query).q, { offset: 0, limit: limits.searchHitsMost })
+    const { q, limit } = parse(Search, query)
+    return reading.search(q, { offset: 0, limit })
   })
 
   route(router, 'GET /api/projects/:project/notes/:note/versions', ({ userId, address, params }) =>

@@ -23,6 +23,7 @@ const files: Record<ExportFormat, { extension: string; type: string }> = {
     type: 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
   },
   epub: { extension: 'epub', type: 'application/epub+zip' },
+  ink: { extension: 'ink', type: 'text/plain; charset=utf-8' },
   archive: { extension: 'inkwarden', type: 'application/octet-stream' },
 }
 

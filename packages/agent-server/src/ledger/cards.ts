@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { limits, type Card, type CardLine, type Command, type Finding } from '@inkwarden/protocol'
+import {
+  limits,
+  type Card,
+  type CardLine,
+  type Command,
+  type Finding,
+  type ScriptFinding,
+} from '@inkwarden/protocol'
 import type { Selectable } from 'kysely'
 import type { Sql, Tables } from '../db/tables.js'
 import type { Draft } from './draft.js'
@@ -21,6 +28,10 @@ export interface Operation {
   /** The note's word count afterwards, with its suggestions accepted, if it wrote text. */
   words?: number
   findings?: Finding[]
+  /** The ids of the blocks that it wrote. They are made afresh when a card that waited is allowed. */
+  blocks?: string[]
+  /** Likewise the compiler's, and how many of them were left out. */
+  compiled?: { findings: ScriptFinding[]; more: number }
 }
 
 export type StoredCard = Omit<Selectable<Tables['cards']>, 'operations'> & { operations: Operation[] }

@@ -46,26 +46,33 @@ function withProject(tool: ListedTool, choices: string): ListedTool {
 
 /** The tools as MCP lists them. */
 export class ToolLists {
-  readonly #reading: ListedTool[]
-  readonly #all: ListedTool[]
+  readonly #catalogue: Catalogue
+  readonly #listed: Map<Tool, ListedTool>
+  readonly #batch = listed(batch, false, true)
   readonly #waiting = listed(waitForApproval, true, false)
 
   constructor(catalogue: Catalogue) {
-    const tools = catalogue.offered('auto')
+    const tools = catalogue.offered('auto', { branching: true })
     const clash = tools.find(({ name, input }) => name === waitForApproval.name || 'project' in input.shape)
     if (clash) {
       const kept = `MCP keeps the tool name ${waitForApproval.name} and the argument name project`
       throw new InkwardenError('bad_setting', `The tool “${clash.name}” cannot be offered: ${kept}.`)
     }
-    this.#all = [
-      ...tools.map((tool) => listed(tool, 'read' in tool, 'write' in tool && Boolean(tool.destructive))),
-      listed(batch, false, true),
-    ]
-    this.#reading = this.#all.filter(({ annotations }) => annotations?.readOnlyHint)
+    this.#catalogue = catalogue
+    this.#listed = new Map(
+      tools.map((tool) => [tool, listed(tool, 'read' in tool, 'write' in tool && Boolean(tool.destructive))]),
+    )
   }
 
   for(caller: Caller): ListedTool[] {
-    const tools = caller.mode === 'ask' ? this.#reading : this.#all
+    const modules =
+      'run' in caller
+        ? caller.modules
+        : { branching: caller.connection.seats.some(({ access }) => access.switches.branching) }
+    const tools = this.#catalogue
+      .offered(caller.mode, modules)
+      .flatMap((tool) => this.#listed.get(tool) ?? [])
+    if (caller.mode !== 'ask') tools.push(this.#batch)
     if ('run' in caller) return tools
     const { connection } = caller
     const choices = connection.seats.length > 1 ? projectChoices(connection) : undefined

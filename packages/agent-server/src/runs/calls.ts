@@ -1,5 +1,5 @@
 import { limits } from '@inkwarden/protocol'
-import type { Mode } from '@inkwarden/protocol/rules'
+import type { Mode, Modules } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject } from '@inkwarden/protocol/run'
 import { connectionTokenPrefix } from '../accounts/connections.js'
 import type { Rates } from '../accounts/rates.js'
@@ -18,7 +18,9 @@ import type { RunClaims, RunTokens } from './tokens.js'
 const toolCallsPerModelCall = 25
 
 /** Whoever holds a bearer token: a tab's loop, or an outside client. */
-export type Caller = { mode: Mode } & ({ run: RunClaims } | { connection: ConnectionCaller })
+export type Caller = { mode: Mode } & (
+  { run: RunClaims; modules?: Modules } | { connection: ConnectionCaller }
+)
 
 export interface CallsParts {
   sql: Sql
@@ -52,12 +54,12 @@ export class Calls {
       return { mode: connection.mode, connection }
     }
     const run = await tokens.verify(token)
-    const { mode } = await sql
+    const { mode, progress } = await sql
       .selectFrom('runs')
-      .select('mode')
+      .select(['mode', 'progress'])
       .where('id', '=', run.id)
       .executeTakeFirstOrThrow(() => runOver())
-    return { mode, run }
+    return { mode, run, modules: (progress as StoredRun['progress']).modules }
   }
 
   /** Never rejects: a failure is a result, and one result for a batch holds for all its calls. */

@@ -60,6 +60,7 @@ export async function prepareRun(
   const horizon = reading.horizon?.release
   const mode = horizon === undefined ? asked.mode : 'ask'
   const { contextTokens, source } = engine
+  const modules = { branching: reading.access.switches.branching }
   const marker = new Marker(reading, id)
   const { request, withheld } = await withinHorizon(reading, { ...asked, mode })
   const guide = engine.guided && !form ? await guideFor(reading, marker, request) : undefined
@@ -102,7 +103,7 @@ export async function prepareRun(
         parts: parts.map(({ text, ...part }) => ({ ...part, length: text.length })),
         shortened: [...withheld, ...shortened],
       },
-      progress: { ...noProgress, reads: withGiven({}, reading, given), declined, horizon, step },
+      progress: { ...noProgress, reads: withGiven({}, reading, given), declined, horizon, step, modules },
     })
     await expose(sql, chatId, marker.found)
     return { run, messages: [...history, { role: 'user', text: sent }] }

@@ -88,7 +88,7 @@ export class Runs {
     const { database, catalogue } = this.#parts
     const run = await this.#usable(userId, runId)
     if (run.place === 'outside') throw notFound('context')
-    return sentBy(database.sql, run, catalogue.definitions(run.mode))
+    return sentBy(database.sql, run, catalogue.definitions(run.mode, run.progress.modules))
   }
 
   async get(userId: string, runId: string, after = 0): Promise<Run> {
@@ -119,7 +119,9 @@ export class Runs {
           model: engine.name,
         })
         run.request = { ...run.request, source: engine.source }
-        return state === 'interrupted' ? [] : answersFor(sql, reading, run, catalogue.definitions(run.mode))
+        return state === 'interrupted'
+          ? []
+          : answersFor(sql, reading, run, catalogue.definitions(run.mode, run.progress.modules))
       }),
     )
     const history = await historyBefore(database.sql, run.chatId ?? '', run.position)
@@ -245,7 +247,7 @@ export class Runs {
       if (state !== 'waiting' && state !== 'answered') return []
       run.state = 'done'
       declined = await authority.cards.declineWaiting(draft, run.id)
-      return answersFor(draft.sql, reading, run, catalogue.definitions(run.mode))
+      return answersFor(draft.sql, reading, run, catalogue.definitions(run.mode, run.progress.modules))
     })
     return declined
   }
@@ -257,7 +259,7 @@ export class Runs {
     const { form, maxSteps = Infinity } = run.request
     const setup: RunSetup = {
       instructions: instructions[run.mode],
-      tools: catalogue.definitions(run.mode),
+      tools: catalogue.definitions(run.mode, run.progress.modules),
       messages,
       maxSteps: Math.min(maxSteps, limits.modelCalls[run.mode]) - run.steps,
       ...(form && { ...form, tools: [], maxSteps: 1 }),

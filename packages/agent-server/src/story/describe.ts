@@ -14,6 +14,11 @@ export const nouns: Record<RecordType, string> = {
   canvasCard: 'canvas card',
   arrow: 'arrow',
   asset: 'asset',
+  visualStyle: 'visual style',
+  graphScene: 'scene',
+  beat: 'beat',
+  edge: 'edge',
+  variable: 'variable',
 }
 
 const firstWords = (text: string): string => {
@@ -47,8 +52,14 @@ export function describe(story: Story, record: StoryRecord): string {
       return `the cell of ${named(record.thread)} in ${named(record.scene)}`
     case 'canvasCard':
       return `the card “${record.note ? labelOf(story, record.note) : firstWords(record.text ?? '')}” on ${named(record.canvas)}`
+    case 'visualStyle':
+      return 'the visual style'
     case 'arrow':
       return `the arrow from ${named(record.from)} to ${named(record.to)}`
+    case 'beat':
+      return `a beat of ${named(record.scene)}`
+    case 'edge':
+      return `the edge from ${named(record.from)}${record.to ? ` to ${named(record.to)}` : ''}`
     default:
       return `the ${nouns[record.type]} “${'title' in record ? record.title : record.name}”`
   }
@@ -85,7 +96,7 @@ export function showChanges(
   changes: object,
 ): NonNullable<Preview['fields']> {
   return Object.entries(changes)
-    .filter(([, value]) => value !== undefined)
+    .filter(([field, value]) => value !== undefined && !(field === 'order' && typeof value === 'string'))
     .map(([field, value]) => ({
       name: spoken(field),
       before: showValue(story, type, field, (before as Record<string, unknown>)[field]),

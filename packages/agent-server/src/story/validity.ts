@@ -1,5 +1,6 @@
 import {
   fieldsOf,
+  isBranching,
   readDate,
   references,
   StoryFields,
@@ -12,6 +13,7 @@ import {
 } from '@inkwarden/protocol'
 import { describe, labelOf, nouns, spoken } from './describe.js'
 import { changedFields } from './fields.js'
+import { graphRule, namesakeOf } from './graph-validity.js'
 
 /**
  * Why a command may not leave a record like this. `story` holds it already. Only what has changed since `before`
@@ -47,6 +49,8 @@ function ownRule(
 ): string | undefined {
   switch (record.type) {
     case 'note':
+      if (touches('image') && story.find('asset', record.image)?.kind === 'sound')
+        return 'A sound cannot be a note’s picture.'
       return foreignField(record, touches) ?? (touches('location') ? insideItself(story, record) : undefined)
     case 'relationship':
       return record.from === record.to ? 'A relationship needs two different notes.' : undefined
@@ -57,6 +61,10 @@ function ownRule(
       return (
         twinOf(story, record) && `There is already a record of ${describe(story, record)}. Change that one.`
       )
+    case 'visualStyle':
+      return touches('id') && twinOf(story, record)
+        ? 'The project has a visual style. Change that one.'
+        : undefined
     case 'event':
       return backwards(record.start, record.end)
     case 'thread':
@@ -74,12 +82,14 @@ function ownRule(
       return from === to ? undefined : 'An arrow joins two cards of the same canvas.'
     }
     default:
-      return undefined
+      return isBranching(record) ? graphRule(story, record, touches) : undefined
   }
 }
 
 /** Another record in the story that stands for the same thing, where only one may. */
 export function twinOf(story: Story, record: StoryRecord): StoryRecord | undefined {
+  if (record.type === 'visualStyle') return story.all('visualStyle').find(({ id }) => id !== record.id)
+  if (record.type === 'variable') return namesakeOf(story, record)
   if (record.type === 'cell')
     return story
       .referringTo(record.scene, 'cell')

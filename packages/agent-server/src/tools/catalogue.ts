@@ -1,9 +1,11 @@
 import { IdempotencyKey, limits } from '@inkwarden/protocol'
-import type { Mode } from '@inkwarden/protocol/rules'
+import type { Mode, Modules } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject, type ToolDefinition } from '@inkwarden/protocol/run'
 import { z } from 'zod'
 import { createNote, moveNote, setCanon, trashNote, updateNote } from './note-tools.js'
 import { withAsOf } from './as-of.js'
+import { readGraph } from './branching/read-tool.js'
+import { setVariable, writeScene } from './branching/write-tools.js'
 import { setCanvas } from './canvas-tool.js'
 import { setKnowledge, setRelationship } from './cast-tools.js'
 import { continuityTools } from './continuity-tools.js'
@@ -39,6 +41,9 @@ const storyTools = [
   setRelease,
   setCanvas,
   planJob,
+  readGraph,
+  writeScene,
+  setVariable,
 ]
 
 export const Keyed = z.object({
@@ -79,7 +84,7 @@ export function jsonSchemaOf(input: z.ZodObject): JsonObject {
   return schema
 }
 
-/** The tools that exist, and those that each mode offers. */
+/** The tools that exist, and those that each mode and set of modules offers. */
 export class Catalogue {
   readonly #tools = new Map<string, Tool>()
   readonly #definitions: ToolDefinition[]
@@ -102,18 +107,22 @@ export class Catalogue {
     }))
   }
 
-  offered(mode: Mode): Tool[] {
-    return [...this.#tools.values()].filter((tool) => mode !== 'ask' || 'read' in tool)
+  offered(mode: Mode, modules?: Modules): Tool[] {
+    return [...this.#tools.values()].filter(
+      (tool) => (mode !== 'ask' || 'read' in tool) && (!tool.module || modules?.[tool.module]),
+    )
   }
 
-  definitions(mode: Mode): ToolDefinition[] {
-    return this.#definitions.filter(({ writes }) => mode !== 'ask' || !writes)
+  definitions(mode: Mode, modules?: Modules): ToolDefinition[] {
+    const offered = new Set(this.offered(mode, modules).map(({ name }) => name))
+    return this.#definitions.filter(({ name }) => offered.has(name))
   }
 
-  find(mode: Mode, name: string): Tool {
-    const offered = this.offered(mode)
-    const tool = offered.find((each) => each.name === name)
-    if (tool) return tool
+  /** A module's tool is found even if it is not offered, so that its refusal can name the switch. */
+  find(mode: Mode, name: string, modules?: Modules): Tool {
+    const tool = this.#tools.get(name)
+    if (tool && (mode !== 'ask' || 'read' in tool)) return tool
+    const offered = this.offered(mode, modules)
     const cause =
       mode === 'ask' && (this.#tools.has(name) || name === batch.name)
         ? `Ask mode only reads, so it has no ${name}.`

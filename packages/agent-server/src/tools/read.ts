@@ -83,7 +83,9 @@ export async function readPage(context: ReadContext, note: Note, page: number | 
   const markdown = await reading.markdown(note.id)
   const { lines, named } = detailsOf(story, note)
   const details = [...lines, '', ''].join('\n')
-  const body = details + (markdown || '[No text yet.]')
+  const graph = reading.access.switches.branching ? story.referringTo(note.id, 'graphScene', 'chapter') : []
+  const pointer = graph.length > 0 && `[It is a graph of ${counted(graph.length, 'scene')}: use read_graph.]`
+  const body = details + ([markdown, pointer].filter(Boolean).join('\n\n') || '[No text yet.]')
   const comments = openComments(story, note)
   const whole =
     comments.length > 0 ? `${body}\n\n[Open comments]\n${comments.map(commentLine).join('\n')}` : body

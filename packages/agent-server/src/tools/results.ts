@@ -16,8 +16,13 @@ export function resultsOf(marker: Marker, card: StoredCard, calls: number): Prom
     outcomesOf(card, calls).map(async (result, call) => {
       const named = card.operations
         .filter((operation) => operation.call === call)
-        .flatMap(({ line, findings = [] }) =>
-          [line.noteId ?? [], findings.map(({ notes, records }) => [...notes, ...records])].flat(2),
+        .map((operation) => (card.state === 'waiting' ? { ...operation, findings: [] } : operation))
+        .flatMap(({ line, findings = [], compiled }) =>
+          [
+            line.noteId ?? [],
+            findings.map(({ notes, records }) => [...notes, ...records]),
+            compiled?.findings.map(({ record }) => record) ?? [],
+          ].flat(2),
         )
       return { ...result, text: await marker.mark(result.text, { sources: [], named }) }
     }),
@@ -48,15 +53,23 @@ function outcomesOf(card: StoredCard, calls: number): CallResult[] {
   })
 }
 
-function outcome({ line, idle, words, findings = [] }: Operation): string {
+function compilerLines({ findings, more }: NonNullable<Operation['compiled']>): string {
+  const lines = findings.map(({ level, message }) => `\nCompiler ${level}: ${message}`).join('')
+  return more > 0 ? `${lines}\n(${more} more: use read_graph to compile.)` : lines
+}
+
+function outcome({ line, idle, words, findings = [], compiled }: Operation): string {
   if (line.declined) return `The writer said no to: ${line.summary}.`
   if (idle) return `Nothing changed, because it is already so: ${line.summary}.`
   const count = words === undefined ? '' : ` The note has ${counted(words, 'word')}.`
   const impact = line.command.startsWith('text.')
     ? (line.impact ?? []).map((each) => `\n${each}.`).join('')
     : ''
+  // An empty argument empties its field, which a model that only meant to leave it out must be told.
+  const emptied = (line.fields ?? []).filter(({ before, after }) => before && !after).map(({ name }) => name)
+  const lost = line.command === 'record.update' || line.command === 'note.update' ? emptied.join(', ') : ''
   const found = findings.map(({ level, message }) => `\nNew ${level}: ${message}`).join('')
   const more = findings.at(-1)?.more
   const unlisted = more ? `\n(${counted(more, 'more new finding')}: use check.)` : ''
-  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}${impact}${found}${unlisted}`
+  return `Done${line.suggested ? ', as a suggestion' : ''}: ${line.summary}.${count}${lost && ` Now empty: ${lost}.`}${impact}${found}${unlisted}${compiled ? compilerLines(compiled) : ''}`
 }

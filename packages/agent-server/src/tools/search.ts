@@ -1,4 +1,4 @@
-import { isOutsideStory, limits } from '@inkwarden/protocol'
+import { compile, isOutsideStory, limits } from '@inkwarden/protocol'
 import { z } from 'zod'
 import { counted } from '../story/counted.js'
 import { nameOf } from '../story/naming.js'
@@ -22,7 +22,13 @@ export const search = defineTool({
       loose: true,
     })
     const summary = `Searched for “${query.slice(0, 80)}”`
-    const sources = hits.map(({ noteId }) => noteId)
+    const graphs = reading.access.switches.branching ? compile(story).chapters : undefined
+    const sources = hits.flatMap(({ noteId }) => [
+      noteId,
+      ...(graphs?.get(noteId)?.scenes ?? []).flatMap(({ beats, edges }) =>
+        [...beats, ...edges].map(({ id }) => id),
+      ),
+    ])
     if (total === 0) return { text: 'Nothing found. Try fewer or other words.', summary, sources }
     if (hits.length === 0)
       return { text: `The search has only ${counted(total, 'result')}.`, summary, sources }

@@ -1,4 +1,5 @@
 import type { Command, Story } from '@inkwarden/protocol'
+import type { Modules } from '@inkwarden/protocol/rules'
 import { z } from 'zod'
 import type { TextReader } from '../authority/cards.js'
 import type { Reading } from '../authority/reading.js'
@@ -40,6 +41,8 @@ export interface ReadContext {
 interface Described<Input extends z.ZodObject> {
   name: string
   description: string
+  /** It is offered only in a project that has this module on. */
+  module?: keyof Modules
   /** Flat, because small models and some MCP clients fail on anything else. */
   input: Input
 }

@@ -1,20 +1,19 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Mode } from '@inkwarden/protocol/rules'
+import { branchingRefusal, type Mode } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject } from '@inkwarden/protocol/run'
-import type { z } from 'zod'
 import type { ProjectAccess } from '../accounts/access.js'
 import type { Authority } from '../authority/authority.js'
 import { CallRefused, type Plan } from '../authority/cards.js'
 import { expose, exposureOf } from '../authority/exposure.js'
 import { changedBy } from '../authority/findings.js'
-import { mayUseAi } from '../authority/permission.js'
+import { enforce, mayUseAi } from '../authority/permission.js'
 import type { Reading } from '../authority/reading.js'
 import { lockRun, saveProgress, type Progress, type RunRecord } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
 import type { StoredCard } from '../ledger/cards.js'
 import { notesNamed } from '../story/naming.js'
-import { parse } from '../story/parse.js'
-import { AsOf, readingFor } from './as-of.js'
+import { argumentsFor } from './arguments.js'
+import { readingFor } from './as-of.js'
 import { batch, Catalogue, Keyed } from './catalogue.js'
 import { Marker } from './marker.js'
 import { failure, resultsOf, type CallResult } from './results.js'
@@ -43,23 +42,6 @@ export function withGiven(
   return next
 }
 
-/** Models often send null for an argument that they mean to leave out. A misspelt one must not be dropped in silence. */
-function argumentsFor(tool: Pick<Tool, 'name' | 'input'>, given: JsonObject): z.output<z.ZodObject> {
-  const present = Object.entries(given).filter(([, value]) => value !== null)
-  const names = Object.keys(tool.input.shape)
-  const usage = `${tool.name} takes: ${names.join(', ')}.`
-  const unknown = present.find(([name]) => !names.includes(name) && !Object.hasOwn(Keyed.shape, name))
-  if (unknown && !('read' in tool))
-    throw new InkwardenError('bad_request', `There is no argument “${unknown[0].slice(0, 60)}”. ${usage}`)
-  try {
-    return parse(tool.input, Object.fromEntries(present))
-  } catch (error) {
-    throw error instanceof InkwardenError
-      ? new InkwardenError(error.code, `${error.message} ${usage}`)
-      : error
-  }
-}
-
 /** Runs tool calls for a run. All that it returns has been through the horizon and the marker. */
 export class Toolbox {
   readonly catalogue: Catalogue
@@ -79,13 +61,13 @@ export class Toolbox {
     known?: Known,
   ): Promise<CallResult[]> {
     if (name === batch.name && run.mode !== 'ask') {
-      const { calls, idempotency_key } = argumentsFor(batch, given) as z.output<typeof batch.input>
+      const { calls, idempotency_key } = argumentsFor(batch, given, { strict: true })
       return this.#write(run, calls, idempotency_key)
     }
-    const tool = this.catalogue.find(run.mode, name)
+    const tool = this.catalogue.find(run.mode, name, known?.access.switches ?? run.progress.modules)
     if ('read' in tool) return [await this.read(run, pageTokens, tool, given, known)]
     const { idempotency_key, ...rest } = given
-    const keyed = parse(Keyed, { idempotency_key: idempotency_key ?? undefined })
+    const keyed = argumentsFor({ name, input: Keyed }, { idempotency_key }, { strict: true })
     return this.#write(run, [{ tool: name, arguments: rest }], keyed.idempotency_key)
   }
 
@@ -98,12 +80,13 @@ export class Toolbox {
   ): Promise<CallResult> {
     const whole = await this.#reading(run, known)
     mayUseAi(whole.access)
+    if (tool.module === 'branching') enforce(branchingRefusal(whole.access))
     const { horizon } = run.progress
     let reading = await readingFor(whole, horizon)
     let result: ReadResult & Pick<CallResult, 'error'>
     try {
-      const input = argumentsFor(tool, given)
-      reading = await readingFor(whole, horizon, parse(AsOf, { as_of: given.as_of ?? undefined }).as_of)
+      const input = argumentsFor(tool, given, { strict: false })
+      reading = await readingFor(whole, horizon, input.as_of as string | undefined)
       const changed = (): Promise<string[]> => changedBy(this.#sql, run.id)
       result = await tool.read(input, { reading, pageTokens, changed })
     } catch (error) {
@@ -190,7 +173,7 @@ export class Toolbox {
     return (story, textOf) => {
       const tool = this.catalogue.find(mode, name)
       if ('read' in tool) throw new InkwardenError('bad_request', `${name} only reads, so call it by itself.`)
-      return tool.write(argumentsFor(tool, given), story, textOf)
+      return tool.write(argumentsFor(tool, given, { strict: true }), story, textOf)
     }
   }
 }

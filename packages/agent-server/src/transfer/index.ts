@@ -1,3 +1,4 @@
+export { branchingSample } from './branching-sample.js'
 export { filesAt } from './disk.js'
 export { exportMarkdown } from './export-markdown.js'
 export { leftOutOf, writeExport } from './export.js'

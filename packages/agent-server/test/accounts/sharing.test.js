@@ -117,14 +117,14 @@ test('both switches start off, and every change of access is published', async (
   const { workspaceId } = owner
   const params = { project, workspace: workspaceId }
   const switches = async () => (await accessOf(sql, editor.id, project)).switches
-  t.deepEqual(await switches(), { workspace: false, project: false })
+  t.deepEqual(await switches(), { workspace: false, project: false, branching: false })
   const messages = await published(server.database, async () => {
     await owner.api('PATCH /api/projects/:project', { params, body: { aiEnabled: true } })
-    t.deepEqual(await switches(), { workspace: false, project: true })
+    t.deepEqual(await switches(), { workspace: false, project: true, branching: false })
     await owner.api('PATCH /api/workspaces/:workspace', { params, body: { aiEnabled: true } })
     await owner.api('PATCH /api/projects/:project', { params, body: { title: 'Quay' } })
     await owner.api('PATCH /api/projects/:project', { params, body: {} })
-    t.deepEqual(await switches(), { workspace: true, project: true })
+    t.deepEqual(await switches(), { workspace: true, project: true, branching: false })
     await setRole(owner, project, editor, 'viewer')
     await remove(owner, project, editor)
   })

@@ -5,6 +5,7 @@ import test from 'tape'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
 import { passageCases } from './passage-cases.js'
+import { sceneCases } from './scene-cases.js'
 
 const server = await testServer({ env: { RATE_LIMIT_FACTOR: '1000' } })
 test.onFinish(() => server.close())
@@ -24,6 +25,7 @@ const plot = ({ ids }) =>
  */
 const cases = {
   ...passageCases,
+  ...sceneCases,
   'note.canon': {
     command: ({ ids }) => ({
       type: 'note.canon',
@@ -242,13 +244,17 @@ test('the server does what the gate says, for every role, mode, lock and command
           const got = card.code ?? (card.state === 'waiting' ? 'ask' : suggested ? 'suggest' : 'apply')
 
           const run = mode && { mode, notes: [], manyNotesAllowed: false }
-          const verdict = gate({ role, switches: { workspace: true, project: true }, run }, type, {
-            id: next.note,
-            title: '',
-            locked,
-            othersWords: person !== owner && !('note' in sent),
-            ...target,
-          })
+          const verdict = gate(
+            { role, switches: { workspace: true, project: true, branching: true }, run },
+            type,
+            {
+              id: next.note,
+              title: '',
+              locked,
+              othersWords: person !== owner && !('note' in sent),
+              ...target,
+            },
+          )
           if (got !== (verdict.code ?? verdict.verdict)) wrong.push({ role, mode, locked, got })
           if (card.state === 'applied') {
             await sql.updateTable('runs').set({ state: 'done' }).where('id', '=', row.id).execute()

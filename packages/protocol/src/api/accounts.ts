@@ -15,7 +15,11 @@ export const SignUp = z.object({ email: Email, name: Label, password: Password }
 export const SignIn = z.object({ email: Email, password: z.string().max(1024) })
 export const Joining = z.object({ account: SignUp.optional() })
 export const WorkspaceChange = z.object({ name: Label.optional(), aiEnabled: z.boolean().optional() })
-export const ProjectChange = z.object({ title: Label.optional(), aiEnabled: z.boolean().optional() })
+export const ProjectChange = z.object({
+  title: Label.optional(),
+  aiEnabled: z.boolean().optional(),
+  branchingEnabled: z.boolean().optional(),
+})
 /** A project role makes a guest of that project; `member` and `admin` join its workspace. */
 export const RoleChoice = z.object({ role: z.enum([...projectRoles, 'member', 'admin']) })
 export const MemberChoice = z.object({ role: z.enum(['member', 'admin']) })

@@ -54,10 +54,16 @@ export interface SearchHit {
 
 export interface StoryRoutes {
   'POST /api/workspaces/:workspace/projects': { body: z.input<typeof Titled>; reply: { projectId: string } }
+  /** Makes a project of the sample branching story, with that module on. */
+  'POST /api/workspaces/:workspace/samples/branching': { reply: { projectId: string } }
   'GET /api/projects/:project': { reply: ProjectState }
   'GET /api/projects/:project/changes': { query: { after: number }; reply: StoryChanges }
   'POST /api/projects/:project/commands': { body: z.input<typeof CommandRequest>; reply: Card }
-  'GET /api/projects/:project/search': { query: { q: string }; reply: { hits: SearchHit[]; total: number } }
+  /** The best `limit` notes, or 30. */
+  'GET /api/projects/:project/search': {
+    query: { q: string; limit?: number }
+    reply: { hits: SearchHit[]; total: number }
+  }
   'GET /api/projects/:project/notes/:note/versions': { reply: Version[] }
   'POST /api/projects/:project/notes/:note/versions': { body: z.input<typeof Titled>; reply: Version }
   /** The version's text and the note's present text, both without pending suggestions. */

@@ -76,7 +76,7 @@ export interface Imported {
   words: number
 }
 
-export const exportFormats = ['md', 'docx', 'epub', 'archive'] as const
+export const exportFormats = ['md', 'docx', 'epub', 'ink', 'archive'] as const
 export type ExportFormat = (typeof exportFormats)[number]
 
 /**

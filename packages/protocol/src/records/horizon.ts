@@ -34,7 +34,7 @@ function filter(story: Story, releaseId: string, textOnly: boolean): Story {
       .filter(({ to, whenGone }) => to === 'note' || whenGone === 'follow')
       .flatMap((reference) => targetsOf(record, reference))
     if (record.type === 'asset')
-      return story.referringTo(id, 'note').some((note) => kept.has(note.id)) && !textOnly
+      return story.dependants(id).some((user) => isShown(user.record.id)) && !textOnly
     return needed.every(isShown) && (needed.length > 0 || !textOnly)
   }
   for (const record of story.records.values()) {

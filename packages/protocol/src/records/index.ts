@@ -1,3 +1,4 @@
+export * from './branching.js'
 export * from './dates.js'
 export * from './durations.js'
 export * from './notes.js'

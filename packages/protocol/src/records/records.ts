@@ -1,14 +1,13 @@
 import { z } from 'zod'
 import { limits } from '../limits.js'
+import { branchingFields } from './branching.js'
 import { Note } from './notes.js'
-import { Anchor, BlockId, Label, provenance, RecordId, Remark, StoryDate } from './values.js'
+import { Anchor, BlockId, Coordinate, Label, provenance, RecordId, Remark, StoryDate } from './values.js'
 
 export const setupStates = ['open', 'paid off', 'dropped'] as const
 export const importances = ['minor', 'major'] as const
 export const threadAxes = ['reading order', 'story date'] as const
 export const threadColours = ['red', 'orange', 'yellow', 'green', 'teal', 'blue', 'purple', 'pink'] as const
-
-const Coordinate = z.number().min(-1e6).max(1e6)
 
 /** What a person or the agent may set, for each type of record that the `record.*` commands work on. */
 export const recordFields = {
@@ -75,7 +74,17 @@ export const recordFields = {
     name: Label,
     kind: z.enum(['image', 'sound']),
     hash: z.string().regex(/^[0-9a-f]{64}$/, 'is not a SHA-256'),
+    /** It was uploaded for later use, so it is kept while nothing refers to it. */
+    library: z.boolean().optional(),
+    /** The note that it was generated for. It is kept as one of that note's tries. */
+    madeFor: RecordId.optional(),
+    madeAt: z.iso.datetime().optional(),
+    /** The writer's words that it was generated from. */
+    prompt: Remark.optional(),
   }),
+  /** What the project's generated pictures have in common. A project has at most one. */
+  visualStyle: z.strictObject({ text: Remark }),
+  ...branchingFields,
 }
 export type PlainType = keyof typeof recordFields
 export const plainTypes = Object.keys(recordFields) as [PlainType, ...PlainType[]]

@@ -59,7 +59,18 @@ export const references: Record<RecordType, readonly Reference[]> = {
   event: [clears('thread', 'thread'), clears('note', 'note', undefined, 'block')],
   canvasCard: [follows('canvas', 'note', ['canvas']), follows('note', 'note')],
   arrow: [follows('from', 'canvasCard'), follows('to', 'canvasCard')],
-  asset: [],
+  asset: [clears('madeFor', 'note')],
+  visualStyle: [],
+  graphScene: [
+    follows('chapter', 'note', ['chapter']),
+    clears('backdrop', 'asset'),
+    clears('music', 'asset'),
+    clears('cast', 'note', ['character']),
+  ],
+  beat: [follows('scene', 'graphScene'), clears('speaker', 'note', ['character']), clears('sound', 'asset')],
+  // The choice is kept when its target goes, and the compiler reports it.
+  edge: [follows('from', 'graphScene'), clears('to', 'graphScene')],
+  variable: [follows('chapter', 'note', ['chapter'])],
 }
 
 /** The ids that a record holds in one of its references. */

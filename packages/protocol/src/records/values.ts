@@ -13,6 +13,9 @@ export function newId(length = 8): string {
 export const RecordId = z.string().regex(/^[a-z0-9]{8}$/, 'is not a record id')
 export const BlockId = z.string().min(1).max(100)
 
+/** On a canvas or a graph. */
+export const Coordinate = z.number().min(-1e6).max(1e6)
+
 /** One line of text. */
 export const Label = z
   .string()
@@ -24,10 +27,24 @@ export const Label = z
 /** A few sentences. */
 export const Remark = z.string().max(limits.synopsis)
 
+/** Named values, up to the limit. Zod would drop one called `__proto__` without a word. */
+export const namedValues = <Value extends z.ZodType>(
+  value: Value,
+): z.ZodType<Record<string, z.output<Value>>, Record<string, z.input<Value>>> =>
+  z.preprocess(
+    (given: Record<string, z.input<Value>>, { issues }) => {
+      const names = typeof given === 'object' && given ? Object.keys(given) : []
+      const problem = names.includes('__proto__')
+        ? 'cannot have a name “__proto__”'
+        : names.length > limits.labels && `holds more than ${limits.labels} entries`
+      if (problem) issues.push({ code: 'custom', message: problem, input: given })
+      return given
+    },
+    z.record(Label, value),
+  )
+
 /** Names with a text each, in the order they were given. */
-export const Properties = z
-  .record(Label, z.string().max(limits.propertyValue))
-  .refine((all) => Object.keys(all).length <= limits.labels, `holds more than ${limits.labels} entries`)
+export const Properties = namedValues(z.string().max(limits.propertyValue))
 
 /** Kept as it was typed. A note's dates are plain labels instead, so that one which cannot be read is a finding. */
 export const StoryDate = Label.refine(readDate, 'is not a date such as 1889-03-03 14:30 or 3 March 1889')

@@ -8,7 +8,7 @@ export type Action = Command['type'] | 'text.type'
 
 export interface RunSoFar {
   mode: Mode
-  /** The notes it has changed. */
+  /** The notes it has changed. A connection's earlier runs count too, in every project. */
   notes: readonly string[]
   /** The person has let it go past the five-note limit. */
   manyNotesAllowed: boolean
@@ -40,6 +40,8 @@ export interface Target {
   othersWords?: boolean
   /** It is on a branch, so main stays as it is until a person merges. */
   onBranch?: boolean
+  /** It is part of a branching story, so that module must be on. */
+  branching?: boolean
 }
 
 export interface Refusal {
@@ -65,6 +67,9 @@ const kinds: Record<Action, 'text' | 'comment' | 'structure' | 'removal' | 'cano
   'record.create': 'structure',
   'record.update': 'structure',
   'record.remove': 'removal',
+  'scene.write': 'structure',
+  'scene.move': 'structure',
+  'scene.place': 'person',
   'note.canon': 'canon',
   'trash.empty': 'person',
   'text.offer': 'person',
@@ -101,11 +106,19 @@ export function aiRefusal({ role, switches }: Access): Refusal | undefined {
   return undefined
 }
 
+export function branchingRefusal({ switches }: Access): Refusal | undefined {
+  if (switches.branching) return undefined
+  return refuse('forbidden', 'Branching stories are turned off in this project’s settings.')
+}
+
 /** Decides every write. The server calls it inside the committing transaction; the app, to choose what to show. */
 export function gate(actor: Actor, action: Action, target: Target): Verdict {
   const refusal = actor.run ? agentRefusal(actor, actor.run, action) : personRefusal(actor, action, target)
   return (
-    refusal ?? lockRefusal(action, target) ?? (actor.run ? agentVerdict(actor.run, action, target) : apply)
+    refusal ??
+    moduleRefusal(actor, action, target) ??
+    lockRefusal(action, target) ??
+    (actor.run ? agentVerdict(actor.run, action, target) : apply)
   )
 }
 
@@ -133,6 +146,10 @@ function agentRefusal(access: Access, run: RunSoFar, action: Action): Refusal | 
   if (run.step && action === 'job.plan')
     return refuse('declined', 'This is already a step of a plan. Do the work itself.')
   return undefined
+}
+
+function moduleRefusal(access: Access, action: Action, target: Target): Refusal | undefined {
+  return target.branching || action.startsWith('scene.') ? branchingRefusal(access) : undefined
 }
 
 function lockRefusal(action: Action, target: Target): Refusal | undefined {
@@ -172,13 +189,13 @@ function agentVerdict(run: RunSoFar, action: Action, target: Target): Verdict {
     const reason =
       run.mode === 'suggest' && !run.step
         ? 'Suggest asks before any change that cannot be a suggestion.'
-        : 'This chat has read text that nobody has vouched for.'
+        : 'The agent has read text that nobody has vouched for.'
     return { verdict: 'ask', rule: 'mode', reason }
   }
   const oneTooMany =
     !target.record && run.notes.length >= limits.notesBeforeAsking && !run.notes.includes(target.id)
   if (oneTooMany && !run.manyNotesAllowed) {
-    const reason = `This run has changed ${run.notes.length} notes. Allowing this lets it go on to others.`
+    const reason = `The agent has changed ${run.notes.length} notes. Allowing this lets it go on to others.`
     return { verdict: 'ask', rule: 'many-notes', reason }
   }
   return apply

@@ -1,2 +1,6 @@
+export { literalOf, parseExpression, renamedIn, variableKey } from './expression.js'
+export type { Arithmetic, Expression, Mistake, Place, Value } from './expression.js'
+export * from './expression-types.js'
+export * from './expression-values.js'
 export * from './gate.js'
 export * from './roles.js'

@@ -10,7 +10,13 @@ export type Mode = (typeof modes)[number]
 /** Where a person stands in a project. */
 export interface Access {
   role: Role
-  switches: { workspace: boolean; project: boolean }
+  /** `workspace` and `project` are the two AI switches. */
+  switches: { workspace: boolean; project: boolean } & Modules
+}
+
+/** The project's optional parts, each on or off. */
+export interface Modules {
+  branching: boolean
 }
 
 export function canEdit(role: Role): boolean {

@@ -107,13 +107,17 @@ function changed(merging: Merging, from: StoryRecord, to: StoryRecord, onto: Sto
   }).record
 }
 
-/** Both sides may have made the same cell, piece of knowledge or visual style, each under its own id. */
+/** Both sides may have made the same cell, piece of knowledge, variable or visual style, each under its own id. */
 function add(merging: Merging, record: StoryRecord): void {
   const { main, branch } = merging.input
   const twin = twinOf(main.story, record)
   if (twin && main.touched.has(twin.id)) {
     if (isDeepStrictEqual({ ...twin, id: '', origin: '' }, { ...record, id: '', origin: '' })) return
     const field = record.type === 'knowledge' ? 'scene' : 'text'
+    const [about, fields] =
+      record.type === 'variable'
+        ? ['definition', ['kind', 'choices', 'initial', 'chapter']]
+        : [field, [field]]
     if (
       merging.ask(twin, about, shown(main.story, twin, fields), shown(branch.story, record, fields)) ===
       'main'

@@ -1,11 +1,10 @@
 import { z } from 'zod'
 import { noteNamed } from '../../story/naming.js'
-import { pageFooter, pageOf, paginate } from '../pages.js'
 import { Words } from '../record-changes.js'
 import { defineTool, PageNumber } from '../tool.js'
 import { assets, comments, knowledge, notesOf, relationships } from './cast.js'
 import { links, sheet } from './links.js'
-import { provenanceOf, type Listing } from './listing.js'
+import { pageOfLines, type Listing } from './listing.js'
 import { canvases, releases, setups, threads, timeline } from './plot.js'
 
 const listings = {
@@ -55,19 +54,6 @@ export const lookup = defineTool({
         named: asked,
       }
 
-    const whole = lines.map(({ text }) => text).join('\n')
-    const pages = paginate(whole, pageTokens)
-    const { start, end } = pageOf(pages, page, 'The list')
-    let next = 0
-    const shown = lines.filter(({ text }) => {
-      const from = next
-      next += text.length + 1
-      return from < end && next > start
-    })
-    return {
-      text: whole.slice(start, end).trimEnd() + pageFooter(page, pages.length),
-      summary,
-      ...provenanceOf(story, shown),
-    }
+    return { ...pageOfLines(story, lines, page, pageTokens), summary }
   },
 })

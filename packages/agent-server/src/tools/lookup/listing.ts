@@ -1,7 +1,8 @@
 import { references, targetsOf, type Note, type Story, type StoryRecord } from '@inkwarden/protocol'
 import type { Reading } from '../../authority/reading.js'
 import { nameOf } from '../../story/naming.js'
-import type { Provenance } from '../tool.js'
+import { pageFooter, pageOf, paginate } from '../pages.js'
+import type { Provenance, ReadResult } from '../tool.js'
 
 /** One line of a listing, and the records whose words it shows. */
 export interface Line {
@@ -48,5 +49,27 @@ export function provenanceOf(story: Story, lines: readonly Line[]): Required<Pro
   return {
     sources: [...shown.filter((id) => !story.findNote(id)), ...lines.flatMap(({ quotes }) => quotes ?? [])],
     named: shown.filter((id) => story.findNote(id)),
+  }
+}
+
+/** One page of a listing, with the provenance of the lines that are on it. */
+export function pageOfLines(
+  story: Story,
+  lines: readonly Line[],
+  page: number,
+  pageTokens: number,
+): ReadResult {
+  const whole = lines.map(({ text }) => text).join('\n')
+  const pages = paginate(whole, pageTokens)
+  const { start, end } = pageOf(pages, page, 'The list')
+  let next = 0
+  const shown = lines.filter(({ text }) => {
+    const from = next
+    next += text.length + 1
+    return from < end && next > start
+  })
+  return {
+    text: whole.slice(start, end).trimEnd() + pageFooter(page, pages.length),
+    ...provenanceOf(story, shown),
   }
 }
