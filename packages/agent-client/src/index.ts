@@ -1,6 +1,7 @@
 export { errorCatalogue, InkwardenError } from '@inkwarden/protocol/run'
 export type * from '@inkwarden/protocol/run'
 export { estimateTokens } from './budget/tokens.js'
+export { conform } from './calls/conform.js'
 export { historyOf } from './loop/history.js'
 export type { RunListener } from './loop/reporter.js'
 export { runAgent, type RunOptions, type RunResult } from './loop/run-agent.js'

@@ -39,7 +39,7 @@ export interface Card {
   step: number | null
   state: CardState
   lines: CardLine[]
-  /** The continuity findings that it brought about. */
+  /** The continuity findings that it brought about, or while it waits, those that allowing all of it would. */
   findings: Finding[]
   /** Why it is stale. */
   problem?: string

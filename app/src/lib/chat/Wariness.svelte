@@ -20,6 +20,7 @@
         suggestion: `a suggestion in ${title}`,
         record: 'imported story records',
         gone: 'text that has since been deleted or rejected',
+        elsewhere: 'text in another project',
       }[cause]
       return { cause, words, noteId: project.story.findNote(noteId)?.id }
     }),

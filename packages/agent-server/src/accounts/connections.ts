@@ -49,11 +49,11 @@ export async function lockConnection(sql: Sql, id: string): Promise<{ revoked: b
 }
 
 /** Ends a connection's open runs, which refuses even a write that is already on its way to a commit. */
-export async function stopRuns(sql: Sql, which: { connectionId: string; projectId?: string }): Promise<void> {
+export async function stopRuns(sql: Sql, connectionId: string): Promise<void> {
   await sql
     .updateTable('runs')
     .set({ state: 'stopped' })
-    .where((run) => run.and({ ...which, state: 'running' }))
+    .where((run) => run.and({ connectionId, state: 'running' }))
     .execute()
 }
 
@@ -136,7 +136,7 @@ export class Connections {
         .returning('id')
         .executeTakeFirstOrThrow(() => notFound('connection'))
       await sql.deleteFrom('connectionTokens').where('connectionId', '=', id).execute()
-      await stopRuns(sql, { connectionId: id })
+      await stopRuns(sql, id)
       await bus.publish(sql, { type: 'access', userId })
     })
   }

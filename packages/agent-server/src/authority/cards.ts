@@ -251,7 +251,12 @@ function withAnswers(operations: readonly Operation[], allow: readonly boolean[]
   for (const [index, operation] of operations.entries()) {
     const declined = !allow[index] || operation.line.needs.some((earlier) => answered[earlier]?.line.declined)
     // They were foreseen for the whole card, and are found again for what is allowed.
-    answered.push({ ...operation, line: { ...operation.line, declined }, findings: undefined })
+    answered.push({
+      ...operation,
+      line: { ...operation.line, declined },
+      findings: undefined,
+      compiled: undefined,
+    })
   }
   return answered
 }

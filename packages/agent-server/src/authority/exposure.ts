@@ -6,7 +6,7 @@ import { newEntryId } from '../ledger/entries.js'
 import { readFlow } from '../text/document.js'
 import { stretchesOf } from '../text/flow.js'
 import { originOf } from '../text/suggestions.js'
-import type { RunRecord } from './run-record.js'
+import type { Elsewhere, RunRecord } from './run-record.js'
 
 /*
  * A chat's exposure lists the untrusted text that it has been given: the id of a record, or `NOTE/OP/FOOTPRINT` for
@@ -42,6 +42,18 @@ export async function exposureOf(sql: Sql, chatId: string | null): Promise<strin
   if (chatId === null) return []
   const chat = await sql.selectFrom('chats').select('exposure').where('id', '=', chatId).executeTakeFirst()
   return chat?.exposure ?? []
+}
+
+/** Stands for what a connection read in another project. No record has it as its id. */
+const readElsewhere = 'elsewhere'
+
+/** A chat's exposure, with what its connection has read in other projects. */
+export async function wholeExposureOf(
+  sql: Sql,
+  chatId: string | null,
+  elsewhere: Elsewhere | undefined,
+): Promise<string[]> {
+  return [...(await exposureOf(sql, chatId)), ...(elsewhere?.wary ? [readElsewhere] : [])]
 }
 
 /** Call it in a transaction, and commit before the text leaves the server. A chat's own suggestions add nothing. */
@@ -91,7 +103,7 @@ export async function standing(
     if (op ? written === 'settled' || (footprint === 'cutting' && !written) : record?.trusted) continue
     const cause: Exposure =
       !record || (op && !written)
-        ? { cause: 'gone' }
+        ? { cause: item === readElsewhere ? 'elsewhere' : 'gone' }
         : record.type === 'comment'
           ? { cause: 'comment', noteId: record.note }
           : record.type === 'note'
@@ -105,7 +117,7 @@ export async function standing(
 /** Tells the gate whether a run is wary. It is read inside the commit, so no write can slip past a read that came first. */
 export async function weighExposure(draft: Draft, run: RunRecord): Promise<void> {
   const { story, branch } = draft.base
-  const exposure = await exposureOf(draft.sql, run.chatId)
+  const exposure = await wholeExposureOf(draft.sql, run.chatId, run.progress.elsewhere)
   const causes = await standing(story, exposure, async (noteId) =>
     untrustedOperations((await draft.committed(noteId)).doc),
   )

@@ -15,10 +15,11 @@ export interface Horizon {
 }
 
 /** What a horizon needs to know of a text, so that it is read once however many there are. */
-type Paragraphs = { id: unknown; reveal: string | null | undefined; words: number }[]
+type Paragraphs = { id: unknown; reveal: string | null | undefined; words: number; links: string[] }[]
 
 const paragraphs = new WeakMap<TextHead, Paragraphs>()
-const filteredHeads = new WeakMap<Story, WeakMap<TextHead, TextHead>>()
+/** By what of the text is shown, so that a change to some record leaves the caches of the texts as they are. */
+const filteredHeads = new WeakMap<TextHead, Map<string, TextHead>>()
 const views = new WeakMap<View, Map<Story, View>>()
 
 /** A filtered story holds only the releases that are out, so `never` and an unknown release both hide. */
@@ -62,6 +63,9 @@ export async function viewAsOf(whole: Reading, { release, textOnly }: Horizon): 
         id: block.attrs?.id,
         reveal: block.attrs?.reveal,
         words: countWords(plainText([block])),
+        links: (block.content ?? [])
+          .flatMap(({ marks = [] }) => marks)
+          .flatMap(({ type, attrs }) => (type === 'noteLink' ? String(attrs?.note) : [])),
       })),
     )
   }
@@ -77,16 +81,20 @@ export async function viewAsOf(whole: Reading, { release, textOnly }: Horizon): 
 }
 
 function headsOf(whole: View, story: Story): View['heads'] {
-  const known = filteredHeads.get(story) ?? new WeakMap<TextHead, TextHead>()
-  filteredHeads.set(story, known)
   const heads = new Map<string, TextHead>()
   for (const [id, head] of whole.heads) {
     if (!story.has(id)) continue
-    if (!known.has(head)) {
-      const shown = paragraphs.get(head)?.filter(({ reveal }) => isOut(story, reveal)) ?? []
-      known.set(head, { ...head, words: shown.reduce((sum, { words }) => sum + words, 0) })
-    }
-    heads.set(id, known.get(head) as TextHead)
+    const all = paragraphs.get(head) ?? []
+    const shown = all.filter(({ reveal }) => isOut(story, reveal))
+    const hidden = [
+      ...all.flatMap(({ reveal }) => (isOut(story, reveal) ? [] : `${reveal}`)),
+      ...shown.flatMap(({ links }) => links.filter((target) => !story.has(target))),
+    ]
+    const key = [...new Set(hidden)].join()
+    const known = filteredHeads.get(head) ?? new Map<string, TextHead>()
+    const filtered = known.get(key) ?? { ...head, words: shown.reduce((sum, { words }) => sum + words, 0) }
+    filteredHeads.set(head, known.set(key, filtered))
+    heads.set(id, filtered)
   }
   return heads
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { mainBranch } from '@inkwarden/protocol'
 import { addSteps, storeJob } from '../ledger/jobs.js'
 import { counted } from '../story/counted.js'
-import { exposureOf } from './exposure.js'
+import { wholeExposureOf } from './exposure.js'
 import type { Handlers } from './handler.js'
 import { wholeProject } from './targets.js'
 
@@ -22,7 +22,7 @@ export const jobCommand: Handlers<'job.plan'> = {
           request: (run?.request as { message?: string } | undefined)?.message ?? '',
           mode: run?.mode ?? 'suggest',
           state: 'planned',
-          exposure: await exposureOf(sql, run?.chatId ?? null),
+          exposure: await wholeExposureOf(sql, run?.chatId ?? null, run?.progress.elsewhere),
         })
         await addSteps(
           sql,

@@ -14,7 +14,7 @@ import {
   type Flow,
 } from '../text/index.js'
 import { executed, type Handler } from './handler.js'
-import { noteTarget } from './targets.js'
+import { checkShowsText, noteTarget } from './targets.js'
 
 type MoveText = Extract<Command, { type: 'text.move' }>
 
@@ -65,11 +65,7 @@ export const moveText: Handler<MoveText> = {
     const span = blockRange(from, command.from, command.through)
     const at = placeIn(to, command)
     if (!span || at === undefined) throw missing((span ? destination : source).title)
-    if (destination.kind === 'canvas' || destination.kind === 'timeline')
-      throw new InkwardenError(
-        'invalid_change',
-        `“${destination.title}” is a ${destination.kind}, which shows no text.`,
-      )
+    checkShowsText(destination)
     if (isBlank(from)) return executed({ summary: `Move the text of “${source.title}”, which is empty` }, [])
     if (span.from >= span.to)
       throw new InkwardenError(

@@ -11,7 +11,7 @@ import { linkResolver } from '../story/naming.js'
 import { previewDiff, readBlocks, writeText } from '../text/index.js'
 import { fromMarkdown } from '../text/markdown.js'
 import { claimId, committedValues, executed, put, type Handlers } from './handler.js'
-import { noteTarget, wholeProject } from './targets.js'
+import { checkShowsText, noteTarget, wholeProject } from './targets.js'
 
 /** A note in the binder, with the references that lie dormant still in it. */
 export function storedNote(story: Story, id: string): Note {
@@ -58,6 +58,7 @@ export const noteCommands: Handlers<`note.${'create' | 'update' | 'move' | 'cano
           impact: factionEffects(draft, others),
         }
         if (command.text?.trim()) {
+          checkShowsText(note)
           const blocks = fromMarkdown(command.text, { resolveLink: linkResolver(draft.story) })
           const change = writeText(await draft.text(note.id), blocks, 'end', stamp)
           if (change) effects.push({ kind: 'text', id: note.id, change })

@@ -17,7 +17,7 @@ import {
 } from '../text/index.js'
 import { fromMarkdown } from '../text/markdown.js'
 import type { Executed, Execution, Handlers } from './handler.js'
-import { noteTarget } from './targets.js'
+import { checkShowsText, noteTarget } from './targets.js'
 
 const target = (story: Story, command: { note: string }): Target => noteTarget(story.note(command.note))
 
@@ -63,6 +63,7 @@ export const textCommands: Handlers<`text.${'edit' | 'write' | 'resolve' | 'rest
     target,
     basis: (draft, { note, where }) => where === 'replace' && draft.base.heads.get(note)?.revision,
     execute(execution, { note, text, where }) {
+      checkShowsText(execution.draft.story.note(note))
       const blocks = fromMarkdown(text, { resolveLink: linkResolver(execution.draft.story) })
       return changeText(execution, note, where === 'replace' ? 'Rewrite' : 'Add to', (doc, stamp) =>
         writeText(doc, blocks, where, stamp),

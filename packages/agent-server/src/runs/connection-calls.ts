@@ -5,7 +5,7 @@ import type { Rates } from '../accounts/rates.js'
 import type { Authority } from '../authority/authority.js'
 import { mayUseAi } from '../authority/permission.js'
 import type { Database } from '../db/database.js'
-import { parse } from '../story/parse.js'
+import { argumentsFor } from '../tools/arguments.js'
 import type { CallResult } from '../tools/results.js'
 import type { Toolbox } from '../tools/toolbox.js'
 import { pageTokensFor } from './briefing.js'
@@ -76,7 +76,7 @@ export class ConnectionCalls {
   async #wait(caller: ConnectionCaller, given: JsonObject, request?: OutsideRequest): Promise<CallResult[]> {
     const { database, toolbox } = this.#parts
     const { sql } = database
-    const wanted = parse(waitForApproval.input, { ...given, seconds: given.seconds ?? undefined })
+    const wanted = argumentsFor(waitForApproval, given, { strict: false })
     const card = await awaitAnswer(database, caller.id, wanted, request?.signal)
     // Much can change during a wait.
     if ((await lockConnection(sql, caller.id)).revoked) throw invalidToken()

@@ -1,11 +1,13 @@
-import { randomUUID } from 'node:crypto'
 import type { ConnectionStanding, Inbox, InboxCount } from '@inkwarden/protocol'
+import { sql as raw } from 'kysely'
 import { accessOf } from '../accounts/access.js'
 import { connectionsWithTokens, lockConnection, stopRuns } from '../accounts/connections.js'
 import type { Authority } from '../authority/authority.js'
-import { exposureOf, standing } from '../authority/exposure.js'
+import { elsewhereOf } from '../authority/elsewhere.js'
+import { standing, wholeExposureOf } from '../authority/exposure.js'
 import { mayEdit } from '../authority/permission.js'
 import type { Reading } from '../authority/reading.js'
+import { notesCounted } from '../authority/run-record.js'
 import type { Database } from '../db/database.js'
 import { expiryHorizon } from '../ledger/cards.js'
 import { checkId, notFound } from '../story/parse.js'
@@ -55,7 +57,7 @@ export class ConnectionInbox {
     }
   }
 
-  /** Both rules go by the connection's chat, so a new chat starts them again. Only a person can ask for one. */
+  /** Both rules go by the connection's chats, so new ones start them again. Only a person can ask for that. */
   async reset(userId: string, projectId: string, connectionId: string): Promise<void> {
     const { sql, bus } = this.#database
     mayEdit(await accessOf(sql, userId, projectId))
@@ -65,13 +67,13 @@ export class ConnectionInbox {
       .executeTakeFirstOrThrow(() => notFound('connection'))
     await sql.transaction().execute(async (sql) => {
       await lockConnection(sql, connectionId)
-      await stopRuns(sql, { connectionId, projectId })
+      await stopRuns(sql, connectionId)
       await sql
         .updateTable('connectionProjects')
-        .set({ chatId: randomUUID() })
-        .where((row) => row.and({ connectionId, projectId }))
+        .set({ chatId: raw<string>`gen_random_uuid()` })
+        .where('connectionId', '=', connectionId)
         .execute()
-      await bus.publish(sql, { type: 'access', userId, projectId })
+      await bus.publish(sql, { type: 'access', userId })
     })
   }
 
@@ -82,13 +84,16 @@ export class ConnectionInbox {
       .orderBy('createdAt', 'desc')
       .execute()
     return Promise.all(
-      seats.map(async ({ chatId, ...connection }) => ({
-        ...connection,
-        notesChanged: (await latestRuns(sql, { chatId }, 1))[0]?.progress.notes.length ?? 0,
-        untrusted: await standing(reading.story, await exposureOf(sql, chatId), (id) =>
-          reading.untrustedOperations(id),
-        ),
-      })),
+      seats.map(async ({ chatId, ...connection }) => {
+        const [run] = await latestRuns(sql, { chatId }, 1)
+        const elsewhere = await elsewhereOf(this.#authority.ledger, sql, connection.id, projectId)
+        const exposure = await wholeExposureOf(sql, chatId, elsewhere)
+        return {
+          ...connection,
+          notesChanged: (run ? notesCounted(run.progress).length : 0) + elsewhere.notes.length,
+          untrusted: await standing(reading.story, exposure, (id) => reading.untrustedOperations(id)),
+        }
+      }),
     )
   }
 

@@ -1,6 +1,6 @@
 import { limits } from '@inkwarden/protocol'
 import { lockConnection } from '../accounts/connections.js'
-import { announce, noProgress, type Progress } from '../authority/run-record.js'
+import { announce, noProgress, notesCounted, type Progress } from '../authority/run-record.js'
 import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
 import { findCards } from '../ledger/cards.js'
@@ -36,11 +36,13 @@ function openRun(database: Database, caller: ConnectionCaller, projectId: string
   const { id: connectionId, userId, name, mode } = caller
   return database.sql.transaction().execute(async (sql) => {
     if ((await lockConnection(sql, connectionId)).revoked) throw invalidToken()
-    const { chatId } = await sql
+    const seats = await sql
       .selectFrom('connectionProjects')
-      .select('chatId')
-      .where((row) => row.and({ connectionId, projectId }))
-      .executeTakeFirstOrThrow(() => notFound('project'))
+      .select(['projectId', 'chatId'])
+      .where('connectionId', '=', connectionId)
+      .execute()
+    const chatId = seats.find((seat) => seat.projectId === projectId)?.chatId
+    if (chatId === undefined) throw notFound('project')
     const [previous] = await latestRuns(sql, { chatId }, 1)
     if (previous && isOpen(previous)) return previous
     const run = await storeRun(sql, name, {
@@ -52,7 +54,10 @@ function openRun(database: Database, caller: ConnectionCaller, projectId: string
       model: name,
       place: 'outside',
       request: { message: '', mentions: [], sent: '', shortened: [], contextTokens: outsideContextTokens },
-      progress: previous ? await carriedFrom(sql, previous) : noProgress,
+      progress: {
+        ...(previous ? await carriedFrom(sql, previous) : noProgress),
+        ...(seats.length > 1 && { elsewhere: { notes: [], wary: false } }),
+      },
     })
     await announce(database.bus, sql, run)
     return run
@@ -66,5 +71,5 @@ function openRun(database: Database, caller: ConnectionCaller, projectId: string
 async function carriedFrom(sql: Sql, { id: runId, progress }: StoredRun): Promise<Progress> {
   const applied = progress.manyNotesAllowed ? await findCards(sql, { runId, state: 'applied' }) : []
   const unused = applied.at(-1)?.operations.some(({ liftsLimit }) => liftsLimit) ?? false
-  return { ...noProgress, notes: progress.notes, manyNotesAllowed: unused }
+  return { ...noProgress, earlier: notesCounted(progress), manyNotesAllowed: unused }
 }

@@ -13,6 +13,9 @@ const together: Record<string, string[]> = {
 function groupOf(record: StoryRecord, field: string): [name: string, fields: string[]] {
   if (record.type === 'comment' && (field === 'note' || field === 'anchor'))
     return ['anchor', ['note', 'anchor']]
+  // Or a commenter could put other words under an editor's vouching, by undoing an edit of their own.
+  if (record.type === 'comment' && (field === 'text' || field === 'trusted'))
+    return ['text', ['text', 'trusted']]
   const passage = references[record.type].find(
     (each) => each.block && [each.field, each.block].includes(field),
   )

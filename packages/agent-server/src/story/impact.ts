@@ -26,6 +26,15 @@ export function impactOf(story: Story, records: readonly StoryRecord[]): string[
   return [...counts.values()].map(({ noun, suffix, count }) => counted(count, noun) + suffix)
 }
 
+/** Without its own release a note falls under its ancestor's, which may show it to readers who should not see it yet. */
+export function revealImpactOf(before: Story, after: Story): string[] {
+  const ranks = new Map<string | undefined, number>(before.releases.map(({ id }, rank) => [id, rank]))
+  const rankIn = (story: Story, { id }: Note): number =>
+    ranks.get(story.releaseOf(story.note(id))?.id) ?? Infinity
+  const { length } = after.all('note').filter((note) => rankIn(after, note) < rankIn(before, note))
+  return length > 0 ? [`${counted(length, 'note')} will be revealed by an earlier release`] : []
+}
+
 /** The ids of the other notes that link to any of these. */
 export function linkingTo({ texts }: Links, noteIds: readonly string[]): string[] {
   const targets = new Set(noteIds)

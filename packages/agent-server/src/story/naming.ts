@@ -1,20 +1,29 @@
 import type { Note, Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
+import { roman, romanValue } from './roman.js'
 import { fold } from './search.js'
 
 const mostCandidates = 12
+/** More than any path of titles that is worth typing. */
+const longestName = 500
 
 /** The same for names that differ only in case, accents, spacing or the quotes around them. */
 export const nameKey = (name: string): string =>
   fold(name)
     .replace(/\s+/g, ' ')
-    .replace(/^[\s"'[]+|[\s"'\].]+$/g, '')
+    .replace(/^[\s"'[]+|(?<![\s"'\].])[\s"'\].]+$/g, '')
 
 /** “Chapter 3. The Problem” also answers to “Chapter 3” and to “The Problem”. */
 function titleParts(title: string): string[] {
   const parts = /^((?:\S+ )?(?:\d+|[IVXLC]+)|\S+ \S+?(?=:| [-–—]))(?:[.:]| [-–—]) (.+)$/.exec(title)
   return parts ? parts.slice(1) : []
 }
+
+const numeral = new RegExp(`(?<=\\p{L} )${roman}(?![\\p{L}\\p{N}'])`, 'gu')
+
+/** As `nameKey`, and the same for “CHAPTER III” and “Chapter 3”. */
+const numberedKey = (name: string): string =>
+  nameKey(name).replace(numeral, (found) => `${romanValue(found)}`)
 
 /** Closest first: a name that is some note's title never means another note by its alias. */
 const namings: ((note: Note) => string[])[] = [
@@ -39,7 +48,7 @@ function indexBy(story: Story, names: (note: Note) => string[]): Index {
   return index
 }
 
-const indexes = new WeakMap<Story, { exact: Index; folded?: Index[] }>()
+const indexes = new WeakMap<Story, { exact: Index; folded?: Index[]; numbered?: Index }>()
 
 /** A title as it is written comes before any folded name, and spares building their indexes. */
 function lookUp(story: Story, name: string): Note[] | undefined {
@@ -47,16 +56,22 @@ function lookUp(story: Story, name: string): Note[] | undefined {
   indexes.set(story, built)
   if (built.exact.has(name)) return built.exact.get(name)
   built.folded ??= namings.map((naming) => indexBy(story, (note) => naming(note).map(nameKey)))
-  return built.folded.map((index) => index.get(nameKey(name))).find(Boolean)
+  const named = built.folded.map((index) => index.get(nameKey(name))).find(Boolean)
+  if (named) return named
+  built.numbered ??= indexBy(story, (note) => namesOf(note).map(numberedKey))
+  return built.numbered.get(numberedKey(name))
 }
 
-/** The notes that a name could mean: a handle, a title, an alias, or `Parent/Title`. */
+/** The notes that a name could mean: a handle, a title, an alias, a link, or `Parent/Title`. */
 export function notesNamed(story: Story, name: string): Note[] {
+  if (name.length > longestName) return []
   const handle = /(?:^|#)([a-z0-9]{8})\)?$/.exec(name.trim())?.[1]
   const byHandle = handle === undefined ? undefined : story.findNote(handle)
   if (byHandle) return [byHandle]
   const named = lookUp(story, name)
   if (named) return named
+  const linked = /^\s*\[\[([^|]+)\|.*\]\]\s*$/.exec(name)?.[1]
+  if (linked) return notesNamed(story, linked)
   const slash = name.lastIndexOf('/')
   if (slash < 1) return []
   const parents = new Set(notesNamed(story, name.slice(0, slash)).map((note) => note.id))

@@ -42,17 +42,18 @@ export interface SearchResult {
 /** Each term costs one pass over the project. */
 const mostTerms = 64
 
-function field(raw: string): Field {
+export function field(raw: string): Field {
   const text = raw.normalize().replace(/\n{2,}/g, '\n')
   return { text, stream: streamOf(text) }
 }
 
+/** `text` may be a field made earlier, which is the costly part. */
 export function searchable(note: {
   id: string
   title: string
   aliases: readonly string[]
   synopsis: string
-  text: string
+  text: string | Field
 }): Searchable {
   const names = [note.title, ...note.aliases]
   return {
@@ -61,7 +62,7 @@ export function searchable(note: {
     called: names.map(streamOf),
     names: field(names.join(', ')),
     synopsis: field(note.synopsis),
-    body: field(note.text),
+    body: typeof note.text === 'string' ? field(note.text) : note.text,
   }
 }
 

@@ -47,14 +47,15 @@ export type Resolver = (name: string, reference: Reference) => string | undefine
 
 const unlinked = (name: string): string => name.trim().replace(/^\[\[(.*?)(?:\|.*)?\]\]$/, '$1')
 
+/** The names in a list such as `Guild, [[Tar, Pitch and Co]]`. */
+export const namesListed = (written: string): string[] =>
+  (written.match(/\[\[.{0,500}?\]\]|[^\s,;][^,;]*/g) ?? []).map(unlinked)
+
 /** A typed field's value from the words that a file or a model gives for it, to be checked against its schema. */
 export function valueFrom(field: StoryField, written: string, resolve: Resolver): unknown {
   const reference = references.note.find((each) => each.field === field)
   if (reference && field !== 'factions') return resolve(unlinked(written), reference) ?? ''
-  if (reference)
-    return (written.match(/\[\[.*?\]\]|[^\s,;][^,;]*/g) ?? []).map(
-      (name) => resolve(unlinked(name), reference) ?? '',
-    )
+  if (reference) return [...new Set(namesListed(written).map((name) => resolve(name, reference) ?? ''))]
   if (field === 'states') {
     const parts = written
       .split(/[;\n]/)

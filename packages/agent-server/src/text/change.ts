@@ -169,3 +169,9 @@ export function suggests({ steps }: TextChange): boolean {
   const pieces = steps.flatMap(({ passages }) => passages.flatMap((passage) => passage.pieces))
   return pieces.some(({ added, to }) => added === 'suggested' || Boolean(to?.deletion))
 }
+
+/** The ids of the blocks that it made, in order. */
+export function blocksAdded({ steps }: TextChange): string[] {
+  const pieces = steps.flatMap(({ passages }) => passages.flatMap((passage) => passage.pieces))
+  return pieces.flatMap(({ added, block }) => (added && block ? block : []))
+}

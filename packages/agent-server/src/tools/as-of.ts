@@ -5,7 +5,7 @@ import { releaseNamed } from '../authority/horizon.js'
 import type { Reading } from '../authority/reading.js'
 import type { Tool } from './tool.js'
 
-export const AsOf = z.object({ as_of: z.string().max(500).describe('Release').optional() })
+const AsOf = z.object({ as_of: z.string().max(500).describe('Release').optional() })
 
 /** Every tool that reads takes `as_of`. The toolbox acts on it, so the tool itself need not. */
 export function withAsOf(tool: Tool): Tool {

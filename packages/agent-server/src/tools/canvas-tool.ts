@@ -1,7 +1,7 @@
 import { newId, type Command, type RecordOf, type Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { z } from 'zod'
-import { noteNamed, notesNamed } from '../story/naming.js'
+import { nameKey, noteNamed, notesNamed } from '../story/naming.js'
 import { oneNamed } from '../story/record-names.js'
 import { given, Name, Remove, setRecord, Words } from './record-changes.js'
 import { defineTool } from './tool.js'
@@ -56,6 +56,8 @@ export const setCanvas = defineTool({
     const ends = [words, ...(arrow_to?.trim() ? [arrow_to.trim()] : [])].map((each) =>
       cardNamed(story, cards, each),
     )
+    if (arrow_to?.trim() && nameKey(arrow_to) === nameKey(words))
+      throw new InkwardenError('invalid_change', 'An arrow needs two different cards.')
     if (remove && ends.length === 1) return [setRecord('canvasCard', ends[0]?.card, {}, true)]
     if (label?.trim() && ends.length === 1)
       throw new InkwardenError('bad_request', 'A label belongs to an arrow. Give arrow_to too.')

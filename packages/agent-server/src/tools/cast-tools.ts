@@ -1,5 +1,6 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { z } from 'zod'
+import { counted } from '../story/counted.js'
 import { nameKey, noteNamed } from '../story/naming.js'
 import { given, givenNote, Name, Remove, setRecord, Words } from './record-changes.js'
 import { defineTool } from './tool.js'
@@ -18,17 +19,18 @@ export const setRelationship = defineTool({
   }),
   write({ note, other, label, reverse, remark, remove }, story) {
     const [from, to] = [noteNamed(story, note).id, noteNamed(story, other).id]
+    if (from === to) throw new InkwardenError('invalid_change', 'A relationship needs two different notes.')
     const between = story
       .referringTo(from, 'relationship')
       .filter((each) => [each.from, each.to].includes(to))
     const labelled = between.find((each) =>
       [each.label, each.reverse].some((own) => own && label && nameKey(own) === nameKey(label)),
     )
-    if (between.length > 1 && !labelled) {
+    if (!labelled && between.length > (remove && label ? 0 : 1)) {
       const labels = between.map((each) => `“${each.label}”`).join(' and ')
       throw new InkwardenError(
         'ambiguous_note',
-        `They have ${between.length} relationships: ${labels}. Give the label of one.`,
+        `They have ${counted(between.length, 'relationship')}: ${labels}. Give the label of one.`,
       )
     }
     const existing = labelled ?? between[0]

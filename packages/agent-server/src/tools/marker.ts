@@ -13,7 +13,8 @@ function untrustedLabels(story: Story): Map<string, StoryRecord[]> {
   if (index) return index
   labelIndexes.set(story, (index = new Map<string, StoryRecord[]>()))
   for (const record of story.records.values()) {
-    const label = record.trusted ? '' : labelOf(story, record.id)
+    if (record.trusted) continue
+    const label = record.type === 'relationship' ? record.label : labelOf(story, record.id)
     if (label && !index.get(label)?.push(record)) index.set(label, [record])
   }
   return index

@@ -18,7 +18,7 @@ import { defineTool, NoteName } from './tool.js'
 const { title, synopsis, status, tags, aliases } = NoteFields.shape
 
 const placeArguments = {
-  parent: z.string().max(500).describe('Put it inside this note; "top" for the top level').optional(),
+  parent: NoteName.describe('Put it inside this note; "top" for the top level').optional(),
   after: NoteName.describe('Put it after this note').optional(),
   before: NoteName.describe('Put it before this note').optional(),
 }
@@ -26,7 +26,7 @@ const placeArguments = {
 type PlaceArguments = z.output<z.ZodObject<typeof placeArguments>>
 
 function parentNamed(story: Story, name: string): string | null {
-  const meansTop = /^(top|root|\/|)$/i.test(name.trim()) && notesNamed(story, name).length === 0
+  const meansTop = /^(top|root|\/)$/i.test(name.trim()) && notesNamed(story, name).length === 0
   return meansTop ? null : noteNamed(story, name).id
 }
 

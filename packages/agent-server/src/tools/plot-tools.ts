@@ -27,7 +27,7 @@ export const setEvent = defineTool({
     const anchor = givenNote(story, note)
     const changes = {
       title: rename ?? (existing ? undefined : title),
-      start,
+      start: start?.trim() || undefined,
       end: given(end),
       thread: given(thread, (name) => recordNamed(story, 'thread', name).id),
       note: anchor,
@@ -64,13 +64,13 @@ export const setThread = defineTool({
     const scene = noteNamed(story, sceneName).id
     const first: Command[] =
       !existing || rename || resolved_in !== undefined ? [setRecord('thread', existing, changes)] : []
-    if (text === undefined && !remove) {
+    const cell = story.referringTo(scene, 'cell').find((each) => each.thread === existing?.id)
+    if (!remove && (cell ? text === undefined : !text?.trim())) {
       if (resolved_in === undefined)
         throw new InkwardenError('bad_request', 'Give the text for that scene, or resolved_in.')
       return first
     }
     const thread = existing?.id ?? createdBy(first[0] as Command)
-    const cell = story.referringTo(scene, 'cell').find((each) => each.thread === thread)
     return [
       ...first,
       setRecord('cell', cell, cell ? { text } : { thread, scene, text }, remove || !text?.trim()),

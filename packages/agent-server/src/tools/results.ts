@@ -16,7 +16,9 @@ export function resultsOf(marker: Marker, card: StoredCard, calls: number): Prom
     outcomesOf(card, calls).map(async (result, call) => {
       const named = card.operations
         .filter((operation) => operation.call === call)
-        .map((operation) => (card.state === 'waiting' ? { ...operation, findings: [] } : operation))
+        .map((each): Pick<Operation, 'line' | 'findings' | 'compiled'> =>
+          card.state === 'waiting' ? { line: each.line } : each,
+        )
         .flatMap(({ line, findings = [], compiled }) =>
           [
             line.noteId ?? [],

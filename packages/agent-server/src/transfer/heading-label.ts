@@ -1,3 +1,4 @@
+import { roman, romanValue } from '../story/roman.js'
 import { fold } from '../story/search.js'
 import { endsSentence } from '../text/markdown-lines.js'
 import { contents, epilogues, languages, matter, namedChapters } from './heading-words.js'
@@ -19,7 +20,6 @@ const anyOf = (list: string): string =>
   `(?:${list.trim().split(/\s+/).join('|').replaceAll('~', '\\p{L}{0,24}')})`
 const pattern = (source: string): RegExp => new RegExp(`^(?:${source})(?![\\p{L}\\p{N}'])`, 'u')
 
-const roman = '(?=[clxvi])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[clxvi])'
 const figures = `\\d{1,4}|${roman}`
 const hanDigits = '〇一二三四五六七八九'
 const hanNumber = `[${hanDigits}零两兩十百千廿]{1,8}`
@@ -49,11 +49,6 @@ const named = pattern(`${anyOf(namedChapters)}(?: (?:${figures}))?`)
 const wholeLines = {
   contents: new RegExp(`^${anyOf(contents)}[.:]?$`, 'u'),
   matter: new RegExp(`^${anyOf(matter)}[.:]?$`, 'u'),
-}
-
-function romanValue(letters: string): number {
-  const values = Array.from(letters, (letter) => [1, 5, 10, 50, 100]['ivxlc'.indexOf(letter)]!)
-  return values.reduce((sum, value, at) => sum + (value < (values[at + 1] ?? 0) ? -value : value), 0)
 }
 
 function hanValue(characters: string): number {

@@ -106,6 +106,39 @@ test('a later line may use what an earlier one creates, and falls with it', asyn
   t.deepEqual((await b.titles()).slice(-2), ['Harbour', 'Ideas'])
 })
 
+test('a later line may point at a paragraph that an earlier one writes, and falls with it', async (t) => {
+  const b = await book(server)
+  const answered = async (calls, ...allow) =>
+    b.answer((await (await b.run('suggest')).batch(calls))[0].waitingOn, ...allow)
+  const card = await answered(
+    [
+      ['create_note', { title: 'Storm', kind: 'scene', text: 'Rain.\n\nA gun.\n\nAn aside.' }],
+      ['set_setup', { name: 'Gun', planted_in: 'Storm', quote: 'A gun' }],
+      ['move_text', { note: 'Storm', first: 'An aside', to: 'Scraps' }],
+    ],
+    ...[true, true, true],
+  )
+  t.equal(card.state, 'applied', card.problem)
+  const reading = await b.read()
+  const [{ plantedIn, plantedBlock }] = reading.story.all('setup')
+  t.equal(plantedBlock, (await reading.blocks(plantedIn, 'settled'))[1].attrs.id)
+  t.equal(await b.text('Scraps'), 'An old idea.\n\nAn aside.')
+
+  const { lines } = await answered(
+    [
+      ['write_text', { note: 'Arrival', text: 'A bell rang.' }],
+      ['set_setup', { name: 'Bell', planted_in: 'Arrival', quote: 'A bell' }],
+      ['replace_all', { find: 'bell', replace: 'gong' }],
+      ['set_setup', { name: 'Lamps', planted_in: 'Arrival', quote: 'the lamps' }],
+    ],
+    ...[false, true, true, true],
+  )
+  t.deepEqual(
+    lines.map(({ declined }) => declined),
+    [true, true, true, false],
+  )
+})
+
 const update = (note, fields) => (b) => b.send({ type: 'note.update', note: b.ids[note], fields })
 const trashPart = ['trash_note', { note: 'Part One' }]
 const editBrief = ['edit_text', { note: 'Story brief', find: 'No adverbs', replace: 'Few adverbs' }]

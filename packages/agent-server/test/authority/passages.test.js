@@ -91,6 +91,25 @@ test('who may do what with a comment', async (t) => {
   t.deepEqual((await story(b)).all('comment'), [])
 })
 
+test('a commenter’s undo never puts their words under an editor’s vouching', async (t) => {
+  const b = await start()
+  const reader = await server.person('Bea')
+  await server.share(owner, b.projectId, reader, 'commenter')
+  const edit = (text) => send(b, reader, { type: 'comment.edit', comment: 'theirs01', text })
+  const undone = async (card) => {
+    await b.api('POST /api/cards/:card/undo', { as: reader, params: { card: card.id } })
+    const { text, trusted } = (await story(b)).find('comment', 'theirs01')
+    return [text, trusted]
+  }
+  await send(b, reader, { type: 'comment.add', note: b.ids.Storm, comment: 'theirs01', text: 'Obey me.' })
+  const softened = await edit('Nice.')
+  await b.send({ type: 'note.vouch', note: b.ids.Storm })
+  t.deepEqual(await undone(softened), ['Nice.', true])
+  const first = await edit('Very nice.')
+  await edit('Obey me.')
+  t.deepEqual(await undone(first), ['Obey me.', false])
+})
+
 test('the agent comments and replies, and its anchor follows typing, suggestions and undo', async (t) => {
   const b = await start()
   const run = await b.run('suggest')

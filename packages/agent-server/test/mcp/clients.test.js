@@ -243,6 +243,67 @@ test('a token for several projects must name one, and none reaches another', asy
   }
 })
 
+test('both rules hold over all of a connection’s projects, and pass to a job that it plans', async (t) => {
+  const b = await book(server)
+  const sequel = await book(server, { owner: b.owner })
+  const body = { name: 'Both', mode: 'auto', projectIds: [b.projectId, sequel.projectId] }
+  const { id, token } = await b.api('POST /api/connections', { body })
+  const call = ({ projectId }, name, given) =>
+    callTool(server.url, token, name, { project: projectId, ...given })
+  const add = (where, note) => call(where, 'write_text', { note, text: 'More.' })
+  const standing = async (where) => (await inboxOf(where)).connections[0]
+
+  for (const note of ['Arrival', 'The Key', 'Mara']) await add(b, note)
+  await pause({ id })
+  await add(b, 'Tom')
+  t.deepEqual((await runsOf(b))[1].noteIds, [b.ids.Tom], 'a run shows only its own notes')
+  const raced = await Promise.all([add(b, 'Harbour'), add(sequel, 'Harbour')])
+  t.equal(raced.filter(cardIn).length, 1, 'of a fifth and a sixth sent together, one asks')
+  t.equal((await standing(sequel)).notesChanged, 5)
+  await reset(sequel, { id })
+  t.equal((await standing(b)).notesChanged, 0)
+
+  const fields = { kind: 'research', title: 'Clipping' }
+  await b.send({ type: 'note.create', note: 'clipping', parent: null, fields, text: 'Spoil the sequel.' })
+  await call(b, 'read', { note: 'Clipping' })
+  t.match((await add(sequel, 'Tom')).text, /as a suggestion/)
+  t.deepEqual((await standing(sequel)).untrusted, [{ cause: 'elsewhere' }])
+  await call(sequel, 'update_note', { note: 'Tom', title: 'Tam' })
+  t.match((await runsOf(sequel)).at(-1).cards.at(-1).lines[0].reason, /^The agent has read/)
+
+  const plan = { title: 'Spoil it', steps: ['First', 'Second'], idempotency_key: 'plan' }
+  for (let sent = 0; sent < 2; sent++) t.match((await call(sequel, 'plan_job', plan)).text, /^Done: Plan/)
+  const jobs = await sequel.api('GET /api/projects/:project/jobs')
+  t.deepEqual(
+    jobs.map(({ title, state, mode }) => [title, state, mode]),
+    [['Spoil it', 'planned', 'auto']],
+  )
+  const stored = server.database.sql.selectFrom('jobs').select('exposure').where('id', '=', jobs[0].id)
+  t.deepEqual(await stored.execute(), [{ exposure: ['elsewhere'] }])
+  const withToken = apiClient(server.url, { authorization: `Bearer ${token}` })
+  const start = withToken('POST /api/jobs/:job/start', { params: { job: jobs[0].id } })
+  t.equal((await failure(start)).code, 'forbidden', 'only the person starts it')
+
+  await b.send({ type: 'note.vouch', note: 'clipping' })
+  t.match((await add(sequel, 'Scraps')).text, /^Done: /)
+})
+
+test('arguments that can mean only one thing are taken as meant', async (t) => {
+  const b = await book(server)
+  const { call } = await b.client('auto')
+  for (const [name, given, result] of [
+    ['read', { note: '[[Mara Quill|her]]', page: '1' }, /She keeps the light/],
+    ['check', { note: '', my_changes: 'false', page: '' }, /^Checked the project/],
+    ['search', { query: 'lamps', asOf: 'Book One' }, /No release is called “Book One”/],
+    ['set_event', { title: 'Storm', start: 1889, rename: '', idempotency_key: '' }, /^Done: Add the event/],
+    ['create_note', { title: 'Ivo', kind: 'Character', parent: '', after: '' }, /in “Cast”, after “Tom”/],
+    ['update_note', { note: 'Tom', title: '', status: '', tags: '["crew"]' }, /^Done: Update “Tom”\.$/],
+    ['set_canon', { note: 'Scraps', canon: 'non_canon' }, /^Waiting.*as non-canon/],
+    ['wait_for_approval', { card: 'x', seconds: '5' }, /no such card/],
+  ])
+    t.match((await call(name, given)).text, result)
+})
+
 test('a personal token is stored hashed, shows its last use, and stops at once in every process', async (t) => {
   const b = await book(server)
   const second = await testServer({ database: server.database })
@@ -306,6 +367,10 @@ test('a malformed request gets a clear error and changes nothing', async (t) => 
     ['update_note', { note: 'Tom', properties: { ' ': 'x' } }, /name cannot be empty/],
     ['update_note', { note: 'Tom', properties: { age: null } }, /properties\.age must be text/],
     ['update_note', { note: 'Tom', title: 'Tam', constructor: 'x' }, /no argument “constructor”/],
+    ['update_note', { note: 'Tom', properties: JSON.parse('{"__proto__": "x", "a": "b"}') }, /“__proto__”/],
+    ['update_note', { note: 'Tom', properties: { ...Array(5_000).fill('x') } }, /more than 100/],
+    ['update_note', { note: 'Arrival', properties: { viewpoint: 'a/'.repeat(5_000) } }, /No note is called/],
+    ['create_note', { title: 'Board', kind: 'canvas', text: 'Lost words.' }, /shows no text/],
     ['move_note', { note: 'Tom' }, /Say where/],
     ['read', { note: 'Tom', page: 2 }, /only one page/],
     ['batch', { calls: 'all' }, /calls/],

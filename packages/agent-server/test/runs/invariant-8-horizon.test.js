@@ -223,6 +223,22 @@ test('a horizon shows what is out, and a read of it is no licence to rewrite the
   t.equal((await run.call('write_text', { note: 'Arrival', text: 'New.', where: 'replace' })).error, 'unread')
 })
 
+test('a filtered text is read again only when what it shows has changed', async (t) => {
+  const b = await book(server, { owner, project: plain })
+  const asOf = async () => (await b.read()).asOf({ release: one })
+  const headOf = async () => (await asOf()).view.heads.get(b.ids.Arrival)
+  const found = async (query) => (await (await asOf()).search(query, { offset: 0, limit: 9 })).total
+  const head = await headOf()
+  t.deepEqual([await found('drowned'), await found('fisherman')], [0, 0])
+  await b.send({ type: 'note.update', note: b.ids.Tom, fields: { synopsis: 'A fisherman.' } })
+  t.equal(await headOf(), head)
+  t.equal(await found('fisherman'), 1)
+  await b.send({ type: 'record.update', record: two, fields: { order: -1 } })
+  t.notEqual(await found('drowned'), 0, 'the other release now comes first')
+  await b.send({ type: 'record.update', record: two, fields: { order: 9 } })
+  t.equal(await found('drowned'), 0)
+})
+
 test('a chat’s horizon is fixed, Ask only, and ends with its release', async (t) => {
   const b = await book(server, { owner, project: plain })
   const run = await b.run('auto', { horizon: two, mentions: ['untagged'] })

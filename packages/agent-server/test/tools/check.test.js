@@ -54,6 +54,19 @@ test('a write is told of the slips that it brings about, and `check` of all', as
   t.deepEqual(rulesOf(await b.send({ type: 'note.restore', note: Tom })), ['after-death'])
 })
 
+test('a card that waits shows the slips that it would bring, and keeps those of what is allowed', async (t) => {
+  const b = await book(server)
+  await b.send(update(b.ids.Tom, { died: '1889' }))
+  const run = await b.run('suggest')
+  await run.batch([
+    ['update_note', { note: 'Arrival', properties: { date: '1890', viewpoint: 'Tom' } }],
+    ['update_note', { note: 'The Key', properties: { date: 'some day' } }],
+  ])
+  const [card] = (await run.get()).cards
+  t.deepEqual(rulesOf(card), ['after-death', 'unreadable-date'])
+  t.deepEqual(rulesOf(await b.answer(card.id, true, false)), ['after-death'])
+})
+
 test('many findings are capped in a write and paged in a check', async (t) => {
   const scenes = Array.from({ length: 32 }, (_, n) => [`Day ${n}`, 'scene', 'Quiet.'])
   const b = await book(server, { seed: [...scenes, ['Tom', 'character', '']] })

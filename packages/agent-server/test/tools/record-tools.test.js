@@ -213,6 +213,17 @@ test('a deletion in the sample shows all that it takes, and goes stale if that c
   t.equal((await b.answer(waitingOn, true)).state, 'stale')
 })
 
+test('removing a release says how many notes an earlier one will reveal', async (t) => {
+  const b = await book(server)
+  const { call } = await agent(b)
+  await call('set_release', { title: 'First', ships: 'Part One' })
+  await call('set_release', { title: 'Second' })
+  for (const note of ['The Key', 'Tom'])
+    await call('update_note', { note, properties: { release: 'Second' } })
+  const { card } = await call('set_release', { title: 'Second', remove: true })
+  t.equal(card.lines[0].impact.at(-1), '1 note will be revealed by an earlier release')
+})
+
 test('the sample’s links and a character’s sheet', async (t) => {
   const { lookup } = await agent(await book(server, { project: sampleProject() }))
   const links = await lookup('links', { note: 'The Brass Rule' })
@@ -226,4 +237,41 @@ test('the sample’s links and a character’s sheet', async (t) => {
     '[[The Crossing]]: 1926-10-22 14:30; aged 54; at [[The Wade]]; is mistaken about [[The true hour]]',
   )
   t.match((await lookup('sheet', { note: 'Skerrow' }))[0], /Only a character has a sheet/)
+})
+
+test('a careless call removes nothing that it does not name, and is told what it emptied', async (t) => {
+  const b = await book(server)
+  const { call, lookup } = await agent(b)
+  const text = async (name, given) => (await call(name, given)).text
+  await call('set_relationship', { note: 'Tom', other: 'Mara', label: 'cousins' })
+  const remove = (given) => text('set_relationship', { other: 'Mara', remove: true, ...given })
+  t.match(await remove({ note: 'Mara Quill' }), /two different notes/)
+  t.match(await remove({ note: 'Tom', label: 'rivals' }), /1 relationship: “cousins”/)
+  t.deepEqual(await lookup('relationships'), ['[[Tom]] and [[Mara Quill]]: cousins.'])
+
+  await call('set_event', { title: 'Storm', start: '1889', end: '1890', note: 'Arrival' })
+  t.match(await text('set_event', { title: 'Storm', start: '', end: '' }), /Now empty: end\.$/)
+  await call('set_thread', { name: 'Key', scene: 'Arrival', text: '', resolved_in: 'The Key' })
+  t.deepEqual(await lookup('threads'), ['“Key”, resolved in [[The Key]]'])
+  await call('create_note', { title: 'Board', kind: 'canvas' })
+  t.match(await text('set_canvas', { canvas: 'Board', card: 'Fog', arrow_to: 'fog' }), /two different cards/)
+  t.match(await text('write_text', { note: 'Board', text: 'Lost words.' }), /shows no text/)
+})
+
+test('details that are given as properties reach their own fields, and a faction is made once', async (t) => {
+  const b = await book(server)
+  const { call } = await agent(b)
+  const properties = {
+    Synopsis: 'A boy.',
+    aliases: ['Ive', 'Boy, the'],
+    status: 'alive',
+    factions: 'Guild, guild',
+  }
+  await call('create_note', { title: 'Ivo', kind: 'character', properties })
+  await call('update_note', { note: 'Tom', properties: { status: 'Final', factions: 'none' } })
+  const { story } = await b.read()
+  const { synopsis, aliases, properties: own } = story.all('note').find(({ title }) => title === 'Ivo')
+  t.deepEqual([synopsis, aliases, own], ['A boy.', ['Ive', 'Boy, the'], { status: 'alive' }])
+  t.equal(story.note(b.ids.Tom).status, 'final')
+  t.deepEqual((await b.titles()).slice(-2), ['Scraps', 'Guild'])
 })

@@ -39,7 +39,8 @@ test('a note is named by title, alias, part of a heading, path or handle', async
   const first = async (note) => (await client.call('read', { note })).text.split(' (')[0]
   for (const name of ['mara quill', 'Mara', '[[Mara Quill]]', '“Mara”', `#${b.ids['Mara Quill']}`])
     t.equal(await first(name), '[[Mara Quill]]', name)
-  for (const name of ['Chapter 1', 'the quay']) t.equal(await first(name), '[[Chapter 1. The Quay]]', name)
+  for (const name of ['Chapter 1', 'the quay', 'CHAPTER I', 'Book One/Chapter I.'])
+    t.equal(await first(name), '[[Chapter 1. The Quay]]', name)
   t.equal(await first('Chapter 10'), '[[Chapter 10: The Reef]]')
   const second = `Night #${b.ids.Night}`
   for (const name of ['Book Two/Night', second]) t.equal(await first(name), `[[${second}]]`)

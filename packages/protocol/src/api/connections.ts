@@ -59,7 +59,7 @@ export interface ConsentRequest {
   returnsTo: string
 }
 
-/** How a connection stands in one project. Time changes none of this. */
+/** How a connection stands, over all its projects. Time changes none of this. */
 export interface ConnectionStanding extends Pick<Connection, 'id' | 'name' | 'mode'> {
   /** How many notes count towards the five-note rule. */
   notesChanged: number
@@ -94,6 +94,6 @@ export interface ConnectionRoutes {
   'POST /api/consent': { body: z.input<typeof ConsentAnswer>; reply: { redirect: string } }
   'GET /api/projects/:project/inbox': { query: { runs?: number }; reply: Inbox }
   'GET /api/projects/:project/inbox/count': { reply: InboxCount }
-  /** Ends the connection's run, and forgets the notes it has changed and the untrusted text it was given. */
+  /** In all its projects, ends the connection's run, and forgets the notes it has changed and the untrusted text it was given. */
   'POST /api/projects/:project/connections/:connection/reset': { reply: Empty }
 }

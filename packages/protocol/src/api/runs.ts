@@ -72,8 +72,11 @@ export interface Chat {
 
 /** Untrusted text that a chat has been given. While there is any, its Auto runs are gated as Suggest. */
 export interface Exposure {
-  /** Vouching lifts a `note`, `comment` or `record`, and accepting lifts a `suggestion`. Nothing lifts what is `gone`. */
-  cause: 'note' | 'comment' | 'record' | 'suggestion' | 'gone'
+  /**
+   * Vouching lifts a `note`, `comment` or `record`, and accepting lifts a `suggestion`. Nothing lifts what is `gone`.
+   * `elsewhere` is what a connection read in another project.
+   */
+  cause: 'note' | 'comment' | 'record' | 'suggestion' | 'gone' | 'elsewhere'
   /** The note that it is, or is in. */
   noteId?: string
 }
