@@ -3,7 +3,6 @@
   import Sparkles from '@lucide/svelte/icons/sparkles'
   import { getNoteActions } from '../binder/note-actions.svelte'
   import { getProject } from '../project/project.svelte'
-  import { offerUndo } from '../project/undo'
   import { Button, ErrorNotice, toast } from '../ui'
   import { FileDrop } from '../ui/file-drop.svelte'
   import { assetAddress } from './address'
@@ -22,22 +21,23 @@
   /** The note that the dialog was opened for. */
   let generating: string | undefined = $state()
 
+  /** Puts the earlier picture back by a change of its own, so that the other is left for the trash to free. */
+  function offerUndo(message: string, id: string, earlier: string | undefined): void {
+    if (earlier) toast(message, { label: 'Undo', run: () => actions.update(id, () => ({ image: earlier })) })
+  }
+
   function replace(files: File[]): Promise<void> {
-    const [params, message] = [{ project: project.id, note: noteId }, image && `Replaced the ${noun}.`]
+    const [id, earlier, message] = [noteId, image, `Replaced the ${noun}.`]
     return upload.each(files.slice(0, 1), async (file, signal) => {
-      const request = { params, query: { name: file.name }, signal }
-      const card = await sending(file, project.branchId)(
-        'PUT /api/projects/:project/notes/:note/image',
-        request,
-      )
-      if (message) offerUndo(message, card)
+      const request = { params: { project: project.id, note: id }, query: { name: file.name }, signal }
+      await sending(file, project.branchId)('PUT /api/projects/:project/notes/:note/image', request)
+      offerUndo(message, id, earlier)
     })
   }
 
   async function remove(): Promise<void> {
     const [id, earlier, message] = [noteId, image, `Removed the ${noun}.`]
-    if (await actions.update(id, () => ({ image: null })))
-      toast(message, { label: 'Undo', run: () => actions.update(id, () => ({ image: earlier })) })
+    if (await actions.update(id, () => ({ image: null }))) offerUndo(message, id, earlier)
   }
 </script>
 

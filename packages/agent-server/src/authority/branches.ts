@@ -12,6 +12,7 @@ import {
 import { gate } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf, type ProjectAccess } from '../accounts/access.js'
+import { sweepAssets } from '../ledger/assets.js'
 import { close, fork } from '../ledger/branches.js'
 import { presentCard, storeCard } from '../ledger/cards.js'
 import { checkpointsOf, handEditsSince, rewind, saveCheckpoint } from '../ledger/checkpoints.js'
@@ -90,7 +91,10 @@ export class Branches {
   }
 
   discard(userId: string, address: Address): Promise<void> {
-    return this.#onMain(userId, address, (main, side) => this.#close(main, side, 'discarded'))
+    return this.#onMain(userId, address, async (main, side) => {
+      await this.#close(main, side, 'discarded')
+      await sweepAssets(main)
+    })
   }
 
   review(userId: string, address: Address, { choices }: MergeAnswers = {}): Promise<BranchReview> {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { assetRules } from '@inkwarden/protocol'
+import { assetRules, mainBranch } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sql as raw } from 'kysely'
 import type { Sql } from '../db/tables.js'
@@ -39,8 +39,13 @@ export async function storeAsset(
 
 /** Deletes the bytes that no record names and no undo or redo would bring back. An open branch may need any of them. */
 export async function sweepAssets({ sql, base, story }: Draft): Promise<void> {
-  if (base.pinned !== 0) return
   const { projectId } = base.branch
+  const open = sql
+    .selectFrom('branches')
+    .select('id')
+    .where((row) => row.and({ projectId, state: 'open' }))
+    .where('id', '!=', mainBranch)
+  if (await open.executeTakeFirst()) return
   const rows = await sql.selectFrom('assetData').select('hash').where('projectId', '=', projectId).execute()
   const loose = new Set(rows.map(({ hash }) => hash))
   for (const { hash } of story.all('asset')) loose.delete(hash)

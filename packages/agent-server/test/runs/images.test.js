@@ -341,6 +341,18 @@ test('a tab calls a local endpoint and hands the picture in, also on a branch', 
   )
 })
 
+test('discarding a branch frees the pictures that only it had', async (t) => {
+  const b = await studio()
+  const { asset } = await b.generate()
+  const held = await b.stored()
+  const { id: branch } = await server.services.authority.branches.fork(b.owner.id, b.projectId, 'agent/run-')
+  await b.generate({}, { branch })
+  await b.send({ type: 'trash.empty' })
+  t.equal(await b.stored(), 2 * held)
+  await b.api('DELETE /api/projects/:project/branches/:branch', { params: { branch } })
+  t.deepEqual([await b.stored(), (await b.bytes(asset)).length], [held, held])
+})
+
 test('the library keeps pictures and sounds, and serves them in ranges', async (t) => {
   const b = await studio()
   const wave = sound(100)

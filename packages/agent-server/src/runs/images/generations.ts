@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { generateImage, type GeneratedImage } from '@inkwarden/agent-client/images'
+import { generateImage } from '@inkwarden/agent-client/images'
 import {
   assetRules,
   visualStyleOf,
@@ -53,13 +53,12 @@ export class Generations {
       return report({ type: 'order', call: call.runId, baseUrl: addressOf(choice), model, size, prompt })
 
     report({ type: 'working' })
-    let picture: GeneratedImage | undefined
     try {
-      picture = await generateImage(options, prompt, signal).then(checked)
+      const picture = await checked(await generateImage(options, prompt, signal))
       await settleImageCall(database.sql, call, picture)
       report({ type: 'made', asset: (await this.#keep(place, request.prompt, picture.data)).asset })
     } catch (error) {
-      if (signal.aborted && !picture) return
+      if (signal.aborted && error === signal.reason) return
       if (!(error instanceof InkwardenError)) throw error
       await settleImageCall(database.sql, call, 'failed')
       report({ type: 'failed', error: error.toJSON() })
