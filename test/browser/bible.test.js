@@ -14,13 +14,13 @@ test('an imported book is offered a story bible, which the tab builds and the ch
   const held = promised()
   const model = await modelServer([
     reply({
-      characters: [{ name: 'Mara Quill', quote: 'Mara Quill came to', present: true }],
-      places: [{ name: 'Port Ennor', quote: 'came to Port Ennor', here: true }],
+      characters: [{ name: 'Mara Quill', mention: 'Mara Quill came to', present: true }],
+      places: [{ name: 'Port Ennor', mention: 'came to Port Ennor', here: true }],
       dates: [dated('1880', 'death', 'Tom Ash had died in 1880')],
     }),
     {
       ...reply({
-        characters: [{ name: 'Tom Ash', quote: 'Tom Ash mended nets', present: true }],
+        characters: [{ name: 'Tom Ash', mention: 'Tom Ash mended nets', present: true }],
         dates: [dated('1890', 'scene', 'It was 1890')],
       }),
       hold: held,
@@ -75,5 +75,8 @@ test('an imported book is offered a story bible, which the tab builds and the ch
     model.requests.every(({ headers }) => headers.origin === stage.server.url),
     'the tab called the model',
   )
-  t.equal((await project.stored('Tom Ash')).properties['Quote: died'], 'Tom Ash had died in 1880 (Landfall)')
+  t.equal(
+    (await project.stored('Tom Ash')).properties['Quote for died'],
+    'Tom Ash had died in 1880 (Landfall)',
+  )
 })

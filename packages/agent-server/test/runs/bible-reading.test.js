@@ -73,7 +73,7 @@ function shelf(notes) {
 }
 
 const waved = (name) => `At last ${name} waved.`
-const claim = (name, quote = waved(name)) => ({ name, quote, present: true })
+const claim = (name, quote = waved(name)) => ({ name, mention: quote, present: true })
 
 /** A chapter for each name, read in order. */
 function castOf(names, existing = []) {
@@ -130,7 +130,7 @@ test('passages cover every word once, and each fits a context of 8,192', (t) => 
 
 test('a reply keeps its whole items, whatever is wrong with the rest', (t) => {
   const names = (answer) => claimsIn(answer)?.characters.map(({ name }) => name)
-  const one = '{"name":"Ada","quote":"Ada ran"}'
+  const one = '{"name":"Ada","mention":"Ada ran"}'
   t.deepEqual(names(`Here:\n\`\`\`json\n{"characters":[7,${one},{"name":null}],"places":3}\n\`\`\``), ['Ada'])
   t.deepEqual(names(`{"characters":[${one},{"name":"Bo`), ['Ada'])
   t.deepEqual(names(`{"characters":[${one}],"viewpoint":${one},"dates":[{"da`), ['Ada'])
@@ -144,7 +144,8 @@ test('a name is kept only as the quoted text has it', (t) => {
     '“It’s *Zoë* d’Arcy,” said Quill. Then Dr. J. Marsh of Truro and the Doctor met the Okafors.',
     '王芳走进了北京。她很累。',
   ].join('\n')
-  const kept = (name, quote, list = 'characters') => seen(text, { [list]: [{ name, quote }] })[list][0]?.text
+  const kept = (name, quote, list = 'characters') =>
+    seen(text, { [list]: [{ name, mention: quote }] })[list][0]?.text
   for (const [name, quote, expected, list] of [
     ['Mrs Okafor', "said that MRS OKAFOR's boat", 'Mrs. Okafor'],
     ['Okafor', 'Okafor’s boat', 'Mrs. Okafor'],
@@ -276,7 +277,7 @@ test('the writer’s notes are used, and their choices stand', (t) => {
   const text = 'On 4 May 1889 Ada reached Truro.'
   const reply = {
     viewpoint: claim('Ada', text),
-    places: [{ name: 'Truro', quote: text, here: true }],
+    places: [{ name: 'Truro', mention: text, here: true }],
     dates: [{ date: '4 May 1889', of: 'scene', quote: text }],
   }
   const scenes = shelf([
@@ -290,8 +291,8 @@ test('the writer’s notes are used, and their choices stand', (t) => {
     ['Whitsun', scenes.named('Ada').id, scenes.named('Truro').id],
   )
   t.deepEqual(open.properties, {
-    'Quote: location': 'On 4 May 1889 Ada reached Truro',
-    'Quote: viewpoint': 'On 4 May 1889 Ada reached Truro',
+    'Quote for location': 'On 4 May 1889 Ada reached Truro',
+    'Quote for viewpoint': 'On 4 May 1889 Ada reached Truro',
   })
   t.deepEqual([locked.date, locked.properties], [undefined, {}])
   scenes.edit(open.id, { viewpoint: null })
@@ -309,7 +310,7 @@ test('a mention is not presence', (t) => {
   const book = shelf([{ text }])
   const characters = ['Ada', 'Bo', 'Cy', 'Di', 'Eve'].map((name) => ({
     name,
-    quote: name,
+    mention: name,
     present: name !== 'Di',
   }))
   book.read(0, { characters, viewpoint: claim('Bo', 'Bo left') })

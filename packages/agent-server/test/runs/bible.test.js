@@ -19,20 +19,20 @@ const seed = [
 const replies = {
   'On 3 March': {
     characters: [
-      { name: 'Mara Quill', quote: 'Mara Quill came to', present: true },
-      { name: 'Tom Ash', quote: 'Tom Ash died', present: false },
-      { name: 'Captain Nemo', quote: 'Captain Nemo dived', present: true },
-      { name: 'Dr. Lund', quote: 'said Dr. Lund', present: true },
+      { name: 'Mara Quill', mention: 'Mara Quill came to', present: true },
+      { name: 'Tom Ash', mention: 'Tom Ash died', present: false },
+      { name: 'Captain Nemo', mention: 'Captain Nemo dived', present: true },
+      { name: 'Dr. Lund', mention: 'said Dr. Lund', present: true },
     ],
-    places: [{ name: 'Port Ennor', quote: 'came to Port Ennor', here: true }],
-    viewpoint: { name: 'Mara Quill', quote: 'Mara Quill came' },
+    places: [{ name: 'Port Ennor', mention: 'came to Port Ennor', here: true }],
+    viewpoint: { name: 'Mara Quill', mention: 'Mara Quill came' },
     dates: [
       { date: '1889-03-03', of: 'scene', who: '', quote: 'On 3 March 1889' },
       { date: '1880', of: 'death', who: 'Tom Ash', quote: 'Tom Ash died in 1880' },
     ],
   },
   'It was 1890': {
-    characters: [{ name: 'Tom Ash', quote: 'Tom Ash mended nets', present: true }],
+    characters: [{ name: 'Tom Ash', mention: 'Tom Ash mended nets', present: true }],
     dates: [{ date: '1890', of: 'scene', who: '', quote: 'It was 1890' }],
   },
 }
@@ -67,7 +67,7 @@ test('the bible waits on a branch, feeds the continuity rules once merged, and i
   for (const refused of [plan, start]) t.equal((await failure(refused({ as: viewer }))).code, 'forbidden')
 
   const job = await until((await start()).id, 'done')
-  t.match(job.steps[0].answer, /^\d+ changes\. Dropped 1 claim that/)
+  t.match(job.steps[0].answer, /^\d+ changes\. New: Port Ennor, Tom Ash, Dr. Lund\. Dropped 1 claim that/)
   t.deepEqual(await b.snapshot(), before, 'main is untouched')
   t.equal((await failure(start())).code, 'conflict')
   const again = await plan()
@@ -96,7 +96,7 @@ test('the bible waits on a branch, feeds the continuity rules once merged, and i
   t.ok(made(reading).every(({ trusted }) => trusted))
   const { viewpoint, date, properties } = reading.story.note(b.ids.Landfall)
   t.deepEqual([viewpoint, date], [b.ids.Mara, '3 March 1889'])
-  t.match(properties['Quote: date'], /^On 3 March 1889/)
+  t.match(properties['Quote for date'], /^On 3 March 1889/)
   const blocks = await reading.blocks(b.ids['The Quay'], 'settled')
   t.deepEqual(
     blocks[0].content.map(({ text, marks = [] }) => [text, ...marks.map(({ type }) => type)]),

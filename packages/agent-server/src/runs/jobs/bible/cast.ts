@@ -10,7 +10,7 @@ import type { Sighting } from './sightings.js'
  * is ever withdrawn, and a fact whose quote is there but which the writer has removed is not entered again.
  */
 
-const prefix = 'Quote: '
+const prefix = 'Quote for '
 export const quoteKey = (fact: string): string => prefix + fact
 const mostAliases = 12
 

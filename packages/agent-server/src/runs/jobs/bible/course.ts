@@ -86,8 +86,13 @@ async function enterReply(finishing: Finishing): Promise<string> {
   const isScene = draft.story.isScene(note) && passage.parts <= longestScene
   const read = { noteId: note.id, isScene, lines, linked: prose?.targets ?? new Set<string>(), sightings }
   const { made, refused } = await enter(finishing, entriesFor(draft, census, read))
+  const added = draft.changed.records.flatMap((id) => {
+    const { kind, title } = draft.story.note(id)
+    return kind === 'folder' || draft.base.story.records.has(id) ? [] : title
+  })
   return [
     made > 0 ? `${counted(made, 'change')}.` : 'Nothing new.',
+    added.length > 0 && `New: ${added.join(', ')}.`,
     sightings.dropped > 0 &&
       `Dropped ${counted(sightings.dropped, 'claim')} that the text does not bear out.`,
     ...refused,

@@ -86,16 +86,16 @@ export function sightingsIn(lines: readonly Line[], claims: Claims, census: Cens
     else sightings.dropped++
   }
 
-  for (const { name, quote, present } of claims.characters) {
-    const found = person(name, quote)
+  for (const { name, mention, present } of claims.characters) {
+    const found = person(name, mention)
     keep(sightings.characters, found && { ...found, present })
   }
-  for (const { name, quote, here } of claims.places) {
-    const found = place(name, quote)
+  for (const { name, mention, here } of claims.places) {
+    const found = place(name, mention)
     keep(sightings.places, found && { ...found, here })
   }
   if (claims.viewpoint.name.trim()) {
-    const found = person(claims.viewpoint.name, claims.viewpoint.quote)
+    const found = person(claims.viewpoint.name, claims.viewpoint.mention)
     keep(sightings.characters, found && !isSeenByNarrator(found, lines) && { ...found, viewpoint: true })
   }
   for (const { date, of, who, quote } of claims.dates) {
