@@ -76,6 +76,12 @@ test('punctuation follows the note, can be taken back at once, and waits for an 
   await typeAfter(ada, 'leise.', ' "Geht\'s -- so..."')
   t.deepEqual(await paragraphs(ada), ['„Komm“, sagte sie – leise. „Geht’s – so…“'])
 
+  await desk.note('', ada)
+  await typeAfter(ada, '', '"It\'s')
+  t.deepEqual(await paragraphs(ada), ['„It’s'], 'the first key in a note, as the project last had it')
+  await keys(ada, '{Mod+a}"No')
+  t.deepEqual(await paragraphs(ada), ['„No'], 'a key that replaces everything')
+
   await desk.note('“Go,” she said.', ada)
   await place(ada, 'said.')
   await keys(ada, ' 6\'{Backspace}2"{Mod+z} ')
@@ -93,7 +99,7 @@ test('find and replace in a note, and on through the project', async (t) => {
   await button(ada, 'Match case').click()
   await ada.getByText('1 of 1').waitFor()
   await field(ada, 'Find').fill('net')
-  await field(ada, 'Replace with').fill('$& line')
+  await keys(ada, '{Tab}$& line')
   await checkScreen(t, ada, 'editor-find', 'main')
   await button(ada, 'Replace all').click()
   t.deepEqual(await outline(note, ada), [
@@ -140,15 +146,22 @@ test('a paragraph stays held back through a split, a join, and cut and paste', a
 test('a note is split at the cursor and joined again, each with Undo, and a retcon leaves a version', async (t) => {
   const note = await desk.note('The ferry came. *Nobody* waited.\n\nThe tea was cold.', ada)
   const second = `${note.title} (continued)`
+  const caret = () =>
+    prose(ada).evaluate(
+      ({ editor: { view, state } }) =>
+        view.hasFocus() && state.selection.empty && state.selection.$head.parent.textContent,
+    )
   await typeAfter(ada, 'came', ' in')
   await place(ada, 'in.')
   await more(ada, 'Split the note here')
   await heading(ada, second).waitFor()
   await becomes(t, () => paragraphs(ada), ['Nobody waited.', 'The tea was cold.'])
   t.equal(await note.stored(), 'The ferry came in.')
+  await becomes(t, caret, 'Nobody waited.', 'the cursor goes with the second half')
 
   await more(ada, 'Join with the previous note')
   await heading(ada, note.title).waitFor()
+  await becomes(t, caret, 'Nobody waited.', 'and stays at the seam')
   t.equal(await note.stored(), 'The ferry came in.\n\n*Nobody* waited.\n\nThe tea was cold.')
   t.notOk((await story.titles()).includes(second))
   await button(ada, 'Undo').last().click()

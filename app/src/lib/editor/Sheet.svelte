@@ -33,6 +33,8 @@
 
   onMount(() => {
     const opened = (page = new Page(element, text, project, noteId))
+    // A tab that was entered before its text had loaded is holding the focus for it.
+    if (document.activeElement === element.closest('[role=tabpanel]')) project.sought ??= { noteId }
     return () => opened.destroy()
   })
 

@@ -116,7 +116,7 @@ export class Page {
   /** Takes the focus, and goes to any passage that was asked for. False if the note does not hold it. */
   seek(passage: Passage): boolean {
     const span = locate(this.doc, passage)
-    if (span) this.select(span)
+    if (span) this.select(passage.caret ? { from: span.from, to: span.from } : span)
     this.editor.view.focus()
     return span !== undefined || (!passage.block && !passage.text)
   }

@@ -13,6 +13,7 @@ import { cursors } from './cursors'
 import { drawing, schemaSpec } from './drawing'
 import { pasting } from './pasting'
 import { shortcuts } from './shortcuts'
+import { typing } from './typing'
 
 /** Draws a note's text and lets it be copied. `extensions` add whatever else it does. */
 export function createProse(element: HTMLElement, options: Partial<EditorOptions>): Editor {
@@ -83,5 +84,5 @@ export function editing({ fragment, awareness }: SharedText, more: Plugin[]): An
       dropCursor({ color: 'var(--accent)' }),
     ],
   })
-  return [shortcuts, plugins]
+  return [typing, shortcuts, plugins]
 }

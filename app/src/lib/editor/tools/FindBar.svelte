@@ -12,6 +12,7 @@
   let { page }: { page: Page } = $props()
   const finder = $derived(page.finder)
   const { query, matches, index } = $derived(finder)
+  const replacing = $derived(finder.replacing && page.editable)
   let field: HTMLInputElement
 
   $effect(() => {
@@ -40,14 +41,23 @@
 
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
 <div class="find" role="group" aria-label="Find and replace" {onkeydown}>
-  <div class="line">
+  <input
+    bind:this={field}
+    bind:value={() => query.text, (text) => finder.search({ text })}
+    aria-label="Find"
+    placeholder="Find in this note"
+    maxlength="1000"
+  />
+  {#if replacing}
     <input
-      bind:this={field}
-      bind:value={() => query.text, (text) => finder.search({ text })}
-      aria-label="Find"
-      placeholder="Find in this note"
+      class="replacement"
+      bind:value={finder.replacement}
+      aria-label="Replace with"
+      placeholder="Replace with"
       maxlength="1000"
     />
+  {/if}
+  <div class="tools finding">
     <p class="tally hint" role="status">{tally}</p>
     <IconButton icon={ChevronUp} label="Previous match" onclick={() => finder.step(-1)} />
     <IconButton icon={ChevronDown} label="Next match" onclick={() => finder.step(1)} />
@@ -73,14 +83,8 @@
     {/if}
     <IconButton icon={X} label="Close find" onclick={() => finder.close()} />
   </div>
-  {#if finder.replacing && page.editable}
-    <div class="line">
-      <input
-        bind:value={finder.replacement}
-        aria-label="Replace with"
-        placeholder="Replace with"
-        maxlength="1000"
-      />
+  {#if replacing}
+    <div class="tools">
       <Button size="sm" variant="ghost" onclick={() => finder.replace()}>Replace</Button>
       <Button size="sm" variant="ghost" onclick={() => finder.replaceAll()}>Replace all</Button>
       <Button
@@ -95,27 +99,29 @@
 </div>
 
 <style>
+  /* The two fields follow each other for the Tab key, and each is drawn beside its tools. */
   .find {
     display: grid;
+    grid-template-columns: minmax(3rem, 1fr) auto;
+    align-items: center;
     gap: var(--space-1);
-    padding: var(--space-2) var(--space-3);
+    padding: var(--space-2) max(var(--space-3), (100% - var(--measure)) / 2);
     border-block: 1px solid var(--line);
     background: var(--panel);
   }
 
-  .line {
+  .tools {
     display: flex;
-    flex-wrap: wrap;
     align-items: center;
     justify-content: end;
     gap: 2px;
-    width: 100%;
-    max-width: var(--measure);
-    margin-inline: auto;
+  }
+
+  .finding {
+    grid-area: 1 / 2;
   }
 
   input {
-    flex: 1 1 9rem;
     min-height: var(--control-sm);
     padding-block: 0;
   }
@@ -128,12 +134,9 @@
   }
 
   @container (width < 28rem) {
-    input {
-      flex-basis: 3rem;
-    }
-
-    .line + .line input {
-      flex-basis: 100%;
+    .replacement,
+    .finding + .tools {
+      grid-column: 1 / -1;
     }
 
     .tally {

@@ -88,10 +88,11 @@ export async function joinNotes(page: Page, side: -1 | 1): Promise<void> {
   await whenSaved()
   const [first, second] = joinable(page, side) ?? []
   if (!first || !second) return
+  const seam = page.doc.firstChild?.attrs.id
   const card = await project.send([
     { type: 'text.move', note: second.id, to: first.id, where: 'end' },
     { type: 'note.trash', note: second.id },
   ])
   offerUndo(`Joined “${second.title}” to “${first.title}”.`, card, () => project.open(noteId))
-  await project.open(first.id)
+  await project.open(first.id, side < 0 ? { show: { block: seam, caret: true } } : {})
 }
