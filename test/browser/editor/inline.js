@@ -1,3 +1,4 @@
+import { newId } from '@inkwarden/protocol'
 import test from 'tape'
 import {
   keys,
@@ -22,6 +23,8 @@ test('a rewrite streams in from the server, and replaces its passage as one step
   let finish
   const hold = new Promise((resolve) => (finish = resolve))
   turns.push({ text: 'Sure! Here is the rewritten passage:\n\n"The ferry didn\'t *hurry*."', hold })
+  for (const quote of ['ferry', 'came in'])
+    await story.send({ type: 'comment.add', note: note.id, comment: newId(), text: 'Why?', quote })
   await typeAfter(ada, 'Nobody', ' else')
   await place(ada, 'The ferry came in slowly.', { select: true })
   await keys(ada, '{Mod+j}')
@@ -44,8 +47,15 @@ test('a rewrite streams in from the server, and replaces its passage as one step
     '“It’s late,” she said twice. The ferry didn’t *hurry*.\n\nNobody else was waiting.',
   )
   await becomes(t, async () => (await texts(ben, 'span[data-ai]')).join(''), 'The ferry didn’t hurry.')
+  const commented = async () => (await texts(ada, '.commented')).join('')
+  await becomes(t, commented, 'The ferry didn’t hurry.', 'a comment on words that went is on those that came')
   await keys(ada, '{Mod+z}')
   await becomes(t, () => note.stored(), ferry.replace('said', 'said twice').replace('Nobody', 'Nobody else'))
+  await becomes(t, commented, 'ferrycame in', 'and goes back with undo')
+
+  await keys(ada, '{Mod+Shift+z}')
+  await typeAfter(ada, 'The ferry', "'s")
+  t.match((await paragraphs(ada))[0], /ferry’s didn’t/, 'an apostrophe among the AI’s words is curled')
 })
 
 test('an answer is refused once its passage has changed, and after Try again it can be suggested', async (t) => {

@@ -1,4 +1,4 @@
-import type { Anchor } from '@inkwarden/protocol'
+import { limits, type Anchor } from '@inkwarden/protocol'
 import * as Y from 'yjs'
 import { common } from './align.js'
 import { anchorOver, decodePosition, layoutOf, spanOf, type Ends, type Layout } from './anchors.js'
@@ -83,7 +83,7 @@ export class Passing {
     const held = spanOf(this.#after, anchor)
     const was = spanOf(this.#before, anchor)
     const traced = hull(this.#trace(was ?? { from: 0, to: 0 }, held ? [held] : []))
-    const found = this.#reappearance(anchor.quote, traced ?? held) ?? traced
+    const found = this.#reappearance(anchor.quote, traced ?? held) ?? traced ?? (was && this.#rewrite(was))
     if (!found) return was && this.#withLastWords(anchor, was)
     if (found.from === held?.from && found.to === held.to) return undefined
     const moved = anchorOver(this.#after, found)
@@ -134,6 +134,20 @@ export class Passing {
     const { formats } = this.#now.flow
     while (from > 0 && this.#origins[to] === -1 && formats[to]!.attrs.authored && !formats[to]!.node) to++
     return { from, to: (this.#origins[to] ?? this.#fates.length) === word.to ? to : from }
+  }
+
+  /** All that a model wrote in place of a stretch that held the passage, unless it is more than a comment can quote. */
+  #rewrite(was: Span): Span | undefined {
+    if (was.from === was.to) return undefined
+    let from = (this.#fates.subarray(0, was.from).findLast((at) => at >= 0) ?? -1) + 1
+    let to = this.#fates.subarray(was.to).find((at) => at >= 0) ?? this.#origins.length
+    const { formats } = this.#now.flow
+    const op = formats.slice(from, to).find(({ attrs }) => attrs.authored?.ai)?.attrs.authored?.op
+    if (!op) return undefined
+    // An editor reuses the cells that the old and new words start and end with, even within a word.
+    while (formats[from - 1]?.attrs.authored?.op === op) from--
+    while (formats[to]?.attrs.authored?.op === op) to++
+    return to - from <= limits.synopsis ? { from, to } : undefined
   }
 
   /** The quoted words, if they have just been put back or pasted and cannot be mistaken for others like them. */
