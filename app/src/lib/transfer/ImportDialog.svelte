@@ -4,7 +4,7 @@
   import Undo from '@lucide/svelte/icons/undo-2'
   import { onMount } from 'svelte'
   import { session } from '../account/session.svelte'
-  import { Button, Dialog, ErrorNotice, Field, Notice } from '../ui'
+  import { Button, Confirm, Dialog, ErrorNotice, Field, Notice } from '../ui'
   import { count } from '../wording'
   import { picked, snapshotOf, type ChosenFile } from './chosen-files'
   import DropZone from './DropZone.svelte'
@@ -29,6 +29,7 @@
   let title = $state('')
   let own: boolean | undefined = $state()
   let sent = $state(0)
+  let leaving = $state(false)
 
   const contents = $derived.by(() => {
     if (!found) return ''
@@ -104,7 +105,13 @@
   {/if}
 {/snippet}
 
-<Dialog title="Import a manuscript" size={found ? 'lg' : 'wide'} {onclose} actions={found && actions}>
+<Dialog
+  title="Import a manuscript"
+  size={found ? 'lg' : 'wide'}
+  filled={found !== undefined || work.busy}
+  onclose={() => (found?.split.changed ? (leaving = true) : onclose())}
+  actions={found && actions}
+>
   <ErrorNotice error={work.error} />
   {#if found}
     {const { preview, split } = $derived(found)}
@@ -115,7 +122,7 @@
             {...control}
             maxlength={limits.title}
             bind:value={title}
-            {@attach (input) => input.focus()}
+            {@attach (input) => (work.busy ? undefined : input.focus())}
           />
         {/snippet}
       </Field>
@@ -170,6 +177,17 @@
     <DropZone onchoose={read} />
   {/if}
 </Dialog>
+
+{#if leaving}
+  <Confirm
+    title="Leave without importing?"
+    action="Leave"
+    onconfirm={async () => onclose()}
+    onclose={() => (leaving = false)}
+  >
+    <p>Your corrections to the chapters will be lost.</p>
+  </Confirm>
+{/if}
 
 <style>
   .preview {

@@ -1,4 +1,4 @@
-<!-- @component The notes that an import would make, to be renamed, merged, split and moved between levels. -->
+<!-- @component The notes that an import would make, to be renamed, joined, split and moved between levels. -->
 <script lang="ts">
   import { Label, limits, type NoteKind } from '@inkwarden/protocol'
   import Ellipsis from '@lucide/svelte/icons/ellipsis'
@@ -59,12 +59,21 @@
       ],
       [
         split.canMerge(index) && {
-          label: 'Merge into the previous',
+          label: 'Join with the previous',
           icon: Merge,
           onselect: then(() => split.merge(index), index - 1),
         },
       ],
     ]
+  }
+
+  /** Escape closes the list of paragraphs, and not the dialog around it. */
+  function press(event: KeyboardEvent): void {
+    const index = split.rows.findIndex(({ at }) => at === splitting)
+    if (event.key !== 'Escape' || index < 0) return
+    event.stopPropagation()
+    splitting = undefined
+    void focus(index, '[aria-expanded]')
   }
 
   function rename(index: number, input: HTMLInputElement): void {
@@ -74,8 +83,14 @@
   }
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (without controls, it could not be scrolled by keyboard) -->
-<ol class="plain-list" aria-label="Chapters" tabindex={readonly ? 0 : undefined} bind:this={list}>
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (without controls, it could not be scrolled by keyboard) -->
+<ol
+  class="plain-list"
+  aria-label="Chapters"
+  tabindex={readonly ? 0 : undefined}
+  bind:this={list}
+  onkeydown={press}
+>
   {#each split.rows as { at, title, kind, depth }, index (at)}
     {const Glyph = $derived(kindIcons[kind])}
     {const words = $derived(split.wordsIn(index))}

@@ -10,13 +10,15 @@
     size?: 'md' | 'wide' | 'lg' | 'finder'
     /** Its content runs to the edges and does its own scrolling, as tabs do. */
     flush?: boolean
+    /** It holds input that closing would lose, so a stray click outside does not close it. */
+    filled?: boolean
     onclose: () => void
     children: Snippet
     actions?: Snippet
   }
 
   /** It is open for as long as it is mounted. */
-  let { title, size = 'md', flush, onclose, children, actions }: Props = $props()
+  let { title, size = 'md', flush, filled, onclose, children, actions }: Props = $props()
 
   /** A field marked `data-autofocus` takes the focus; otherwise the dialog does, so that its title is read first. */
   function focusFirst(event: Event): void {
@@ -33,7 +35,11 @@
     <Dialog.Overlay>
       {#snippet child({ props })}<div {...props} class="scrim"></div>{/snippet}
     </Dialog.Overlay>
-    <Dialog.Content bind:ref={dialog} onOpenAutoFocus={focusFirst}>
+    <Dialog.Content
+      bind:ref={dialog}
+      onOpenAutoFocus={focusFirst}
+      interactOutsideBehavior={filled ? 'ignore' : 'close'}
+    >
       {#snippet child({ props })}
         <div {...props} class="dialog {size}">
           <div class="head">

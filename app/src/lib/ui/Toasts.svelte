@@ -17,13 +17,26 @@
     }
   }
 
-  function act(toast: Toast): void {
+  /** What had the focus before a toast took it. */
+  let origin: HTMLElement | undefined
+
+  function remember({ currentTarget, relatedTarget }: FocusEvent & { currentTarget: HTMLElement }): void {
+    if (relatedTarget instanceof HTMLElement && !currentTarget.contains(relatedTarget)) origin = relatedTarget
+  }
+
+  function dismiss(toast: Toast): void {
+    origin?.focus({ preventScroll: true })
+    origin = undefined
     toasts.delete(toast)
+  }
+
+  function act(toast: Toast): void {
+    dismiss(toast)
     toast.action?.run().catch(toastError)
   }
 </script>
 
-<section aria-label="Notifications" aria-live="polite">
+<section aria-label="Notifications" aria-live="polite" onfocusin={remember}>
   {#each toasts as toast (toast)}
     <div class="toast row" {@attach expiry(toast)}>
       <div class="words">
@@ -32,7 +45,7 @@
         {#if toast.remedy}<p>{toast.remedy}</p>{/if}
       </div>
       {#if toast.action}<Button size="sm" onclick={() => act(toast)}>{toast.action.label}</Button>{/if}
-      <IconButton icon={X} label="Dismiss" onclick={() => toasts.delete(toast)} />
+      <IconButton icon={X} label="Dismiss" onclick={() => dismiss(toast)} />
     </div>
   {/each}
 </section>
