@@ -9,6 +9,7 @@ test('search and the palette find things and open them in place, in a tab or in 
       aliases: ['The Corner'],
       text: `A lamp.\n${'Rain. '.repeat(60)}\nUnder the green lamp, <b>tea</b>.`,
     }),
+    seed('folder', 'Birds', { children: Array.from({ length: 32 }, (_, n) => seed('note', `Gull ${n}`)) }),
     seed('note', 'Binned', { text: 'More tea.' }),
   ])
   await project.send({ type: 'note.trash', note: project.ids.Binned })
@@ -26,6 +27,10 @@ test('search and the palette find things and open them in place, in a tab or in 
   await becomes(t, marks, ['tea', 'tea'], 'the trash is left out')
   await dialog.getByText('<b>tea</b>').waitFor()
   await inspect(t, page, 'desk-search')
+  await dialog.getByRole('combobox').fill('gull')
+  await becomes(t, () => dialog.getByRole('option').count(), 30)
+  await page.keyboard.press('ArrowUp')
+  await becomes(t, () => dialog.getByRole('option').count(), 32, 'the end of the list brings more')
   await dialog.getByRole('combobox').fill('tea -cold zebras')
   await dialog.getByText('No note has all of that').waitFor()
 

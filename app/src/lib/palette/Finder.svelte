@@ -14,6 +14,8 @@
     settle?: () => Promise<unknown>
     /** Runs once the dialog has closed and handed the focus back. */
     onchoose: (choice: Choice, where: Where | undefined) => void
+    /** The last choice has come into view, so any that follow it are wanted. */
+    onend?: () => void
     onclose: () => void
     row: Snippet<[Choice]>
     /** Shown when there are no choices. */
@@ -28,6 +30,7 @@
     choices,
     settle,
     onchoose,
+    onend,
     onclose,
     row,
     empty,
@@ -39,9 +42,15 @@
   const hints = { Enter: 'open', 'Mod+Enter': 'in a tab', 'Mod+Alt+Enter': 'in a split' }
 
   $effect(() => {
-    void choices
+    void query
     document.getElementById(`${id}-${current}`)?.scrollIntoView({ block: 'nearest' })
   })
+
+  function watchEnd(last: Element): () => void {
+    const observer = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && onend?.())
+    observer.observe(last)
+    return () => observer.disconnect()
+  }
 
   async function choose(choice: Choice | undefined, event: KeyboardEvent | MouseEvent): Promise<void> {
     if (choice === undefined) return
@@ -90,6 +99,7 @@
         role="option"
         aria-selected={position === current}
         onclick={(event) => choose(choice, event)}
+        {@attach onend && position === choices.length - 1 && watchEnd}
       >
         {@render row(choice)}
       </div>

@@ -4,7 +4,7 @@
 </script>
 
 <script lang="ts">
-  import type { SearchHit } from '@inkwarden/protocol'
+  import { limits, type SearchHit } from '@inkwarden/protocol'
   import type { ErrorBody } from '@inkwarden/protocol/run'
   import { onMount } from 'svelte'
   import { api, errorBody } from '../api'
@@ -27,6 +27,7 @@
   let error: ErrorBody | undefined = $state.raw()
   let searching: Promise<void> | undefined
   let stale = false
+  let limit: number = limits.searchHitsMost
 
   /** One request at a time: what is typed or committed meanwhile is searched when that has answered. */
   function search(): void {
@@ -38,7 +39,7 @@
     while (stale) {
       stale = false
       const q = (lastQueries[project.id] = query.trim())
-      const request = { params: { project: project.id }, query: { q } }
+      const request = { params: { project: project.id }, query: { q, limit } }
       try {
         // An empty query is sent too: the server builds its index while the first word is typed.
         answer = { query: q, ...(await api('GET /api/projects/:project/search', request)) }
@@ -60,20 +61,30 @@
     void project.open(hit.noteId, { where, show: passageOf(hit) })
   }
 
-  const status = $derived.by(() => {
+  function type(typed: string): void {
+    query = typed
+    limit = limits.searchHitsMost
+    search()
+  }
+
+  function more(): void {
     const { hits, total } = answer
-    if (!answer.query || error) return ''
-    return total > hits.length ? `The best ${hits.length} of ${count(total, 'note')}` : count(total, 'note')
-  })
+    if (hits.length === total || answer.query !== query.trim()) return
+    limit = hits.length + limits.searchHitsMost
+    search()
+  }
+
+  const status = $derived(answer.query && !error ? count(answer.total, 'note') : '')
 </script>
 
 <Finder
   title="Search the project"
   placeholder="Search the project…"
-  bind:query={() => query, (typed) => ((query = typed), search())}
+  bind:query={() => query, type}
   choices={answer.hits}
   settle={async () => searching}
   onchoose={open}
+  onend={more}
   {status}
   {onclose}
 >
