@@ -31,8 +31,16 @@ test('a project is begun, renamed, exported and deleted, and a dropped file star
   t.ok(await button(page, 'Delete for good').isDisabled())
   await field(page, 'Type its title to confirm').fill("ash's salt")
   await inspect(t, page, 'desk-delete-project')
+  const caches = () =>
+    page.evaluate(
+      async (id) => (await indexedDB.databases()).filter(({ name }) => name.includes(id)).length,
+      projectId,
+    )
+  const projectId = new URL(page.url()).pathname.slice('/p/'.length)
+  await becomes(t, caches, 1)
   await button(page, 'Delete for good').click()
   await page.getByText('No projects yet').waitFor()
+  await becomes(t, caches, 0, 'its text leaves the browser too')
 
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer()

@@ -6,6 +6,10 @@ import { forgetBrowserKey } from '../models/browser-key'
 
 export type SignedIn = Extract<Session, { state: 'signed-in' }>
 
+/** A browser that allows no storage has nothing to forget. */
+const forget = (erase: (cache: typeof import('../editor/sync/cache')) => Promise<void>): Promise<void> =>
+  import('../editor/sync/cache').then(erase).catch(() => undefined)
+
 class SessionState {
   /** Undefined until it is first loaded. */
   current: Session | undefined = $state.raw()
@@ -16,6 +20,20 @@ class SessionState {
 
   async load(): Promise<void> {
     this.current = await api('GET /api/session')
+    if (!this.signedIn) return
+    // The text of a project that someone has deleted, or closed to this person.
+    const { person, projects } = this.signedIn
+    const kept = projects.map(({ id }) => id)
+    void forget((cache) => cache.forgetSavedNotes(person.id, kept))
+  }
+
+  /** Goes to the list of projects, and leaves none of this one's text in the browser. */
+  async deleteProject(projectId: string): Promise<void> {
+    const person = this.signedIn?.person
+    await api('DELETE /api/projects/:project', { params: { project: projectId } })
+    await this.load()
+    await goto(resolve('/'), { replaceState: true })
+    if (person) await forget((cache) => cache.forgetProject(person.id, projectId))
   }
 
   /** Goes to a project that has just been made or joined. The page being left never shows the new session. */
@@ -36,9 +54,7 @@ class SessionState {
     if (person) {
       forgetBrowserKey(person.id)
       forgetBrowserKey(person.id, 'image')
-      const { forgetSavedNotes } = await import('../editor/sync/cache')
-      // A browser that allows no storage has nothing to forget.
-      await forgetSavedNotes(person.id).catch(() => undefined)
+      await forget((cache) => cache.forgetSavedNotes(person.id))
     }
     location.assign(destination)
   }

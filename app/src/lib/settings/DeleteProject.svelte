@@ -1,8 +1,5 @@
 <script lang="ts">
-  import { goto } from '$app/navigation'
-  import { resolve } from '$app/paths'
   import { session } from '../account/session.svelte'
-  import { api } from '../api'
   import { plain } from '../plain-text'
   import { Confirm, Field, toast } from '../ui'
 
@@ -13,9 +10,7 @@
 
   async function remove(): Promise<void> {
     const message = `Deleted “${title}”.`
-    await api('DELETE /api/projects/:project', { params: { project: id } })
-    await session.load()
-    await goto(resolve('/'), { replaceState: true })
+    await session.deleteProject(id)
     toast(message)
   }
 </script>

@@ -21,8 +21,12 @@ export interface RecoveredCopy {
 const updatesStore = 'updates'
 const copiesStore = 'copies'
 
-function noteKey({ personId, projectId, branchId, noteId }: Holding): string {
-  return `inkwarden/${personId}/${projectId}/${branchId}/${noteId}/`
+function projectKey({ personId, projectId }: Pick<Holding, 'personId' | 'projectId'>): string {
+  return `inkwarden/${personId}/${projectId}/`
+}
+
+function noteKey(holding: Holding): string {
+  return `${projectKey(holding)}${holding.branchId}/${holding.noteId}/`
 }
 
 export function cacheName(holding: Holding): string {
@@ -147,13 +151,27 @@ export function strandedCopies(
   return swept
 }
 
-/** Erases a person's caches, apart from those that may hold typing which the server lacks. */
-export async function forgetSavedNotes(personId: string): Promise<void> {
+/** Erases a person's caches, apart from those of some projects and those that may hold typing which the server lacks. */
+export async function forgetSavedNotes(personId: string, keptProjects: string[] = []): Promise<void> {
   for (const { name = '' } of await indexedDB.databases()) {
+    if (!name.startsWith(`inkwarden/${personId}/`)) continue
+    if (keptProjects.some((projectId) => name.startsWith(projectKey({ personId, projectId })))) continue
     const key = name.slice(0, name.lastIndexOf('/') + 1)
-    if (name.startsWith(`inkwarden/${personId}/`) && !withFlags((flags) => flags.getItem(key)))
-      await idb.deleteDB(name)
+    if (!withFlags((flags) => flags.getItem(key))) await idb.deleteDB(name)
   }
+}
+
+/** Erases all of a project's text, unsaved typing and recovered copies included. */
+export async function forgetProject(personId: string, projectId: string): Promise<void> {
+  const prefix = projectKey({ personId, projectId })
+  for (const { name = '' } of await indexedDB.databases())
+    if (name.startsWith(prefix)) await idb.deleteDB(name)
+  withFlags((flags) => {
+    for (const key of Object.keys(flags)) if (key.startsWith(prefix)) flags.removeItem(key)
+  })
+  const inProject = IDBKeyRange.bound(prefix, `${prefix}\uffff`)
+  for (const copy of await withCopies((store) => store.index('note').getAll(inProject)))
+    await discardCopy(copy)
 }
 
 /** Notes that may hold unsaved typing, which can then be sent after a reload without each being opened. */
