@@ -1,6 +1,6 @@
 import { newId } from '@inkwarden/protocol'
 import test from 'tape'
-import { more, place } from '../support/editor.js'
+import { keys, more, place, saved } from '../support/editor.js'
 import { becomes, button, field, openStage, row, seed } from '../support/room.js'
 import { checkScreen } from '../support/screen.js'
 
@@ -217,6 +217,7 @@ test('setups: planted at a paragraph, and closed by a payoff', async (t) => {
   await place(page, 'The ferry', { select: true })
   await more(page, 'Plant a setup here')
   await submit('Add')
+  await page.getByText('The setup is planted in this paragraph.').waitFor()
   await more(page, 'Anchor an event here')
   await pick(field(dialog, 'Event'), 'The gale')
   await submit('Save')
@@ -321,8 +322,15 @@ test('a horizon hides what a later release reveals', async (t) => {
   await create('release', { title: 'Book One', order: 1, ships: ids['Low Water'] })
   await row(page, 'Arrival').click()
   await page.getByText('Inherited from “Low Water”.').waitFor()
+  await place(page, 'late.')
+  await keys(page, '\nShe knew why. /for ever{Enter}')
+  await saved(page)
   await openView('Outline')
+  await shown.getByText('· 8 words').waitFor()
+  await button(page, 'Show the sidebar').click()
+  await page.getByText('No note is open').waitFor()
   await shown.getByLabel('As of').selectOption('Book One')
+  await shown.getByText('· 5 words').waitFor()
   await field(page, 'Title of High Water').waitFor({ state: 'detached' })
   t.equal(await field(page, 'Viewpoint of Arrival').inputValue(), '', 'a hidden character is not named')
   await openView('Relationships')

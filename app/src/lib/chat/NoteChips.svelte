@@ -1,6 +1,7 @@
 <!-- @component Notes as small buttons that open them. -->
 <script lang="ts">
-  import FileText from '@lucide/svelte/icons/file-text'
+  import { kindIcons } from '../binder/kinds'
+  import { whereFor } from '../palette/keys'
   import { getProject } from '../project/project.svelte'
 
   let { ids, label }: { ids: readonly string[]; label: string } = $props()
@@ -15,9 +16,14 @@
 {#if notes.length > 0}
   <ul class="plain-list row" aria-label={label}>
     {#each shown as note (note.id)}
+      {const Glyph = $derived(kindIcons[note.kind])}
       <li>
-        <button type="button" class="row" onclick={() => project.open(note.id)}>
-          <FileText size={12} /><span class="truncate">{note.title}</span>
+        <button
+          type="button"
+          class="row"
+          onclick={(event) => project.open(note.id, { where: whereFor(event) })}
+        >
+          <Glyph size={12} /><span class="truncate">{note.title}</span>
         </button>
       </li>
     {/each}

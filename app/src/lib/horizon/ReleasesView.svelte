@@ -10,6 +10,7 @@
   import { getProject } from '../project/project.svelte'
   import { Button, EmptyState, IconButton, toastError } from '../ui'
   import RecordDialog from '../views/fields/RecordDialog.svelte'
+  import ViewBar from '../views/ViewBar.svelte'
   import { count } from '../wording'
   import RemoveDialog from './RemoveDialog.svelte'
   import { notesByRelease } from './revealed'
@@ -46,24 +47,19 @@
   }
 </script>
 
-{#snippet add()}
-  {#if editable}<Button icon={Plus} onclick={() => (editing = {})}>Add a release</Button>{/if}
-{/snippet}
+<ViewBar title="Releases" horizon={false}>
+  {#if editable}<Button size="sm" icon={Plus} onclick={() => (editing = {})}>Add release</Button>{/if}
+  <p class="hint">In the order that readers get them. A note takes its folder’s unless it has its own.</p>
+</ViewBar>
 
 <div class="view">
   {#if releases.length === 0}
-    <EmptyState icon={BookMarked} title="No releases yet" actions={add}>
+    <EmptyState icon={BookMarked} title="No releases yet">
       A release is a book, a part or an episode. Say which one reveals each note, and you can look at the
       story as a reader knows it by then.
     </EmptyState>
   {:else}
     <div class="stack page">
-      <div class="row lead">
-        <p class="hint">
-          In the order that readers get them. A note takes its folder’s release unless it has its own.
-        </p>
-        {@render add()}
-      </div>
       <ol class="plain-list stack">
         {#each releases as release, index (release.id)}
           {const ids = $derived(idsOf(release.id))}
@@ -137,14 +133,6 @@
   .page {
     max-width: 48rem;
     margin-inline: auto;
-  }
-
-  .lead {
-    flex-wrap: wrap;
-  }
-
-  .lead p {
-    flex: 1 1 16rem;
   }
 
   .release {

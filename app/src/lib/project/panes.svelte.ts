@@ -20,6 +20,8 @@ export class Panes {
   focused = $state(false)
   /** Undefined until one is chosen. */
   sidebarTab: SidebarTab | undefined = $state()
+  /** The sidebar has nothing to show, and leaves its room to the page until it is asked for. */
+  vacant = $state(false)
   readonly widths = {
     binder: new Preference('binder-width', paneWidths.binder.usual),
     sidebar: new Preference('sidebar-width', paneWidths.sidebar.usual),
@@ -43,12 +45,14 @@ export class Panes {
   }
 
   shows(side: Side): boolean {
-    return this.narrow ? this.#drawer === side : !this.focused && this.#docked[side].value
+    if (this.narrow) return this.#drawer === side
+    return !this.focused && this.#docked[side].value && !(side === 'sidebar' && this.vacant)
   }
 
   toggle(side: Side): void {
     const show = !this.shows(side)
     this.focused = false
+    if (side === 'sidebar') this.vacant = false
     if (this.narrow) this.#drawer = show ? side : undefined
     else this.#docked[side].value = show
   }

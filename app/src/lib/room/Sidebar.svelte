@@ -1,10 +1,10 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte'
+  import { untrack, type Snippet } from 'svelte'
   import AgentPanel from '../chat/AgentPanel.svelte'
   import Comments from '../comments/Comments.svelte'
   import Details from '../details/Details.svelte'
   import { Jobs } from '../jobs/jobs.svelte'
-  import { chatTab } from '../project/layout'
+  import { chatTab, subjectOf } from '../project/layout'
   import { sidebarTabs } from '../project/panes.svelte'
   import { getProject } from '../project/project.svelte'
   import AiOffer from '../settings/AiOffer.svelte'
@@ -30,6 +30,10 @@
   )
   const chosen = $derived(project.panes.sidebarTab ?? (deskOnly ? 'details' : 'chat'))
   const tab = $derived(tabs.find(({ id }) => id === chosen)?.id ?? 'details')
+
+  const noteless = $derived(!project.openNoteId && subjectOf(project.tabs.active, 'view') !== undefined)
+  // Choosing a tab of the sidebar must not take it from under the hand.
+  $effect.pre(() => void (project.panes.vacant = noteless && untrack(() => tab) !== 'chat'))
 </script>
 
 <Tabs label="Sidebar" {tabs} bind:value={() => tab, (id) => (project.panes.sidebarTab = id)} {end}>

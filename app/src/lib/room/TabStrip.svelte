@@ -96,8 +96,13 @@
   }
 
   .closable button {
-    min-width: 5.5rem;
+    min-width: 6.5rem;
     padding-right: var(--space-1);
+  }
+
+  .closable button[aria-selected='true'] {
+    flex: none;
+    max-width: min(14rem, 100%);
   }
 
   .closable button:is(:hover, [aria-selected='true']) {

@@ -18,7 +18,7 @@
 
 {#if manager && !project.canUseAi && !answered.value}
   <section class="stack" aria-labelledby="ai-offer">
-    <h2 id="ai-offer">An assistant, if you want one</h2>
+    <h2 id="ai-offer">An AI agent, if you want one</h2>
     <p class="hint">It can run on your own computer, and all it does can be undone. It is off for now.</p>
     <div class="row">
       <Button size="sm" variant="primary" onclick={() => (settingUp = true)}>Set up AI</Button>

@@ -1,7 +1,8 @@
 <!-- @component Plants a setup, pays one off or anchors an event at one block of a note. -->
 <script lang="ts">
-  import { limits, type RecordOf } from '@inkwarden/protocol'
+  import { limits, type Card, type RecordOf } from '@inkwarden/protocol'
   import { getProject } from '../project/project.svelte'
+  import { offerUndo } from '../project/undo'
   import { Button, Dialog, ErrorNotice, Field, Task } from '../ui'
   import { capital } from '../wording'
   import Picker from './fields/Picker.svelte'
@@ -24,11 +25,12 @@
   const form = $props.id()
   const name = $derived(quote.length > limits.title ? '' : quote.replace(/\s+/g, ' ').trim())
 
-  const { of, title, field, place, fresh } = $derived(
+  const { of, title, done, field, place, fresh } = $derived(
     {
       plant: {
         of: 'setup' as const,
         title: 'Plant a setup here',
+        done: 'The setup is planted in this paragraph.',
         field: 'Setup',
         place: { plantedIn: noteId, plantedBlock: block },
         fresh: { name },
@@ -36,6 +38,7 @@
       payoff: {
         of: 'setup' as const,
         title: 'Pay off a setup here',
+        done: 'The setup is paid off in this paragraph.',
         field: 'Setup',
         place: { paidIn: noteId, paidBlock: block, state: 'paid off' },
         fresh: { name },
@@ -43,6 +46,7 @@
       event: {
         of: 'event' as const,
         title: 'Anchor an event here',
+        done: 'The event is anchored in this paragraph.',
         field: 'Event',
         place: { note: noteId, block },
         fresh: { title: name, start: project.story.findNote(noteId)?.date },
@@ -72,16 +76,21 @@
   let creating = $state(picks.length === 0)
   let chosen: string | undefined = $state()
 
+  const onsaved = (card: Card): void => offerUndo(done, card)
+
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault()
     const record = chosen
-    if (record && (await task.run(() => project.send([{ type: 'record.update', record, fields: place }]))))
+    if (
+      record &&
+      (await task.run(() => project.send([{ type: 'record.update', record, fields: place }]).then(onsaved)))
+    )
       onclose()
   }
 </script>
 
 {#if creating}
-  <RecordDialog {of} preset={{ ...fresh, ...place }} {onclose} />
+  <RecordDialog {of} preset={{ ...fresh, ...place }} {onsaved} {onclose} />
 {:else}
   <Dialog {title} {onclose}>
     <form id={form} onsubmit={submit}>

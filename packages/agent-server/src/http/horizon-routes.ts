@@ -9,5 +9,10 @@ export function horizonRoutes({ authority }: Services): Router {
   route(router, 'GET /api/projects/:project/first-mentions', async ({ userId, address }) =>
     firstMentions(await linksOf(await authority.projects.at(userId, address))),
   )
+  route(router, 'GET /api/projects/:project/releases/:release/words', async ({ userId, address, params }) => {
+    const whole = await authority.projects.at(userId, address)
+    const { view } = await whole.asOf({ release: params.release })
+    return Object.fromEntries([...view.heads].map(([id, { words }]) => [id, words]))
+  })
   return router
 }

@@ -9,4 +9,6 @@ export interface FirstMention {
 export interface HorizonRoutes {
   /** In reading order of the notes. It changes nothing: `note.release` applies those that a person picks. */
   'GET /api/projects/:project/first-mentions': { reply: FirstMention[] }
+  /** By note, the words that a release has revealed. */
+  'GET /api/projects/:project/releases/:release/words': { reply: Record<string, number> }
 }

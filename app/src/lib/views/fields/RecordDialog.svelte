@@ -4,6 +4,7 @@ The form that adds, edits or removes a record. It sends only the fields that wer
 someone else changes meanwhile is kept. A refusal is shown in the form, which stays as it was filled.
 -->
 <script lang="ts">
+  import type { Card } from '@inkwarden/protocol'
   import { untrack } from 'svelte'
   import { getProject } from '../../project/project.svelte'
   import { Button, Dialog, ErrorNotice, Notice, Task } from '../../ui'
@@ -20,10 +21,12 @@ someone else changes meanwhile is kept. A refusal is shown in the form, which st
     preset?: Changes
     /** Unless given, it follows from the person's role. */
     readonly?: boolean
+    /** Gets the card that added or changed it. */
+    onsaved?: (card: Card) => void
     onclose: () => void
   }
 
-  let { of, record, preset, readonly: frozen, onclose }: Props = $props()
+  let { of, record, preset, readonly: frozen, onsaved, onclose }: Props = $props()
   const project = getProject()
   const formId = $props.id()
   const task = new Task()
@@ -32,7 +35,8 @@ someone else changes meanwhile is kept. A refusal is shown in the form, which st
   const id = untrack(() => record?.id)
   const stored = $derived(project.story.find(of, id))
 
-  let entered: Changes = $state.raw(untrack(() => ({ ...(!id && form.initial?.(project.story)), ...preset })))
+  const initial: Changes = untrack(() => ({ ...(!id && form.initial?.(project.story)), ...preset }))
+  let entered = $state.raw(initial)
   const values: Changes = $derived({ ...stored, ...entered })
   const controls = $derived(form.controls(values, project.story))
   const first = untrack(
@@ -59,12 +63,12 @@ someone else changes meanwhile is kept. A refusal is shown in the form, which st
     )
     if (id && Object.keys(fields).length === 0) return onclose()
     void finish(() =>
-      project.send([id ? { type: 'record.update', record: id, fields } : creation(of, fields)]),
+      project.send([id ? { type: 'record.update', record: id, fields } : creation(of, fields)]).then(onsaved),
     )
   }
 </script>
 
-<Dialog title={id ? capital(form.noun) : `New ${form.noun}`} {onclose}>
+<Dialog title={id ? capital(form.noun) : `New ${form.noun}`} filled={entered !== initial} {onclose}>
   <form id={formId} onsubmit={submit}>
     {#each controls as control (control.field)}
       {const block = $derived(blockFieldOf(of, control.field))}

@@ -27,8 +27,10 @@ export function dateReading(text: string): Reading {
     : { words: 'This cannot be read as a date. Try 3 March 1889 or 1889-03-03 14:30.', verdict: 'doubtful' }
 }
 
-export function durationReading(text: string): Reading {
+/** Nothing is said of a text that reads as it was typed. */
+export function durationReading(text: string): Reading | undefined {
   const minutes = readDuration(text)
+  if (minutes !== undefined && showLength(minutes) === text) return undefined
   return minutes === undefined
     ? { words: 'Not saved. Try 45 minutes, 2h 30m or 3 days.', verdict: 'refused' }
     : { words: `Read as ${showLength(minutes)}`, verdict: 'read' }

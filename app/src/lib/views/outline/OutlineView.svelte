@@ -2,9 +2,11 @@
   import { newId, type Note } from '@inkwarden/protocol'
   import ListTree from '@lucide/svelte/icons/list-tree'
   import Plus from '@lucide/svelte/icons/plus'
+  import { api } from '../../api'
   import { placeFor } from '../../binder/placement'
+  import { Live } from '../../continuity/live.svelte'
   import { getProject } from '../../project/project.svelte'
-  import { Button } from '../../ui'
+  import { Button, ErrorNotice } from '../../ui'
   import { count, figure } from '../../wording'
   import { getLens } from '../lens.svelte'
   import { reported } from '../records'
@@ -16,7 +18,14 @@
 
   const project = getProject()
   const lens = getLens()
-  const rows = $derived(outlineRows(lens.story, project.words))
+  /** Only the server knows which paragraphs a horizon holds back. */
+  const revealed = new Live(project, async ({ query: { asOf: release }, signal }) => {
+    if (!release) return {}
+    const params = { project: project.id, release }
+    return api('GET /api/projects/:project/releases/:release/words', { params, signal })
+  })
+  const counts = $derived(lens.partial ? new Map(Object.entries(revealed.value ?? {})) : project.words)
+  const rows = $derived(outlineRows(lens.story, counts))
   const { words, target } = $derived(totalsAt(rows, 0))
   const mayAdd = $derived(project.may('note.create') && !lens.partial)
   /** The row that has just been added, until the cursor is in its title. */
@@ -32,20 +41,21 @@
 
 <ViewBar title="Outline">
   {#if mayAdd}<Button size="sm" icon={Plus} onclick={() => add('chapter')}>Add chapter</Button>{/if}
-  <p class="hint">
+  <p class="hint" {@attach revealed.watch}>
     {count(lens.story.scenes.length, 'scene')} · {count(words, 'word')}{target ? ` of ${figure(target)}` : ''}
   </p>
 </ViewBar>
+<ErrorNotice error={revealed.error} />
 
 {#if rows.length > 0}
-  <Table label="Outline" width={48} {rows}>
+  <Table label="Outline" width={44} {rows}>
     {#snippet head()}
       <th scope="col">Title and synopsis</th>
       <th scope="col" style:width="11%">Status</th>
-      <th scope="col" style:width="14.5%">Viewpoint</th>
+      <th scope="col" style:width="15%">Viewpoint</th>
       <th scope="col" style:width="15%">Place</th>
-      <th scope="col" style:width="13.5%">Date</th>
-      <th scope="col" style:width="10%">Words / target</th>
+      <th scope="col" style:width="14.5%">Date</th>
+      <th scope="col" style:width="11%">Words / target</th>
     {/snippet}
     {#snippet cells(row, near)}
       <OutlineCells
