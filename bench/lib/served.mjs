@@ -39,10 +39,10 @@ export async function withServer(work) {
     if (server?.kill()) await once(server, 'exit')
   }
 
-  async function request(path, headers, body) {
+  async function request(path, headers, body, method = 'POST') {
     const accept = 'application/json, text/event-stream'
     const response = await fetch(url + path, {
-      ...(body && { method: 'POST', body: JSON.stringify(body) }),
+      ...(body && { method, body: JSON.stringify(body) }),
       headers: { 'content-type': 'application/json', accept, ...headers },
     })
     const reply = await response.json()
@@ -59,7 +59,8 @@ export async function withServer(work) {
       folder,
       cli,
       request,
-      api: (path, body) => request(`/api${path}`, { cookie }, body),
+      url,
+      api: (path, body, method) => request(`/api${path}`, { cookie }, body, method),
       upload: async (path, form) =>
         (await fetch(`${url}/api${path}`, { method: 'POST', headers: { cookie }, body: form })).json(),
       restart: () => stop().then(start),

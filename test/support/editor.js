@@ -70,7 +70,7 @@ export async function turnTo(page, title) {
 }
 
 /** Stands between a page and its note sockets, which `cut` drops and keeps down until `mend`. */
-async function noteLine(page) {
+export async function noteLine(page) {
   const open = new Set()
   let down = false
   await page.routeWebSocket(/\/notes\//, (socket) => {

@@ -31,9 +31,9 @@ export async function openStage(options) {
     server,
     browser,
 
-    /** A new project with a new owner. `ids` holds its notes' ids by title. */
-    async project(notes = smallBook(), { title = 'The Ferry', records, ...options } = {}) {
-      const owner = await server.person('Ada')
+    /** A new project with a new owner unless one is given. `ids` holds its notes' ids by title. */
+    async project(notes = smallBook(), { title = 'The Ferry', records, owner, ...options } = {}) {
+      owner ??= await server.person('Ada')
       const provenance = { origin: 'person', trusted: true, ...options }
       const { projects } = server.services.authority
       const id = await projects.create(owner.id, owner.workspaceId, { title, notes, records }, provenance)

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Card, UndoReport } from '@inkwarden/protocol'
+  import type { Card, CardLine, UndoReport } from '@inkwarden/protocol'
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import Redo from '@lucide/svelte/icons/redo-2'
   import Undo from '@lucide/svelte/icons/undo-2'
@@ -22,9 +22,13 @@
   /** What the last undo or redo could not reverse. */
   let left: string[] = $state.raw([])
 
-  const cards = $derived(all.filter(({ state }) => state === 'applied' || state === 'undone'))
+  /** A plan changes no note, and is removed where its job is shown. */
+  const changing = ({ declined, command }: CardLine): boolean => !declined && command !== 'job.plan'
+  const cards = $derived(
+    all.filter(({ state, lines }) => (state === 'applied' || state === 'undone') && lines.some(changing)),
+  )
   const undone = $derived(cards.every(({ state }) => state === 'undone'))
-  const changes = $derived(cards.flatMap(({ lines }) => lines).filter((line) => !line.declined).length)
+  const changes = $derived(cards.flatMap(({ lines }) => lines).filter(changing).length)
   const heading = $derived.by(() => {
     if (undone) return 'Undone'
     return count(changes, 'change') + (cards.some(({ state }) => state === 'undone') ? ', partly undone' : '')
@@ -56,7 +60,7 @@
     </div>
     <ul class="plain-list">
       {#each cards as card (card.id)}
-        {const lines = $derived(card.lines.filter((line) => !line.declined))}
+        {const lines = $derived(card.lines.filter(changing))}
         {const redo = $derived(card.state === 'undone')}
         <li class={card.state}>
           <div class="lines">

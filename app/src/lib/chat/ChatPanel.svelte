@@ -44,6 +44,10 @@
     if (project.chatDraft) listing = false
   })
 
+  $effect(() => {
+    if (project.chatId) listing = false
+  })
+
   const takeFocus = () => frame?.takeFocus()
 
   async function open(id: string | undefined): Promise<void> {

@@ -28,7 +28,7 @@
   <section class="row" aria-label="Branch">
     <GitBranch size={16} />
     <p>
-      You are on the branch <strong>{session?.branch?.name}</strong>. <span>Main is not changed here.</span>
+      You are on the branch <strong>{session?.branch?.name}</strong>
     </p>
     <div class="row">
       {#if session}<Button size="sm" onclick={() => (jobs.reviewing = session.id)}>Review</Button>{/if}
@@ -65,9 +65,5 @@
   strong {
     font-weight: 600;
     white-space: nowrap;
-  }
-
-  span {
-    color: var(--ink-soft);
   }
 </style>

@@ -1,10 +1,13 @@
-<!-- @component Names the open branches, each of which opens its thread, and says when this tab is doing the work. -->
+<!-- @component Names the open branches, each of which opens its thread, and says when a job needs this tab or its writer. -->
 <script lang="ts">
+  import { mainBranch } from '@inkwarden/protocol'
   import GitBranch from '@lucide/svelte/icons/git-branch'
+  import Hand from '@lucide/svelte/icons/hand'
+  import { Chats } from '../chat/chats.svelte'
   import { Jobs } from '../jobs/jobs.svelte'
   import { standingOf } from '../jobs/standing'
   import { getProject } from '../project/project.svelte'
-  import { Menu, Spinner } from '../ui'
+  import { Menu, Spinner, type Icon } from '../ui'
 
   const project = getProject()
   const jobs = Jobs.of(project)
@@ -16,6 +19,13 @@
       onselect: () => jobs.show(session),
     })),
   )
+
+  async function showJobs(): Promise<void> {
+    Chats.of(project).atDesk.value = false
+    await project.openChat(project.chatId)
+    await project.goTo(mainBranch)
+    project.showSidebar('chat')
+  }
 </script>
 
 {#if jobs.runner.working.size > 0}
@@ -23,19 +33,22 @@
     <Spinner /><span class={{ 'visually-hidden': project.panes.narrow }}>Keep this tab open</span>
   </p>
 {/if}
-{#snippet chip(words: string | undefined, props: Record<string, unknown>)}
+{#snippet chip(Glyph: Icon, words: string | undefined, props: Record<string, unknown>)}
   <button type="button" {...props} class="row">
-    <GitBranch size={13} /><span class={{ 'visually-hidden': project.panes.narrow }}>{words}</span>
+    <Glyph size={13} /><span class={{ 'visually-hidden': project.panes.narrow }}>{words}</span>
   </button>
 {/snippet}
+{#if project.canUseAi && jobs.long.some(({ waiting }) => waiting)}
+  {@render chip(Hand, 'A job asks', { onclick: showJobs })}
+{/if}
 {#if only}
-  {@render chip(only.branch?.name, {
+  {@render chip(GitBranch, only.branch?.name, {
     title: `${only.title} · ${only.person.name} · ${standingOf(only)}`,
     onclick: () => jobs.show(only),
   })}
 {:else if others.length > 0}
   <Menu groups={[items]} align="end">
-    {#snippet trigger(props)}{@render chip(`${others.length} branches`, props)}{/snippet}
+    {#snippet trigger(props)}{@render chip(GitBranch, `${others.length} branches`, props)}{/snippet}
   </Menu>
 {/if}
 

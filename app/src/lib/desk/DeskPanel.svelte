@@ -105,8 +105,7 @@
       <Composer
         conversation={draft}
         mode="desk"
-        prompt={shown &&
-          (isActive(shown) ? 'Steer it: it hears you after this phase' : 'Ask, or give it more to do')}
+        prompt={shown && (isActive(shown) ? 'Steer the next phase' : 'Ask, or give it more')}
         onsend={(enclosed) => draft.sendDraft(enclosed)}
       />
     {:else if listens && modelState.choice === null}

@@ -3,7 +3,7 @@
   import Rewind from '@lucide/svelte/icons/history'
   import { api } from '../api'
   import { Fetched } from '../jobs/fetched.svelte'
-  import { Button, EmptyState, ErrorNotice } from '../ui'
+  import { Button, ErrorNotice } from '../ui'
   import { moment } from '../wording'
   import Change from './Change.svelte'
   import { linesOf } from './ledger'
@@ -50,10 +50,6 @@
     {#each lines ?? [] as line, index (index)}<Change preview={line} />{/each}
     {#if lines?.length === 0}<p class="hint">It changed nothing.</p>{/if}
   </section>
-{:else}
-  {#if ledger.value}
-    <EmptyState title="This branch has no phases to go back to">See “By note” for what is on it.</EmptyState>
-  {/if}
 {/each}
 {#if review.handEdits.length > 0}
   <section aria-label="By hand">

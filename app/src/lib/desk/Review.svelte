@@ -34,10 +34,6 @@
   const [{ id: sessionId }, { id: branchId, name }] = [session, branch]
   const params = { project: project.id, branch: branchId }
   const unfoldedAtFirst = 12
-  const tabs = [
-    { id: 'notes', label: 'By note' },
-    { id: 'phases', label: 'By phase' },
-  ]
 
   let tab: string | undefined = $state()
   let asking: 'merge' | 'discard' | Checkpoint | undefined = $state.raw()
@@ -50,6 +46,11 @@
     await whenSaved()
     return api('POST /api/projects/:project/branches/:branch/review', { params, body })
   })
+
+  const tabs = $derived([
+    { id: 'notes', label: 'By note' },
+    ...(review.value?.checkpoints.length ? [{ id: 'phases', label: 'By phase' }] : []),
+  ])
 
   function ask(question: typeof asking): void {
     asking = question

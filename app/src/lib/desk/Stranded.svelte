@@ -45,6 +45,9 @@
 <style>
   div {
     --gap: var(--space-2);
+    flex: none;
+    max-height: 30dvh;
+    overflow-y: auto;
     padding: var(--space-2) var(--space-3);
   }
 </style>

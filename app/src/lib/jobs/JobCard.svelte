@@ -135,6 +135,16 @@
     overflow-wrap: anywhere;
   }
 
+  /* Pause stays in reach down a long list of steps. */
+  .head {
+    position: sticky;
+    top: calc(-1 * var(--space-2));
+    z-index: 1;
+    margin-block: calc(-1 * var(--space-1));
+    padding-block: var(--space-1);
+    background: var(--raised);
+  }
+
   .name {
     display: flex;
     flex: 1;

@@ -51,7 +51,7 @@
     <ActivityLine activity={turn?.transcript.activity} />
   {:else}
     {#each waiting as card (card.id)}
-      <div {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
+      <div class="waiting" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
         <Approval {card} {onanswer} />
       </div>
     {/each}
@@ -61,5 +61,9 @@
 <style>
   .stack {
     --gap: var(--space-1);
+  }
+
+  .waiting {
+    scroll-margin-block: 4rem var(--space-5);
   }
 </style>

@@ -3,11 +3,21 @@
 
   let { parts }: { parts: readonly DiffPart[] } = $props()
   const tags = { same: 'span', removed: 'del', added: 'ins' }
+
+  /** Words that go and come back the same have only gained or lost a link or a format. */
+  const restyled = (index: number): boolean => {
+    const [from, to] = [parts[index], parts[index + 1]]
+    return from?.kind === 'removed' && to?.kind === 'added' && from.text === to.text
+  }
 </script>
 
 <p class="diff">
   {#each parts as { kind, text }, index (index)}
-    <svelte:element this={tags[kind]} class={kind}>{text}</svelte:element>
+    {#if restyled(index - 1)}
+      <mark title="Its link or its format changes">{text}</mark>
+    {:else if !restyled(index)}
+      <svelte:element this={tags[kind]} class={kind}>{text}</svelte:element>
+    {/if}
   {/each}
 </p>
 
@@ -26,6 +36,13 @@
 
   .removed + :global(.added) {
     margin-left: 0.15em;
+  }
+
+  mark {
+    background: var(--accent-soft);
+    color: var(--accent);
+    text-decoration: underline dotted;
+    text-underline-offset: 0.2em;
   }
 
   .added {

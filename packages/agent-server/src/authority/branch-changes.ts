@@ -3,12 +3,20 @@ import type { Divergence } from '../ledger/divergence.js'
 import { counted } from '../story/counted.js'
 import { describe, showChanges } from '../story/describe.js'
 import { changedFields } from '../story/fields.js'
+import { sceneDiff } from '../story/graph-diff.js'
 import { impactOf } from '../story/impact.js'
 import { goingWith } from '../story/integrity.js'
 import { previewDiff, readBlocks } from '../text/index.js'
 
 const unshown = ['type', 'id', 'origin', 'trusted', 'order', 'trashedWith', 'anchor', 'authorId', 'createdAt']
-const usual: Record<string, unknown> = { status: 'draft', canon: 'draft', locked: false, resolved: false }
+const usual: Record<string, unknown> = {
+  status: 'draft',
+  canon: 'draft',
+  locked: false,
+  resolved: false,
+  entry: false,
+  ending: false,
+}
 const verbs = { created: 'Add', changed: 'Change', trashed: 'Trash', restored: 'Restore', removed: 'Remove' }
 
 function changeOf(from: StoryRecord | undefined, to: StoryRecord | undefined): BranchChange['change'] {
@@ -28,16 +36,28 @@ function impactOn(main: Story, branch: Story, record: StoryRecord): string[] {
   ]
 }
 
+/** A beat or an edge is shown as part of its scene. */
+function shownAs(record: StoryRecord | undefined): string[] {
+  if (record?.type === 'beat') return [record.scene]
+  return record ? [record.type === 'edge' ? record.from : record.id] : []
+}
+
 /** How each note and record on a branch differs from the fork: notes first, in reading order. */
 export function changesOn(branch: Story, main: Story, { base, touched, texts }: Divergence): BranchChange[] {
-  const changes = [...touched].flatMap((id): BranchChange[] => {
-    const [from, to] = [base.get(id), branch.records.get(id)]
+  const atFork = branch.with([...touched].map((id) => ({ id, data: base.get(id) ?? null })))
+  const shown = new Set(
+    [...touched].flatMap((id) => [atFork, branch].flatMap(({ records }) => shownAs(records.get(id)))),
+  )
+  const changes = [...shown].flatMap((id): BranchChange[] => {
+    const [from, to] = [atFork.records.get(id), branch.records.get(id)]
     const record = to ?? from
     if (!record || (!from && !branch.has(id))) return []
     const change = changeOf(from, to)
     const before: Record<string, unknown> = from ?? usual
     const names = to
-      ? changedFields(before, to).filter((field) => !unshown.includes(field) && (from || field in to))
+      ? changedFields(before, to).filter(
+          (field) => !unshown.includes(field) && (from || (field in to && field !== 'title')),
+        )
       : []
     const values = Object.fromEntries(
       names.map((field) => [field, (to as Record<string, unknown>)[field] ?? null]),
@@ -55,7 +75,10 @@ export function changesOn(branch: Story, main: Story, { base, touched, texts }: 
       fields.push({ name: 'place', before: '', after: previous ? `after “${previous.title}”` : 'first' })
     }
     const text = texts.get(id)
-    const diff = text && previewDiff(readBlocks(text.atFork, 'proposed'), readBlocks(text.now, 'proposed'))
+    const diff =
+      record.type === 'graphScene'
+        ? sceneDiff(atFork, branch, id)
+        : text && previewDiff(readBlocks(text.atFork, 'proposed'), readBlocks(text.now, 'proposed'))
     const differs = diff?.some(({ kind }) => kind !== 'same')
     if (change === 'changed' && fields.length === 0 && !differs) return []
     const summary = `${verbs[change]} ${describe(to ? branch : main, record)}`

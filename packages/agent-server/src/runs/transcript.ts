@@ -72,6 +72,8 @@ export class Transcripts {
         cursor: null,
       })
     }
+    if (stoppedWork && run.stepId !== null)
+      await bus.publish(sql, { type: 'job', projectId: run.projectId, userId: run.userId })
     if (stoppedWork || events.length > 0) await announce(bus, sql, run)
     return run
   }

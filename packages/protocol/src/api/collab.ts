@@ -8,7 +8,7 @@ export type ProjectSignal =
   | { type: 'access' }
   /** One of this person's own runs has new events, cards or state. */
   | { type: 'run'; chatId: string; runId: string }
-  /** A job of this person's, or a session on a branch, has changed. Without an id, one has been planned. */
+  /** A job of this person's, or a session on a branch, has changed. A new plan, or news of a step's run, has no id. */
   | { type: 'job'; jobId?: string }
 
 /** One life of one note's text. */

@@ -60,6 +60,8 @@ export interface JobSummary {
   person: { id: string; name: string }
   /** Why it is paused or, while it is running, what it is waiting for. */
   problem?: ErrorBody
+  /** The step under way has stopped on a card. */
+  waiting: boolean
   /** Its steps of work or extraction. */
   progress: { done: number; of: number }
   /** `card` is the merge, for whoever made it to undo. */

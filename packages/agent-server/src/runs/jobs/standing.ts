@@ -66,12 +66,21 @@ export async function summariesFor(sql: Sql, userId: string, ids: readonly strin
       'cards.id as cardId',
       'cards.state as cardState',
     ])
-    .select(({ selectFrom }) => {
+    .select(({ selectFrom, exists }) => {
       const counted = selectFrom('jobSteps')
         .select((row) => row.fn.countAll<number>().as('count'))
         .whereRef('jobId', '=', 'jobs.id')
         .where('jobSteps.kind', 'in', ['work', 'extract'])
-      return [counted.as('total'), counted.where('jobSteps.state', '=', 'done').as('done')]
+      const waiting = selectFrom('jobSteps')
+        .innerJoin('runs', 'runs.stepId', 'jobSteps.id')
+        .select('runs.id')
+        .whereRef('jobId', '=', 'jobs.id')
+        .where((row) => row.and({ 'jobSteps.state': 'running', 'runs.state': 'waiting' }))
+      return [
+        exists(waiting).as('waiting'),
+        counted.as('total'),
+        counted.where('jobSteps.state', '=', 'done').as('done'),
+      ]
     })
     .where('jobs.id', 'in', ids)
     .orderBy('jobs.updatedAt', 'desc')
@@ -80,6 +89,7 @@ export async function summariesFor(sql: Sql, userId: string, ids: readonly strin
     ...{ id, kind, title, state, mode },
     person: { id: row.userId, name: row.personName },
     problem: row.problem ?? undefined,
+    waiting: Boolean(row.waiting),
     progress: { done: row.done ?? 0, of: row.total ?? 0 },
     branch:
       branchId === mainBranch

@@ -1,9 +1,7 @@
 import test from 'tape'
-import { sampleProject } from '../../packages/agent-server/src/transfer/index.js'
-import { chatRooms } from '../support/chat-room.js'
-import { checkScreen } from '../support/screen.js'
-
-const room = await chatRooms()
+import { sampleProject } from '../../../packages/agent-server/src/transfer/index.js'
+import { checkScreen } from '../../support/screen.js'
+import { room } from './rooms.js'
 
 test('with no model, the tour asks, suggests, waits on a card and is undone', async (t) => {
   const { notes, records } = sampleProject()

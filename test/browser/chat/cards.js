@@ -1,8 +1,7 @@
 import test from 'tape'
-import { call, chatRooms } from '../support/chat-room.js'
-import { checkScreen } from '../support/screen.js'
+import { checkScreen } from '../../support/screen.js'
+import { call, room } from './rooms.js'
 
-const room = await chatRooms()
 const trash = call('trash_note', { note: 'Old ideas' })
 const edit = (find, replace) => call('edit_text', { note: 'The Crossing', find, replace })
 const toolResults = (request) =>

@@ -1,9 +1,8 @@
 import test from 'tape'
-import { call, chatRooms } from '../support/chat-room.js'
-import { becomes, button, seed } from '../support/room.js'
-import { checkScreen } from '../support/screen.js'
+import { becomes, button, seed } from '../../support/room.js'
+import { checkScreen } from '../../support/screen.js'
+import { call, room, turnTo } from './rooms.js'
 
-const room = await chatRooms()
 const notes = () => [
   seed('scene', 'The Crossing', { text: 'The ferry left at dawn.\nMarit counted the passengers twice.' }),
   seed('chapter', 'The Wreck', { text: 'Ivo drowned on the reef.' }),
@@ -18,10 +17,10 @@ test('releases are made and ordered, and a chat as of one is sent nothing later'
     [{ calls: [call('outline', {})] }, { text: 'Only Marit.' }],
     notes(),
   )
-  await page.goto(`${project.path}?view=releases`)
+  await turnTo(page, `${project.path}?view=releases`)
   const dialog = page.getByRole('dialog')
   for (const title of ['Sequel', 'Book One']) {
-    await button(page, 'Add a release').click()
+    await button(page, 'Add release').click()
     await dialog.getByLabel('Title').fill(title)
     await page.keyboard.press('Enter')
     await dialog.waitFor({ state: 'detached' })

@@ -1,11 +1,9 @@
 import test from 'tape'
-import { testServer } from '../../packages/agent-server/test/support/server.js'
-import { launchBrowser, openPage } from '../support/browser.js'
-import { chatPanel, holding } from '../support/chat-panel.js'
-import { call } from '../support/chat-room.js'
-import { modelServer } from '../support/model-server.js'
-import { button, field, row } from '../support/room.js'
-import { checkScreen } from '../support/screen.js'
+import { chatPanel, holding } from '../../support/chat-panel.js'
+import { modelServer } from '../../support/model-server.js'
+import { button, field, row } from '../../support/room.js'
+import { checkScreen } from '../../support/screen.js'
+import { ada, ben, call, server } from './rooms.js'
 
 const scene = 'The Crossing'
 const spare = 'Old idea: smugglers'
@@ -23,27 +21,19 @@ async function createAccount(page, name, action) {
 
 test('from the first visit to Undo run, with the loop in the tab and a second browser watching', async (t) => {
   const [suggesting, editing] = [holding(), holding()]
-  const [server, browser, model] = await Promise.all([
-    testServer({ app: true }),
-    launchBrowser(),
-    modelServer([
-      { calls: [call('search', { query: 'umbrella' })] },
-      { calls: [edit('her black umbrella in the other', 'her green umbrella in the other')] },
-      { text: `Her umbrella is now green all through [[${scene}]].`, hold: suggesting.hold },
-      { calls: [edit('a policeman came bicycling out', 'a sergeant came pedalling out')] },
-      { text: 'Now the smugglers.', calls: [call('trash_note', { note: spare })], hold: editing.hold },
-      { text: 'He is a sergeant from the start, and the smugglers are gone.' },
-    ]),
+  const model = await modelServer([
+    { calls: [call('search', { query: 'umbrella' })] },
+    { calls: [edit('her black umbrella in the other', 'her green umbrella in the other')] },
+    { text: `Her umbrella is now green all through [[${scene}]].`, hold: suggesting.hold },
+    { calls: [edit('a policeman came bicycling out', 'a sergeant came pedalling out')] },
+    { text: 'Now the smugglers.', calls: [call('trash_note', { note: spare })], hold: editing.hold },
+    { text: 'He is a sergeant from the start, and the smugglers are gone.' },
   ])
-  t.teardown(async () => {
-    await browser.close()
-    await Promise.all([server.close(), model.close()])
-  })
-  const viewport = { width: 1280, height: 800 }
-  const [ada, ben] = await Promise.all([1, 2].map(() => openPage(browser, server, undefined, { viewport })))
+  t.teardown(() => model.close())
   const chat = chatPanel(ada)
   const requests = []
-  ada.on('request', (request) => requests.push(request))
+  const record = (request) => requests.push(request)
+  ada.on('request', record)
 
   t.comment('The first visit creates the owner and opens the sample')
   await ada.goto('/')
@@ -89,7 +79,7 @@ test('from the first visit to Undo run, with the loop in the tab and a second br
   await chat.ended('tokens in')
   await agentCursor.waitFor({ state: 'detached' })
   await checkScreen(t, ada, 'journey-suggested')
-  await ben.getByRole('tab', { name: 'Suggestions' }).click()
+  await ben.getByRole('tab', { name: 'Comments' }).click()
   await button(ben, 'Accept all').click()
   await prose(ada).locator('del').waitFor({ state: 'detached' })
 
@@ -161,5 +151,6 @@ test('from the first visit to Undo run, with the loop in the tab and a second br
     'the approval came from the session',
   )
   t.deepEqual([...new Set(requests.map((request) => new URL(request.url()).origin))], [server.url, model.url])
-  t.deepEqual([...ada.errors, ...ben.errors], [])
+  ada.off('request', record)
+  await ben.goto('about:blank')
 })
