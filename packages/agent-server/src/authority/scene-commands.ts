@@ -6,18 +6,16 @@ import {
   ordersBetween,
   recordFields,
   type CommandOf,
-  type DiffPart,
   type RecordOf,
   type Story,
   type StoryRecord,
 } from '@inkwarden/protocol'
 import type { Target } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import { diffArrays } from 'diff'
 import { counted } from '../story/counted.js'
 import { describe, labelOf, showChanges } from '../story/describe.js'
 import { withChanges } from '../story/fields.js'
-import { beatLine, edgeLine } from '../story/graph-lines.js'
+import { partsOf, sceneDiff, type Part } from '../story/graph-diff.js'
 import { rewritten } from '../story/graph-rewrite.js'
 import { followingScenes } from '../story/graph-variables.js'
 import { parse } from '../story/parse.js'
@@ -25,7 +23,6 @@ import { claimId, committedValues, executed, put, type Execution, type Handlers 
 import { noteTarget, wholeProject } from './targets.js'
 
 type Scene = RecordOf<'graphScene'>
-type Part = RecordOf<'beat' | 'edge'>
 
 function storedScene(story: Story, id: string): Scene {
   if (story.find('graphScene', id)) return story.records.get(id) as Scene
@@ -33,16 +30,6 @@ function storedScene(story: Story, id: string): Scene {
     'invalid_change',
     'That scene does not exist, or went to the trash with its chapter.',
   )
-}
-
-/** As stored, and in order. */
-function partsOf(story: Story, sceneId: string, type: Part['type']): Part[] {
-  return story
-    .dependants(sceneId)
-    .flatMap(({ record, reference }) =>
-      record.type === type && reference.whenGone === 'follow' ? (record as Part) : [],
-    )
-    .sort(byOrder)
 }
 
 const scenesIn = (story: Story, chapter: string): Scene[] =>
@@ -123,23 +110,6 @@ function partChanges(
   return { records: records as StoryRecord[], removed: removed.map(({ id }) => id) }
 }
 
-function linesOf(story: Story, sceneId: string): string[] {
-  return [...partsOf(story, sceneId, 'beat'), ...partsOf(story, sceneId, 'edge')].map((part) =>
-    part.type === 'beat' ? beatLine(story, part) : edgeLine(part, (id) => labelOf(story, id)),
-  )
-}
-
-/** The lines that change, with one unchanged line on each side. */
-function diffOf(before: Story, after: Story, sceneId: string): DiffPart[] {
-  const parts = diffArrays(linesOf(before, sceneId), linesOf(after, sceneId))
-  if (!parts.some(({ added, removed }) => added || removed)) return []
-  return parts.map(({ added, removed, value }) => {
-    const kind = added ? 'added' : removed ? 'removed' : 'same'
-    const lines = kind === 'same' && value.length > 3 ? [value[0], '…', value.at(-1)] : value
-    return { kind, text: `${lines.join('\n')}\n` }
-  })
-}
-
 /** What the `record.*` commands would need many operations for in a branching story. */
 export const sceneCommands: Handlers<'scene.write' | 'scene.move' | 'scene.place'> = {
   'scene.write': {
@@ -162,7 +132,7 @@ export const sceneCommands: Handlers<'scene.write' | 'scene.move' | 'scene.place
         parts.flatMap(({ removed }) => removed),
       )
       const was = story.records.get(scene.id)
-      const diff = diffOf(story, draft.story, scene.id)
+      const diff = sceneDiff(story, draft.story, scene.id)
       const empty = stubs.map(({ title }) => `“${title}”`).join(', ')
       return executed(
         {

@@ -33,7 +33,7 @@ export function assetNamed(story: Story, kind: 'image' | 'sound', name: string):
   throw new InkwardenError('unknown_note', `No ${kind} is called “${name.slice(0, 80)}”. ${hint}`)
 }
 
-const speech = /^\**(?:\[\[)?([^:：]{1,210}?)(?:\]\])?\**[:：]\** ?(.+)$/su
+const speech = /^(?:\*\*)?(?:\[\[)?([^:：]{1,210}?)(?:\]\])?(?:\*\*[:：]|[:：]\*\*(?= )|[:：]) ?(.+)$/su
 const looksLikeName = /^\p{Lu}[\p{L}.'’-]*(?: \p{Lu}[\p{L}.'’-]*){0,2}$/u
 
 function speakerNamed(story: Story, name: string): string | undefined {
@@ -65,12 +65,13 @@ export function readBeat(story: Story, line: string): BeatDraft {
       `Write “${line.slice(0, 60)}” as ~ name = value, or as ~ sound name.`,
     )
   }
-  if (/->/.test(line))
-    throw new InkwardenError('bad_request', `“${line.slice(0, 60)}” is an edge, so it belongs in edges.`)
   const [, name, text] = speech.exec(line) ?? []
   if (name === '?') return { kind: 'line', text }
   const speaker = name && speakerNamed(story, name.trim())
-  return speaker ? { kind: 'line', speaker, text } : { kind: 'narration', text: line }
+  if (speaker) return { kind: 'line', speaker, text }
+  if (line.includes('->'))
+    throw new InkwardenError('bad_request', `“${line.slice(0, 60)}” is an edge, so it belongs in edges.`)
+  return { kind: 'narration', text: line }
 }
 
 export function beatLine(

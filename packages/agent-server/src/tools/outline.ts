@@ -2,8 +2,9 @@ import { estimateTokens } from '@inkwarden/agent-client'
 import { limits } from '@inkwarden/protocol'
 import { z } from 'zod'
 import { nameOf, noteNamed } from '../story/naming.js'
+import { joined } from './lookup/listing.js'
 import { cutAt, pageFooter, pageOf } from './pages.js'
-import { factsOf } from './read.js'
+import { factsOf, graphFact } from './read.js'
 import { defineTool, NoteName, PageNumber } from './tool.js'
 
 function shortSynopsis(synopsis: string): string {
@@ -24,7 +25,7 @@ export const outline = defineTool({
     for (const { note, depth } of root
       ? [{ note: root, depth: 0 }, ...story.below(root.id, 1)]
       : story.binder) {
-      const facts = factsOf(note, reading.words(note.id) || undefined)
+      const facts = joined(', ', factsOf(note, reading.words(note.id) || undefined), graphFact(reading, note))
       const line = `${'  '.repeat(depth)}- ${nameOf(story, note)} (${facts})${shortSynopsis(note.synopsis)}`
       if (pages.at(-1)?.length === limits.outlineLines || tokens > pageTokens) {
         pages.push([])

@@ -25,6 +25,12 @@ export function factsOf(note: Note, words?: number): string {
     .join(', ')
 }
 
+/** Such as `graph of 6 scenes`, for a chapter of a branching story. */
+export function graphFact({ access, story }: ReadContext['reading'], note: Note): string {
+  const scenes = access.switches.branching ? story.referringTo(note.id, 'graphScene', 'chapter').length : 0
+  return scenes > 0 ? `graph of ${counted(scenes, 'scene')}` : ''
+}
+
 /** The fields of its kind that are set, with names in place of ids, and the records so named. */
 export function typedFieldsOf(story: Story, note: Note): { fields: [string, string][]; named: string[] } {
   const set = fieldsOf(note.kind).filter((field) => field !== 'release' && note[field] !== undefined)
@@ -83,8 +89,8 @@ export async function readPage(context: ReadContext, note: Note, page: number | 
   const markdown = await reading.markdown(note.id)
   const { lines, named } = detailsOf(story, note)
   const details = [...lines, '', ''].join('\n')
-  const graph = reading.access.switches.branching ? story.referringTo(note.id, 'graphScene', 'chapter') : []
-  const pointer = graph.length > 0 && `[It is a graph of ${counted(graph.length, 'scene')}: use read_graph.]`
+  const graph = graphFact(reading, note)
+  const pointer = graph && `[It is a ${graph}: use read_graph.]`
   const body = details + ([markdown, pointer].filter(Boolean).join('\n\n') || '[No text yet.]')
   const comments = openComments(story, note)
   const whole =

@@ -99,6 +99,19 @@ test('a model writes a story from its beginning, and hears what the compiler fin
   t.match(await text('search', { query: 'only me' }), /\[\[One\]\]/)
   t.match(await text('read', { note: 'One' }), /graph of 2 scenes/)
 
+  t.match(await text('outline'), /One \(chapter, graph of 2 scenes\)/)
+
+  await run.call('create_note', { title: 'Two', kind: 'chapter' })
+  t.match(await text('write_scene', { scene: 'Quay', edges: 'Sail -> Two' }), /no entry scene yet/)
+  await run.call('write_scene', { scene: 'Quay', edges: 'Sail -> Deck' })
+  await run.call('write_scene', { scene: 'Deck', chapter: 'Two', beats: 'Tom: North -> home.', ending: true })
+  t.equal(await text('read_graph', { what: 'compile' }), 'Compiled 3 scenes: 0 findings.')
+  t.match(
+    await text('read_graph'),
+    /Sail -> Deck \(in \[\[Two\]\]\)/,
+    'an empty scene goes to the chapter that it is written in',
+  )
+
   const before = await b.snapshot()
   t.match(
     await text('write_scene', { scene: 'Quay', edges: 'Run -> Sea [if faith >]' }),
@@ -187,6 +200,17 @@ test('beats added on both sides of a merge are all kept, each side’s in one pi
   await authority.cards.send(owner.id, { projectId: b.projectId, branchId }, adding('b'))
   t.equal((await sceneOf(b, 'Brakes')).beats.length, 1, 'main is unchanged')
   await b.send(...adding('m'))
+  const { changes } = await b.api('POST /api/projects/:project/branches/:branch/review', {
+    params: { branch: branchId },
+    body: {},
+  })
+  t.deepEqual(
+    changes.map(({ summary, diff }) => [summary, diff?.find(({ kind }) => kind === 'added').text]),
+    [
+      ['Add the variable “late”', undefined],
+      ['Change the scene “Brakes”', 'b1\nb2\nb3\n'],
+    ],
+  )
   await b.api('POST /api/projects/:project/branches/:branch/merge', {
     params: { branch: branchId },
     body: {},

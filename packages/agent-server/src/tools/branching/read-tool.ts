@@ -75,7 +75,7 @@ function graph({ story, note: only }: Asked): Line[] {
     ])
 }
 
-function sceneLines(story: Story, scene: ScriptScene): Line[] {
+function sceneLines({ story, horizon }: Asked['reading'], scene: ScriptScene): Line[] {
   const nameOf = sceneNamer(story)
   const staging = joined(
     '\n',
@@ -90,7 +90,8 @@ function sceneLines(story: Story, scene: ScriptScene): Line[] {
     ...scene.beats.map((beat) => ({ text: beatLine(story, beat), about: [beat] })),
     plain('edges:'),
     ...scene.edges.map((edge) => ({ text: edgeLine(edge, nameOf), about: [edge] })),
-    ...findingLines(story, (finding) => finding.scene === scene.id),
+    // What a horizon hides would read as missing.
+    ...findingLines(story, (finding) => !horizon && finding.scene === scene.id),
   ]
 }
 
@@ -162,7 +163,7 @@ export const readGraph = defineTool({
     const note = names.chapter?.trim() ? noteNamed(story, names.chapter) : undefined
     const scene =
       what === 'graph' && names.scene?.trim() ? sceneNamed(story, names.scene, note?.id) : undefined
-    const lines = scene ? sceneLines(story, scene) : await listings[what]({ reading, story, note })
+    const lines = scene ? sceneLines(reading, scene) : await listings[what]({ reading, story, note })
     const subject = scene ? `the scene “${scene.title}”` : `the ${what}${note ? ` of “${note.title}”` : ''}`
     return {
       ...pageOfLines(

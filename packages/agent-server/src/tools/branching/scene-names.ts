@@ -24,6 +24,17 @@ export function sceneNamed(story: Story, name: string, chapter?: string): Script
   )
 }
 
+/** One that an edge made before it was written, and so perhaps in another chapter than was meant. */
+export function emptyScene(story: Story, title: string): ScriptScene | undefined {
+  return [...compile(story).scenes.values()].find(
+    (scene) =>
+      scene.beats.length + scene.edges.length === 0 &&
+      !scene.ending &&
+      !scene.entry &&
+      sameName(scene.title, title),
+  )
+}
+
 /** Where an edge from a chapter leads: to a scene, or to another chapter's first entry point. */
 export function findTarget(story: Story, name: string, chapter: string): ScriptScene | undefined {
   const { chapters } = compile(story)

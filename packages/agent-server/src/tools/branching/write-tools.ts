@@ -22,7 +22,7 @@ import { assetNamed, linesIn, readBeat, readEdge } from '../../story/graph-lines
 import { noteNamed, notesNamed } from '../../story/naming.js'
 import { given, givenNote, Name, Remove, setRecord, Words } from '../record-changes.js'
 import { defineTool } from '../tool.js'
-import { findScene, findTarget, sameName, sceneNamed } from './scene-names.js'
+import { emptyScene, findScene, findTarget, sameName, sceneNamed } from './scene-names.js'
 
 type SceneWrite = CommandOf<'scene.write'>
 
@@ -36,11 +36,10 @@ const listIn = (words: string): string[] =>
 
 function chapterNamed(story: Story, name: string): string {
   const chapters = notesNamed(story, name).filter(({ kind }) => kind === 'chapter')
-  if (notesNamed(story, name).length === 0 && story.all('graphScene').length === 0)
-    throw new InkwardenError(
-      'unknown_note',
-      `No chapter is called “${name.slice(0, 80)}”. Make it with create_note.`,
-    )
+  if (notesNamed(story, name).length === 0) {
+    const message = `No chapter is called “${name.slice(0, 80)}”. Use outline to see them, or create_note to make it.`
+    throw new InkwardenError('unknown_note', message)
+  }
   return chapters.length === 1 && chapters[0] ? chapters[0].id : noteNamed(story, name).id
 }
 
@@ -57,12 +56,18 @@ function edgesOf(
       : (stubs.find((stub) => sameName(stub.title, title))?.scene ??
         findTarget(story, title, own.chapter)?.id)
     if (known) return known
+    const chapter = notesNamed(story, title).find(({ id, kind }) => kind === 'chapter' && id !== own.chapter)
+    if (chapter)
+      throw new InkwardenError(
+        'invalid_change',
+        `The chapter “${chapter.title}” has no entry scene yet. Write that first.`,
+      )
     if (/^(?:END|DONE)$/.test(title))
       throw new InkwardenError(
         'bad_request',
         'To end the story in a scene, give it ending: true and no edges.',
       )
-    if (/ if .*[=<>_]/.test(title))
+    if (/ if .{0,60}[=<>_]/.test(title))
       throw new InkwardenError(
         'bad_request',
         `Put the condition of “${title.slice(0, 60)}” in brackets: [if condition]`,
@@ -120,9 +125,10 @@ export const writeScene = defineTool({
     const existing =
       remove || split_chapter?.trim() || move_to?.trim()
         ? sceneNamed(story, name, named)
-        : findScene(story, name, named, named !== undefined)
+        : (findScene(story, name, named, named !== undefined) ?? emptyScene(story, name))
     if (remove) return [setRecord('graphScene', existing, {}, true)]
-    const chapter = existing?.chapter ?? named
+    const adopted = existing && named && existing.chapter !== named && emptyScene(story, name) === existing
+    const chapter = adopted ? named : (existing?.chapter ?? named)
     if (chapter === undefined)
       throw new InkwardenError(
         'unknown_note',
@@ -150,11 +156,11 @@ export const writeScene = defineTool({
         ...(edges !== undefined && edgesOf(story, edges, { scene, title: existing?.title ?? name, chapter })),
       },
     )
-    const moves: Command[] = split_chapter?.trim()
-      ? splitChapter(story, scene, split_chapter)
-      : move_to?.trim()
-        ? [{ type: 'scene.move', scenes: [scene], chapter: chapterNamed(story, move_to) }]
-        : []
+    const destination = given(move_to, (title) => chapterNamed(story, title)) ?? (adopted && named)
+    const moves: Command[] = destination
+      ? [{ type: 'scene.move', scenes: [scene], chapter: destination }]
+      : []
+    if (split_chapter?.trim()) moves.push(...splitChapter(story, scene, split_chapter))
     const writes = Object.keys(fields).length > 0 || Boolean(beats) || Boolean(edges) || replace
     // The move comes first, so that new scenes for the edges land in the chapter that the scene ends up in.
     return [...moves, ...(writes || moves.length === 0 ? [write] : [])]
