@@ -5,6 +5,7 @@
   import Plus from '@lucide/svelte/icons/plus'
   import Settings from '@lucide/svelte/icons/settings'
   import { onMount } from 'svelte'
+  import SampleOffer from '../branching/SampleOffer.svelte'
   import AccountSection from '../settings/AccountSection.svelte'
   import SettingsFrame from '../settings/SettingsFrame.svelte'
   import WorkspaceSection from '../settings/WorkspaceSection.svelte'
@@ -86,6 +87,7 @@
           : 'Ask a project’s owner for an invitation link.'}
       </EmptyState>
     {/if}
+    {#if home}<SampleOffer workspaceId={home.id} />{/if}
     {#if home}<p class="hint drop">
         Drop a manuscript anywhere here to import it: Word, Markdown or plain text.
       </p>{/if}

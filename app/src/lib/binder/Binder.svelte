@@ -10,7 +10,7 @@
   import { menuItems, showKeys } from '../palette/keys'
   import { getProject } from '../project/project.svelte'
   import { EmptyState, IconButton, Menu } from '../ui'
-  import { storyViews } from '../views/views'
+  import { viewsFor } from '../views/views'
   import { capital, count } from '../wording'
   import BinderTree from './BinderTree.svelte'
   import { creatableKinds, kindIcons } from './kinds'
@@ -21,11 +21,13 @@
   const actions = getNoteActions()
 
   const search = searchCommand(project)
-  const views = storyViews.map(({ id, label, icon }) => ({
-    label,
-    icon,
-    onselect: () => project.openView(id, { where: 'tab' }),
-  }))
+  const views = $derived(
+    viewsFor(project.access).map(({ id, label, icon }) => ({
+      label,
+      icon,
+      onselect: () => project.openView(id, { where: 'tab' }),
+    })),
+  )
   const newNotes = creatableKinds.map((kinds) =>
     kinds.map((kind) => ({
       label: capital(kind),

@@ -6,7 +6,7 @@
   import { plain } from '../plain-text'
   import type { Where } from '../project/layout'
   import { getProject } from '../project/project.svelte'
-  import { storyViews } from '../views/views'
+  import { viewsFor } from '../views/views'
   import { capital, count } from '../wording'
   import { draftMessage } from './ai-commands'
   import { roomCommands, type RoomCommand } from './commands'
@@ -38,7 +38,7 @@
   const places = { here: 'Go to', tab: 'Open in a new tab', split: 'Open in a split' }
   let query = $state('')
 
-  const views = storyViews.map(({ id, label, icon }): Entry => ({
+  const views = viewsFor(project.access).map(({ id, label, icon }): Entry => ({
     label,
     icon,
     detail: 'Story view',

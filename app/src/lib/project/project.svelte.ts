@@ -17,6 +17,7 @@ import { createContext } from 'svelte'
 import { SvelteMap } from 'svelte/reactivity'
 import { apiThrough, errorBody, setOpenBranch } from '../api'
 import type { Holding } from '../editor/sync/cache'
+import { graphWords } from '../branching/words'
 import { chatTab, subjectOf, type Where } from './layout'
 import { Panes, type SidebarTab } from './panes.svelte'
 import { Tabs } from './tabs.svelte'
@@ -35,6 +36,8 @@ export interface Passage {
   text?: string
   /** What stands on either side of `text`, with a space for each paragraph break. */
   around?: { before: string; after: string }
+  /** Puts the cursor at its start, in place of selecting it. */
+  caret?: boolean
 }
 
 const retryMilliseconds = 2_000
@@ -91,6 +94,8 @@ export class Project {
   readonly #totals = $derived.by(() => {
     // eslint-disable-next-line svelte/prefer-svelte-reactivity -- rebuilt whole, and never changed after
     const totals = new Map<string | null, number>(this.words)
+    for (const [chapter, words] of this.access.switches.branching ? graphWords(this.story) : [])
+      totals.set(chapter, (totals.get(chapter) ?? 0) + words)
     for (const { note } of this.story.binder.toReversed()) {
       totals.set(note.parent, (totals.get(note.parent) ?? 0) + (totals.get(note.id) ?? 0))
     }

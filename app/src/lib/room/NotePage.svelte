@@ -3,10 +3,13 @@
   import Lock from '@lucide/svelte/icons/lock'
   import { untrack } from 'svelte'
   import { getNoteActions } from '../binder/note-actions.svelte'
+  import { ChapterFace } from '../branching/chapter-face.svelte'
+  import FaceSwitch from '../branching/FaceSwitch.svelte'
   import NoteText from '../details/NoteText.svelte'
   import Editor from '../editor/Editor.svelte'
   import { getProject } from '../project/project.svelte'
   import { Button } from '../ui'
+  import Lazy from '../views/Lazy.svelte'
   import NoteView from '../views/NoteView.svelte'
   import { fillsPage } from '../views/views'
   import Contents from './Contents.svelte'
@@ -17,7 +20,8 @@
   const project = getProject()
   const actions = getNoteActions()
   const note = $derived(project.story.storedNote(noteId))
-  const drawn = $derived(note !== undefined && fillsPage(note.kind))
+  const face = new ChapterFace(project, noteId)
+  const drawn = $derived(face.graph || (note !== undefined && fillsPage(note.kind)))
   let sheet: HTMLElement
   /** The editor puts its toolbar and its status here. */
   let bar: HTMLElement | undefined = $state()
@@ -66,6 +70,7 @@
         onenter={() => sheet.querySelector<HTMLElement>('[contenteditable=true]')?.focus()}
         onleave={(before) => actions.renamed(noteId, before)}
       />
+      {#if face.offered}<FaceSwitch {face} />{/if}
     </div>
     {#if note?.locked}
       <div class="locked row hint">
@@ -82,7 +87,9 @@
       <NoteView {noteId} />
     {/if}
   </div>
-  {#if drawn}<NoteView {noteId} />{/if}
+  {#if face.graph}
+    <Lazy load={() => import('../branching/graph/ChapterGraph.svelte')} props={{ noteId }} />
+  {:else if drawn}<NoteView {noteId} />{/if}
 </article>
 
 <style>
@@ -111,6 +118,11 @@
   }
 
   .title {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    grid-auto-flow: column;
+    align-items: center;
+    column-gap: var(--space-3);
     margin-bottom: 1.25rem;
     font: 500 var(--text-title) / 1.45 var(--font-book);
     letter-spacing: -0.01em;

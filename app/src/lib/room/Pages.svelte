@@ -48,7 +48,7 @@ scroll position, its caret and its undo history.
 <div class="pages" bind:this={pages} style:--share="{panes.share.value}%">
   {#each mounted as tab (tab)}
     {const note = $derived(project.story.findNote(subjectOf(tab, 'note')))}
-    {const view = $derived(viewIn(tab))}
+    {const view = $derived(viewIn(project, tab))}
     <div
       id="page-{tab}"
       role="tabpanel"

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { canManage } from '@inkwarden/protocol/rules'
   import { api } from '../api'
+  import ModuleSwitch from '../branching/ModuleSwitch.svelte'
   import { getProject } from '../project/project.svelte'
   import { Button } from '../ui'
   import { capital, roleRights } from '../wording'
@@ -25,6 +26,7 @@
 
 {#if canManage(role)}
   <section><NameForm label="Project title" value={project.title} onsave={rename} /></section>
+  <section class="stack"><ModuleSwitch /></section>
 {/if}
 
 <section>

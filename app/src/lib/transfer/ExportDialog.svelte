@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ExportFormat, Routes } from '@inkwarden/protocol'
+  import { compile, type ExportFormat, type Routes } from '@inkwarden/protocol'
   import Download from '@lucide/svelte/icons/download'
   import { onMount } from 'svelte'
   import { api, errorBody } from '../api'
@@ -23,6 +23,10 @@
       about: 'The manuscript for a reader, without comments or pending suggestions.',
     },
     md: { name: 'Markdown', about: 'The manuscript and then every other note, as one text file.' },
+    ink: {
+      name: 'ink',
+      about: 'The branching story as a script, for Inky and for game engines that play ink.',
+    },
     archive: {
       name: 'Archive',
       about: 'The whole project, with its trash, versions and pictures. Import it to get the project back.',
@@ -36,7 +40,15 @@
   let format: ExportFormat = $state('docx')
   let summary: Routes['GET /api/projects/:project/export/summary']['reply'] | undefined = $state.raw()
 
+  const offered = $derived(
+    Object.entries(formats).filter(([value]) => value !== 'ink' || project.access.switches.branching),
+  )
+
   const scope = $derived.by(() => {
+    if (format === 'ink') {
+      const { scenes, chapters } = compile(project.story)
+      return `${count(scenes.size, 'scene')} in ${count(chapters.size, 'chapter')}.`
+    }
     if (format === 'md' || format === 'archive') return 'Every note is included.'
     if (!summary) return ''
     const { chapters, words, leftOut } = summary
@@ -68,7 +80,7 @@
   <ErrorNotice error={work.error} />
   <form {id} class="stack" onsubmit={save}>
     <fieldset class="stack" aria-label="Format" disabled={work.busy}>
-      {#each Object.entries(formats) as [value, { name, about }] (value)}
+      {#each offered as [value, { name, about }] (value)}
         <label>
           <input
             type="radio"

@@ -4,10 +4,10 @@
   import Lazy from './Lazy.svelte'
   import { followHorizon } from './lens.svelte'
   import ViewBar from './ViewBar.svelte'
-  import { storyViews, type ViewId } from './views'
+  import type { ViewId } from './views'
 
   let { view }: { view: ViewId } = $props()
-  followHorizon(getProject(), () => view !== 'releases')
+  followHorizon(getProject(), () => !['releases', 'play', 'library'].includes(view))
 
   const loaders: Record<ViewId, () => Promise<{ default: Component }>> = {
     outline: () => import('./outline/OutlineView.svelte'),
@@ -17,14 +17,14 @@
     setups: () => import('./setups/SetupsView.svelte'),
     continuity: () => import('../continuity/ContinuityView.svelte'),
     releases: () => import('../horizon/ReleasesView.svelte'),
+    play: () => import('../branching/play/PlayView.svelte'),
+    library: () => import('../branching/library/LibraryView.svelte'),
   }
   const load = $derived(loaders[view])
 </script>
 
 <div>
-  {#if view === 'continuity' || view === 'releases'}
-    <ViewBar title={storyViews.find(({ id }) => id === view)?.label} horizon={view !== 'releases'} />
-  {/if}
+  {#if view === 'continuity'}<ViewBar title="Continuity" />{/if}
   <Lazy {load} props={{}} />
 </div>
 

@@ -4,14 +4,13 @@ A text that saves after a pause and on leaving. What is being typed is never rep
 and stays in the field if it could not be saved.
 -->
 <script lang="ts">
-  import { onDestroy } from 'svelte'
-  import type { HTMLTextareaAttributes } from 'svelte/elements'
+  import { onDestroy, type ComponentProps } from 'svelte'
   import { on } from 'svelte/events'
+  import GrowingText from './GrowingText.svelte'
   import ReadingHint from './ReadingHint.svelte'
   import type { Reading } from './readings'
 
-  interface Props extends HTMLTextareaAttributes {
-    value: string
+  interface Props extends ComponentProps<typeof GrowingText> {
     /**
      * Resolves, never rejects, to whether `value` is now up to date. Calls come one at a time, and the last may
      * come after this field has gone.
@@ -19,15 +18,13 @@ and stays in the field if it could not be saved.
     save: (text: string) => Promise<boolean>
     /** Says how a text is understood. It is given no blank ones. */
     interpret?: (text: string) => Reading | undefined
-    /** No box: it looks like the text around it. */
-    bare?: boolean
     /** Makes it one line, which Enter ends. */
     onenter?: () => void
     /** Called on leaving the field once what was typed is saved, with the text that it had before. */
     onleave?: (before: string) => void
   }
 
-  let { value, save, interpret, bare, onenter, onleave, required, rows = 1, ...rest }: Props = $props()
+  let { value, save, interpret, onenter, onleave, required, ...rest }: Props = $props()
   const hintId = $props.id()
   const pauseMilliseconds = 1_500
 
@@ -81,56 +78,12 @@ and stays in the field if it could not be saved.
   onDestroy(flush)
 </script>
 
-<!-- An unseen copy of the text gives the field its height. -->
-<div class={{ bare }} data-text="{text} ">
-  <textarea
-    {...rest}
-    {rows}
-    aria-describedby={reading ? hintId : rest['aria-describedby']}
-    aria-invalid={reading?.verdict === 'refused' || undefined}
-    bind:value={() => text, type}
-    onblur={leave}
-    onkeydown={press}></textarea>
-</div>
+<GrowingText
+  {...rest}
+  aria-describedby={reading ? hintId : rest['aria-describedby']}
+  aria-invalid={reading?.verdict === 'refused' || undefined}
+  bind:value={() => text, type}
+  onblur={leave}
+  onkeydown={press}
+/>
 <ReadingHint id={hintId} {reading} />
-
-<style>
-  div {
-    display: grid;
-    grid-template-columns: 100%;
-  }
-
-  div::after,
-  textarea {
-    grid-area: 1 / 1;
-    padding: var(--field-padding, 0.375rem 0.625rem);
-    overflow-wrap: anywhere;
-    letter-spacing: inherit;
-    white-space: pre-wrap;
-  }
-
-  div::after {
-    border: 1px solid;
-    content: attr(data-text);
-    visibility: hidden;
-  }
-
-  textarea {
-    overflow: hidden;
-    resize: none;
-  }
-
-  textarea:read-only {
-    border-color: var(--line);
-    background: none;
-  }
-
-  .bare::after,
-  .bare textarea {
-    padding: 0;
-    border: 0;
-    border-radius: 0;
-    outline: none;
-    background: none;
-  }
-</style>

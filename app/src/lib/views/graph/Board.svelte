@@ -35,14 +35,31 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
     onmove?: (moved: (Point & { id: string })[]) => unknown
     onconnect: (from: string, to: string) => void
     ontie: (id: string) => void
+    /** A piece was clicked, or Enter was pressed on it. */
+    onopen?: (id: string, byKeyboard: boolean) => void
+    /** The pieces that it opens on. Absent: all of them. */
+    opening?: readonly string[]
     /** Delete was pressed on a piece. */
     ondelete?: (id: string) => void
     /** The bare surface was double-clicked. */
     onspot?: (point: Point) => void
   }
 
-  let { label, pieces, ties, editable, body, menu, onmove, onconnect, ontie, ondelete, onspot }: Props =
-    $props()
+  let {
+    label,
+    pieces,
+    ties,
+    editable,
+    body,
+    menu,
+    opening,
+    onmove,
+    onconnect,
+    ontie,
+    onopen,
+    ondelete,
+    onspot,
+  }: Props = $props()
   const id = $props.id()
   const [nodeTypes, edgeTypes] = [{ piece: BoardNode }, { tie: BoardEdge }]
   const arrowhead = { type: MarkerType.ArrowClosed, width: 16, height: 16 }
@@ -70,18 +87,29 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
     })
   })
 
+  const edgeOf = (tie: Tie, bow = 0): Edge => ({
+    id: tie.id,
+    type: 'tie',
+    source: tie.from,
+    target: tie.to,
+    data: { tie, bow },
+    markerEnd: tie.style === 'arrow' ? arrowhead : undefined,
+    // Its label speaks for it.
+    domAttributes: { 'aria-hidden': true },
+  })
+
+  /** An edge that is the same object as before is not drawn again. */
+  let known = new Map<string, Edge>()
   let edges: Edge[] = $derived.by(() => {
     const bows = bowsOf(ties)
-    return ties.map((tie) => ({
-      id: tie.id,
-      type: 'tie',
-      source: tie.from,
-      target: tie.to,
-      data: { tie, bow: bows.get(tie.id) },
-      markerEnd: tie.style === 'arrow' ? arrowhead : undefined,
-      // Its label speaks for it.
-      domAttributes: { 'aria-hidden': true },
-    }))
+    known = new Map(
+      ties.map((tie) => {
+        const edge = edgeOf(tie, tie.bow ?? bows.get(tie.id))
+        const key = JSON.stringify(edge.data)
+        return [key, known.get(key) ?? edge]
+      }),
+    )
+    return [...known.values()]
   })
 
   function showMenu(id: string, anchor: HTMLElement): void {
@@ -108,6 +136,19 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
     return { x: (x - viewport.x) / viewport.zoom, y: (y - viewport.y) / viewport.zoom }
   }
 
+  /** Brings a piece into view, and gives its element. */
+  export function reveal(id: string): HTMLElement | undefined {
+    const piece = surface.querySelector<HTMLElement>(`.svelte-flow__node[data-id="${id}"]`)
+    if (!piece) return undefined
+    const [box, view] = [piece.getBoundingClientRect(), surface.getBoundingClientRect()]
+    if (box.left < view.left || box.right > view.right || box.top < view.top || box.bottom > view.bottom) {
+      const x = viewport.x + (view.left + view.right - box.left - box.right) / 2
+      const y = viewport.y + (view.top + view.bottom - box.top - box.bottom) / 2
+      viewport = { x, y, zoom: viewport.zoom }
+    }
+    return piece
+  }
+
   function hold(moving: Node[]): void {
     held = new Set([...held, ...moving.map((node) => node.id)])
   }
@@ -123,11 +164,17 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
   const pieceOf = (target: EventTarget | null) =>
     target instanceof Element ? target.closest<HTMLElement>('.svelte-flow__node') : null
 
-  function press({ key, target }: KeyboardEvent): void {
+  function press(event: KeyboardEvent): void {
+    const { key, target } = event
     const piece = pieceOf(target)
     if (!piece?.dataset.id || target instanceof HTMLTextAreaElement) return
     if (key.startsWith('Arrow')) hold(nodes.filter((node) => node.selected))
     if ((key === 'Delete' || key === 'Backspace') && target === piece) ondelete?.(piece.dataset.id)
+    if (key === 'Enter' && target === piece && onopen) {
+      event.preventDefault()
+      event.stopPropagation()
+      onopen(piece.dataset.id, true)
+    }
   }
 
   const drop: OnConnectEnd = (event, { fromNode }) => {
@@ -151,23 +198,23 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
     {nodeTypes}
     {edgeTypes}
     fitView={startsFilled}
-    {fitViewOptions}
+    fitViewOptions={{ ...fitViewOptions, nodes: opening?.map((id) => ({ id })) }}
     minZoom={0.08}
     nodesDraggable={onmove !== undefined}
     edgesFocusable={false}
     clickConnect={false}
     zoomOnDoubleClick={false}
-    deleteKey={null}
-    panActivationKey={null}
+    deleteKey={[]}
+    panActivationKey={[]}
     defaultMarkerColor={null}
     ariaLabelConfig={{
-      'node.a11yDescription.default':
-        'Press Enter to pick it up, the arrow keys to move it and Escape to let go.',
+      'node.a11yDescription.default': `Press ${onopen ? 'Enter to open it, Space' : 'Enter'} to pick it up, the arrow keys to move it and Escape to let go.`,
       'controls.ariaLabel': 'Zoom',
     }}
     isValidConnection={() => false}
     onconnectend={drop}
     onedgeclick={({ edge }) => ontie(edge.id)}
+    onnodeclick={({ node }) => onopen?.(node.id, false)}
     onnodedragstart={({ nodes }) => hold(nodes)}
     onnodedragstop={release}
     onnodecontextmenu={({ node, event }) => {

@@ -9,7 +9,7 @@
     type InternalNode,
   } from '@xyflow/svelte'
   import { getBoard, type Point, type Tie } from './board'
-  import { curveBetween, type Box } from './curves'
+  import { curveBetween, loopAt, type Box } from './curves'
 
   let { id, source, target, data, markerEnd }: EdgeProps<Edge<{ tie: Tie; bow: number }>> = $props()
   const board = getBoard()
@@ -21,9 +21,11 @@
     return { ...internals.positionAbsolute, width: measured.width ?? 0, height: measured.height ?? 0 }
   }
 
-  const curve = $derived(
-    from.current && to.current && curveBetween(boxOf(from.current), boxOf(to.current), data?.bow ?? 0),
-  )
+  const curve = $derived.by(() => {
+    if (!from.current || !to.current) return undefined
+    const [box, bow] = [boxOf(from.current), data?.bow ?? 0]
+    return source === target ? loopAt(box, bow / 6) : curveBetween(box, boxOf(to.current), bow)
+  })
   const labels = $derived(data?.tie.labels.length ? data.tie.labels : [''])
 
   /** Brings a label that the keyboard has reached into view. */
@@ -38,23 +40,21 @@
 </script>
 
 {#if curve && data}
-  <BaseEdge
-    path={curve.path}
-    {markerEnd}
-    style={data.tie.style === 'dashed' ? 'stroke-dasharray: 3 5' : undefined}
-  />
+  {const { detail, tone } = $derived(data.tie)}
+  <BaseEdge path={curve.path} {markerEnd} class={[data.tie.style, data.tie.tone]} />
   {#each labels as label, index (index)}
     {const point = $derived(curve.at(labels.length === 1 ? 0.5 : 0.24 + index * 0.52))}
     <EdgeLabel x={point.x} y={point.y} transparent>
       <button
-        class={['truncate nopan', { blank: !label }]}
+        class={['nopan', tone, { blank: !label && !detail && !tone }]}
         aria-label={data.tie.name}
         title={data.tie.name}
         tabindex={index === 0 ? 0 : -1}
         onclick={() => board.chooseTie(id)}
         onfocus={({ currentTarget }) => reveal(currentTarget, point)}
       >
-        {label || '…'}
+        {#if label || !detail}<span class="truncate">{label || '…'}</span>{/if}
+        {#if detail}<code class="truncate">{detail}</code>{/if}
       </button>
     </EdgeLabel>
   {/each}
@@ -62,15 +62,32 @@
 
 <style>
   button {
-    display: block;
+    display: grid;
+    align-content: center;
     min-width: 1.5rem;
     max-width: 10rem;
-    height: 1.5rem;
+    min-height: 1.5rem;
     padding-inline: 0.375rem;
     border-radius: 0.75rem;
     background: var(--paper);
     color: var(--ink-soft);
     font: italic var(--text-sm) var(--font-book);
+  }
+
+  code {
+    color: var(--ink-faint);
+    font-size: 0.6875rem;
+    font-style: normal;
+  }
+
+  .warning {
+    background: var(--warning-soft);
+    color: var(--warning);
+  }
+
+  .danger {
+    background: var(--danger-soft);
+    color: var(--danger);
   }
 
   button:hover {

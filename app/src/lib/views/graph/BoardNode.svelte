@@ -12,7 +12,7 @@
   class="nodrag"
   aria-label="Actions for {board.name(id)}"
   aria-haspopup="menu"
-  onclick={({ currentTarget }) => board.showMenu(id, currentTarget)}
+  onclick={(event) => (event.stopPropagation(), board.showMenu(id, event.currentTarget))}
 >
   <Ellipsis size={14} />
 </button>

@@ -20,7 +20,13 @@ export interface Tie {
   name: string
   /** One is drawn midway. Of two, each is drawn near its own end. */
   labels: string[]
+  /** Small print under its label. */
+  detail?: string
   style?: 'arrow' | 'dashed'
+  /** Marks a problem with it. */
+  tone?: 'warning' | 'danger'
+  /** How far it bows to its left. Absent: just enough to keep clear of others between the same pieces. */
+  bow?: number
 }
 
 /** What a board's nodes and edges ask of it. */

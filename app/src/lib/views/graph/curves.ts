@@ -39,12 +39,23 @@ function exit(box: Box, towards: Point): Point {
   return { x: x + dx * share, y: y + dy * share }
 }
 
-/** The curve from the edge of one box to the edge of another: an SVG path, and the point at a share of its way. */
-export function curveBetween(
-  from: Box,
-  to: Box,
-  bow: number,
-): { path: string; at: (share: number) => Point } {
+/** An SVG path, and the point at a share of its way. */
+export interface Curve {
+  path: string
+  at: (share: number) => Point
+}
+
+/** A loop out of a box's right side and back in. `shift` moves its label down. */
+export function loopAt({ x, y, width, height }: Box, shift: number): Curve {
+  const [side, middle] = [x + width + clearance, y + height / 2]
+  return {
+    path: `M${side},${middle + 16} c${bowWidth},32 ${bowWidth},-64 0,-32`,
+    at: () => ({ x: side + bowWidth, y: middle + shift }),
+  }
+}
+
+/** The curve from the edge of one box to the edge of another. */
+export function curveBetween(from: Box, to: Box, bow: number): Curve {
   const [a, b] = [centreOf(from), centreOf(to)]
   const lean = bow / (Math.hypot(b.x - a.x, b.y - a.y) || 1)
   const bend = { x: (a.x + b.x) / 2 + (b.y - a.y) * lean, y: (a.y + b.y) / 2 - (b.x - a.x) * lean }
