@@ -92,15 +92,10 @@ test('words that are not in a passage are never sent: the model says the likelie
 })
 
 test('a refusal gets one more try, and a change with no form gets its reason', async (t) => {
-  const tries = [
-    change('edit'),
-    { find: 'brass', replace: 'tin' },
-    change('edit'),
-    { find: 'key', replace: 'lock' },
-  ]
+  const tries = [change('edit'), { find: 'brass', replace: 'tin' }, { find: 'key', replace: 'lock' }]
   const { text, calls, requests } = await play(tries, { refusals: 2 })
   t.deepEqual([text, calls.length], ['Nothing was changed. Refused.', 2])
-  t.match(requests[3].messages.at(-1).text, /Refused/)
+  t.match(requests[2].messages.at(-1).text, /Refused/)
   t.equal((await play([change('other')])).text, 'Cannot.')
 })
 
@@ -148,6 +143,59 @@ test('a title that the person never said is taken for a wrongly sorted edit', as
     ).calls
   t.deepEqual(await outcome('It Rained'), [{ title: 'It Rained' }])
   t.equal((await outcome('Wet Weather'))[0].replace, 'It’s a brass lock.')
+})
+
+test('an edit that the request does not bear out is not made', async (t) => {
+  const outcome = async (find, replace, leave) => {
+    const replies = [change('edit'), { find, replace }, { find: 'It’s a brass key.', replace: 'It’s a key.' }]
+    const changes = { edit: { ...edit, leave: { words: ['tin'], cuts: false, ...leave } } }
+    return (await play(replies, { changes })).calls[0]?.replace
+  }
+  t.equal(await outcome('brass', 'tin'), 'It’s a tin key.')
+  t.equal(await outcome('brass', 'shiny tin'), undefined, 'a word of its own')
+  t.equal(await outcome('brass key', 'key'), undefined, 'a cut that nobody asked for')
+  t.equal(await outcome('brass key', 'key', { cuts: true }), 'It’s a key.')
+  t.equal(await outcome('Brass shone on the brassard', 'Tin'), undefined, 'more than the new word stands for')
+})
+
+test('the server’s swap stands unless the model brings in other words of the request', async (t) => {
+  const swap = { word: 'tin', arguments: { note: 'A', find: 'brass', replace: 'tin' } }
+  const changes = { edit: { ...edit, swap, leave: { words: ['tin', 'whistle'], cuts: false } } }
+  const outcome = async (given) => (await play([change('edit'), given], { changes })).calls[0].replace
+  t.equal(await outcome({ find: 'key', replace: 'tin' }), 'tin')
+  t.equal(await outcome({ find: 'gold', replace: 'lead' }), 'tin')
+  t.equal(await outcome({ find: 'brass key', replace: 'tin whistle' }), 'It’s a tin whistle.')
+})
+
+test('a name that the request does not hold changes nothing', async (t) => {
+  const changes = {
+    name: { tool: 'edit', prompt: '', schema: { properties: { title: {} } }, fixed: {}, said: ['title'] },
+  }
+  const calls = async (title) => (await play([{ title }], { changes, certain: 'name' })).calls
+  t.deepEqual(
+    [await calls('The rain'), await calls('The flood'), await calls('')],
+    [[{ title: 'The rain' }], [], []],
+  )
+})
+
+test('a draft loses its preamble and its repeats, and says if it ends short', async (t) => {
+  const draft = { words: 600, ending: '“Go,” she said.', part: '{ending} {words} {subject}', plan: 'Plan' }
+  const changes = {
+    add: { tool: 'edit', prompt: '', schema: { properties: {} }, fixed: { note: 'A' }, draft },
+  }
+  const again = 'He went down to the boats in the dark.'
+  const { calls, text, requests } = await play(
+    [
+      { parts: ['He goes {words}', 'He returns'] },
+      `Sure, here it is:\n${again} ${again}\n"Who's there?"`,
+      again,
+      again,
+    ],
+    { changes, certain: 'add' },
+  )
+  t.equal(requests[1].messages.at(-1).text, '“Go,” she said. 300 He goes {words}')
+  t.deepEqual(calls, [{ note: 'A', text: `${again}\n\n“Who’s there?”` }])
+  t.equal(text, 'Edited. The model stopped at about 11 of the 600 words.')
 })
 
 test('a server that ignores the schema is named as the cause', async (t) => {

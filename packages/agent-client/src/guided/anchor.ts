@@ -35,7 +35,7 @@ function repeats(words: string, found: string, rest: string): boolean {
  */
 export function anchored(
   { find, replace }: JsonObject,
-  { passages = [], fixed }: GuideForm,
+  { passages = [] }: GuideForm,
 ): JsonObject | undefined {
   if (
     typeof find !== 'string' ||
@@ -52,7 +52,6 @@ export function anchored(
     let words = replace.trim()
     if (found[0] !== find.trim()[0] && /^\p{Lu}/u.test(found))
       words = words.charAt(0).toUpperCase() + words.slice(1)
-    if (fixed.all) return { ...where, find: found, replace: words }
     const before = text.slice(0, match.index)
     const after = text.slice(match.index + found.length)
     if (repeats(words, found, `${before} ${after}`)) return undefined
@@ -72,16 +71,6 @@ export function turnedRound(
 ): JsonObject | undefined {
   const said = (words: unknown): boolean => typeof words === 'string' && patternOf(words.trim()).test(request)
   return said(find) && said(replace) ? anchored({ find: replace, replace: find }, form) : undefined
-}
-
-/** A passage that is said again must still be mostly the same words. */
-export function keepsMost({ find, replace }: JsonObject): boolean {
-  const wordsOf = (text: unknown): string[] =>
-    String(text)
-      .toLowerCase()
-      .match(/\p{sc=Han}|[\p{L}\p{N}]+/gu) ?? []
-  const [before, after] = [wordsOf(find), new Set(wordsOf(replace))]
-  return before.filter((word) => after.has(word)).length >= before.length * 0.7
 }
 
 export function rewriteSchema(passages: readonly GuidePassage[]): JsonObject {

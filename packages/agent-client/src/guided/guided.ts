@@ -1,167 +1,140 @@
 import {
-  InkwardenError,
   unmarked,
   type Guide,
-  type GuideForm,
-  type JsonObject,
+  type GuideOrder,
   type Message,
   type ToolMessage,
 } from '@inkwarden/protocol/run'
-import type { Model, ModelReply, ModelRequest, ProposedCall } from '../model.js'
-import { anchored, keepsMost, rewriteSchema, turnedRound } from './anchor.js'
+import type { Model, ModelReply } from '../model.js'
+import { Asker, propertiesOf } from './asker.js'
+import { nextPart, shortfall, type Drafted } from './draft.js'
+import { fill, type Call } from './fill.js'
 
-const mostTokens = { sort: 40, answer: 500, form: 1_500 }
+const mostTokens = { sort: 40, answer: 500 }
 /** The chat's history is never sent, so the loop need not fit it to the real context. */
 const unlimitedContext = 10_000_000
 
-type Reply = Pick<ModelReply, 'text' | 'calls' | 'cutOff'>
+type Reply = Omit<ModelReply, 'usage'>
 
-const notUnderstood = 'I could not tell what to change. Select the words, or quote them in your message.'
-
-/** A weak model pads what it writes with sentences that it has just been shown. */
-function withoutCopies(text: string, shown: string, request: string): string {
-  const copied = (sentence: string): boolean =>
-    /\S\s+\S|\S{8}/.test(sentence) && shown.includes(sentence) && !request.includes(sentence)
-  const sentences = Array.from(
-    new Intl.Segmenter(undefined, { granularity: 'sentence' }).segment(text),
-    ({ segment }) => segment,
-  )
-  return sentences
-    .filter((sentence) => !copied(sentence.trim()))
-    .join('')
-    .trim()
+/** Where a run has got to. It is stored with each call, so a run that waited for a card goes on from there. */
+interface Place {
+  order: number
+  change: string
+  /** What the earlier orders came to. */
+  account: string[]
+  retried?: boolean
+  drafted?: Drafted
 }
 
-const say = (text: string): Reply => ({ text: unmarked(text), calls: [] })
+interface Made {
+  place: Place
+  call: Call
+  result: ToolMessage
+}
 
-/** One turn of the loop, made of a few narrow calls to the real model. */
+/** The calls made since the request, with their results. */
+function madeIn(messages: readonly Message[]): Made[] {
+  const since = messages.slice(
+    messages.findLastIndex((message) => message.role === 'user' && !message.aside) + 1,
+  )
+  const results = since.filter((message) => message.role === 'tool')
+  return since.flatMap((message) => {
+    if (message.role !== 'assistant') return []
+    const [call] = message.calls
+    const place = message.replay?.guided as Place | undefined
+    const result = results.find(({ callId }) => callId === call?.id)
+    return place && call && result ? [{ place, call, result }] : []
+  })
+}
+
+const calling = (call: Call, place: Place): Reply => ({ text: '', calls: [call], replay: { guided: place } })
+
+/** One turn of the loop, made of a few narrow calls to the real model. A string is what an order came to. */
 class Turn {
-  readonly usage = { input: 0, output: 0 }
-  readonly #model: Model
-  readonly #guide: Guide
-  readonly #request: ModelRequest
+  readonly #asker: Asker
+  readonly #orders: GuideOrder[]
+  #cutOff: boolean | undefined
 
-  constructor(model: Model, guide: Guide, request: ModelRequest) {
-    this.#model = model
-    this.#guide = guide
-    this.#request = request
+  constructor(asker: Asker, guide: Guide) {
+    this.#asker = asker
+    this.#orders = [guide, ...(guide.later ?? [])]
   }
 
-  async take(): Promise<Reply> {
-    const { messages } = this.#request
-    const since = messages.slice(
-      messages.findLastIndex((message) => message.role === 'user' && !message.aside) + 1,
-    )
-    const results = since.filter((message): message is ToolMessage => message.role === 'tool')
-    const last = results.at(-1)
-    // What happened is the server's to say, so a success ends the run with no further model call.
-    if (last && !last.failed) return say(last.text)
-    if (last && results.length > 1) return say(`Nothing was changed. ${last.text}`)
+  async take(made: readonly Made[]): Promise<Reply> {
+    const last = made.at(-1)
+    const account = [...(last?.place.account ?? [])]
+    if (last) {
+      const outcome = await this.#goOn(last, made)
+      if (typeof outcome !== 'string') return outcome
+      account.push(outcome)
+    }
+    for (const [index, order] of this.#orders.entries()) {
+      if (last && index <= last.place.order) continue
+      const outcome = await this.#begin(order, { order: index, account })
+      if (typeof outcome !== 'string') return outcome
+      account.push(outcome)
+    }
+    return { text: unmarked(account.join('\n\n')), calls: [], cutOff: this.#cutOff }
+  }
 
-    const change = await this.#sort()
-    if (change === undefined) return this.#answer()
-    const call = await this.#fill(change, last?.text)
-    if (typeof call === 'string') return say(call)
-    const tried = since.some(
-      (message) =>
-        message.role === 'assistant' &&
-        message.calls.some((made) => JSON.stringify(made.arguments) === JSON.stringify(call.arguments)),
-    )
-    return tried ? say(`Nothing was changed. ${last?.text}`) : { text: '', calls: [call] }
+  async #begin(order: GuideOrder, from: Omit<Place, 'change'>): Promise<Reply | string> {
+    const change = order.certain ?? (await this.#sort(order))
+    const form = change === undefined ? undefined : order.changes[change]
+    if (change === undefined || form === undefined) return this.#answer(order)
+    if (typeof form !== 'string' && form.draft) {
+      const part = await nextPart(this.#asker, order.request, { ...form, draft: form.draft }, [])
+      return part
+        ? calling(part.call, { ...from, change, drafted: part.drafted })
+        : 'The model wrote nothing new, so nothing was changed. Say more of what should happen.'
+    }
+    const call = await fill(this.#asker, order, form)
+    return typeof call === 'string' ? call : calling(call, { ...from, change })
+  }
+
+  /** What happened is the server's to say, so an order ends on its result with no further model call. */
+  async #goOn({ place, call, result }: Made, made: readonly Made[]): Promise<Reply | string> {
+    const order = this.#orders[place.order]
+    const form = order?.changes[place.change]
+    const saved = made
+      .filter((each) => each.place.order === place.order && !each.result.failed)
+      .map((each) => each.call)
+    const unchanged = saved.length > 0 ? 'The draft stopped part of the way.' : 'Nothing was changed.'
+    if (!order || typeof form !== 'object') return result.failed ? unchanged : result.text
+    const { draft } = form
+    if (!result.failed) {
+      if (!draft) return result.text
+      const part = await nextPart(this.#asker, order.request, { ...form, draft }, saved, place.drafted)
+      return part
+        ? calling(part.call, { ...place, drafted: part.drafted })
+        : result.text + shortfall(draft, saved)
+    }
+    const mayDiffer = !place.retried && !draft && propertiesOf(form.schema).length > 0
+    const again = mayDiffer ? await fill(this.#asker, order, form, result.text) : ''
+    return typeof again === 'string' || JSON.stringify(again.arguments) === JSON.stringify(call.arguments)
+      ? `${unchanged} ${result.text}`
+      : calling(again, { ...place, retried: true })
   }
 
   /** Undefined for a question. Anything unclear is a question, because a question changes nothing. */
-  async #sort(): Promise<GuideForm | string | undefined> {
-    const { sort, changes } = this.#guide
+  async #sort({ sort, changes }: GuideOrder): Promise<string | undefined> {
     if (sort === undefined) return undefined
+    const names = Object.keys(changes)
     const properties = {
       kind: { type: 'string', enum: ['question', 'change'] },
-      action: { type: 'string', enum: ['answer', ...Object.keys(changes)] },
+      action: { type: 'string', enum: ['answer', ...names] },
     }
-    const { kind, action } = await this.#json(
-      sort,
-      { type: 'object', properties, required: ['kind', 'action'] },
-      mostTokens.sort,
-    )
-    return kind === 'change' && typeof action === 'string' && Object.hasOwn(changes, action)
-      ? changes[action]
-      : undefined
+    const schema = { type: 'object', properties, required: ['kind', 'action'] }
+    const { kind, action } = (await this.#asker.json(sort, schema, mostTokens.sort)) ?? {}
+    if (kind !== 'change') return undefined
+    return names.length === 1 ? names[0] : names.find((name) => name === action)
   }
 
-  async #answer(): Promise<Reply> {
-    const { question, otherwise } = this.#guide
-    if (question === undefined) return say(otherwise)
-    const { text, cutOff } = await this.#ask(question, {
-      maxTokens: mostTokens.answer,
-      onEvent: this.#request.onEvent,
-    })
-    return { ...say(text.trim() || otherwise), cutOff }
-  }
-
-  /** The call that a form comes to, or why there is none. */
-  async #fill(form: GuideForm | string, refusal: string | undefined): Promise<ProposedCall | string> {
-    if (typeof form === 'string') return form
-    const { request, examples, changes } = this.#guide
-    const { passages, prose, dictated } = form
-    const prompt = refusal === undefined ? form.prompt : `The last try failed: ${refusal}\n\n${form.prompt}`
-    let given: JsonObject | undefined = await this.#json(prompt, form.schema, mostTokens.form)
-    if (dictated && !request.toLowerCase().includes(String(given[dictated.argument]).toLowerCase())) {
-      return this.#fill(changes[dictated.otherwise] ?? notUnderstood, refusal)
-    }
-    if (prose) {
-      const shown = [...examples.map(({ text }) => text), prompt].join('\n')
-      given[prose] = withoutCopies(String(given[prose] ?? ''), shown, request)
-    }
-    if (passages) {
-      given = anchored(given, form) ?? turnedRound(given, form, request)
-      // A model that cannot quote can still say the likeliest passage again with the change made.
-      if (!given) {
-        const rewritten = await this.#json(prompt, rewriteSchema(passages.slice(0, 1)), mostTokens.form)
-        given = keepsMost(rewritten) ? anchored(rewritten, form) : undefined
-      }
-    }
-    return given ? { name: form.tool, arguments: { ...given, ...form.fixed } } : notUnderstood
-  }
-
-  async #json(prompt: string, schema: JsonObject, maxTokens: number): Promise<JsonObject> {
-    if (Object.keys(schema.properties as JsonObject).length === 0) return {}
-    const onEvent: ModelRequest['onEvent'] = (event) =>
-      event.type === 'activity' && this.#request.onEvent?.(event)
-    const { text, cutOff } = await this.#ask(prompt, { schema, maxTokens, onEvent })
-    if (cutOff)
-      throw new InkwardenError('cut_off', 'The model ran out of room before it had finished the change.')
-    try {
-      const given = JSON.parse(text) as JsonObject
-      return Object.fromEntries(
-        Object.keys(schema.properties as JsonObject).flatMap((name) =>
-          name in given ? [[name, given[name]]] : [],
-        ),
-      )
-    } catch (cause) {
-      throw new InkwardenError(
-        'model_confused',
-        'Guided turns need a server that keeps a reply to a JSON Schema, and this one did not.',
-        { cause },
-      )
-    }
-  }
-
-  async #ask(
-    prompt: string,
-    options: Pick<ModelRequest, 'schema' | 'maxTokens' | 'onEvent'>,
-  ): Promise<ModelReply> {
-    const { instructions, examples } = this.#guide
-    const messages: Message[] = [...examples, { role: 'user', text: prompt }]
-    const reply = await this.#model.reply({
-      ...options,
-      instructions,
-      messages,
-      temperature: 0,
-      signal: this.#request.signal,
-    })
-    this.usage.input += reply.usage?.input ?? 0
-    this.usage.output += reply.usage?.output ?? 0
-    return reply
+  async #answer({ question, otherwise }: GuideOrder): Promise<string> {
+    if (question === undefined) return otherwise
+    const { text, cutOff } = await this.#asker.words(question, mostTokens.answer)
+    if (this.#orders.length > 1) this.#asker.retract()
+    else this.#cutOff = cutOff
+    return text.trim() || otherwise
   }
 }
 
@@ -175,8 +148,8 @@ export function guided(model: Model, guide: Guide): Model {
     name: model.name,
     describe: async (signal) => ({ ...(await model.describe(signal)), contextTokens: unlimitedContext }),
     async reply(request) {
-      const turn = new Turn(model, guide, request)
-      return { ...(await turn.take()), usage: turn.usage }
+      const asker = new Asker(model, guide, request)
+      return { ...(await new Turn(asker, guide).take(madeIn(request.messages))), usage: asker.usage }
     },
   }
 }

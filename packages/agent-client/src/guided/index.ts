@@ -1,2 +1,9 @@
-export type { Guide, GuideForm, GuidePassage } from '@inkwarden/protocol/run'
+export type {
+  Guide,
+  GuideDraft,
+  GuideForm,
+  GuideLeave,
+  GuideOrder,
+  GuidePassage,
+} from '@inkwarden/protocol/run'
 export { guided } from './guided.js'

@@ -63,12 +63,14 @@ export async function prepareRun(
   const modules = { branching: reading.access.switches.branching }
   const marker = new Marker(reading, id)
   const { request, withheld } = await withinHorizon(reading, { ...asked, mode })
-  const guide = engine.guided && !form ? await guideFor(reading, marker, request) : undefined
+  const ofJob = (await context?.(marker)) ?? []
+  const facts = step && { background: ofJob.map(({ text }) => text).join('\n\n'), written: step.written }
+  const guide = engine.guided && !form ? await guideFor(reading, marker, request, facts) : undefined
   const { enclosures, given, shortened } =
     guide || form
       ? { enclosures: [], given: [], shortened: [] }
       : await brief(reading, marker, request, contextTokens)
-  const along = [...enclosures, ...((!guide && (await context?.(marker))) || [])]
+  const along = guide ? [] : [...enclosures, ...ofJob]
 
   return async (sql, { chatId, declined, stepId }) => {
     const { message, mentions, openNote, selection, tour } = asked

@@ -21,15 +21,15 @@ function requestParts({ sent, parts = [] }: StoredRun['request']): Part[] {
   return parts.map(({ length, ...part }) => ({ ...part, text: sent.slice(end, (end += length)) }))
 }
 
-function guidedParts({ instructions, examples, sort, question, changes }: Guide): Part[] {
-  const prompts = [
+function guidedParts({ instructions, examples, later = [], ...first }: Guide): Part[] {
+  const prompts = [first, ...later].flatMap(({ sort, question, changes }) => [
     ['To sort the request', sort],
     ['To answer a question', question],
     ...Object.entries(changes).map(([name, form]) => [
       `To ${name}`,
-      typeof form === 'string' ? '' : form.prompt,
+      typeof form === 'string' ? '' : form.prompt + (form.draft?.ending ?? ''),
     ]),
-  ]
+  ])
   return [
     { kind: 'instructions', label: 'Instructions', text: instructions },
     { kind: 'instructions', label: 'Worked examples', text: examples.map(({ text }) => text).join('\n\n') },

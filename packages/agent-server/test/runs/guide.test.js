@@ -1,5 +1,11 @@
+import { estimateTokens } from '@inkwarden/agent-client'
 import test from 'tape'
+import { guideFor as makeGuide } from '../../src/runs/guide/guide.js'
+import { readingFor } from '../../src/tools/as-of.js'
+import { Marker } from '../../src/tools/marker.js'
+import { sampleProject } from '../../src/transfer/sample.js'
 import { book } from '../support/book.js'
+import { jobsOf } from '../support/jobs.js'
 import { testServer } from '../support/server.js'
 
 const server = await testServer({ env: { RATE_LIMIT_FACTOR: '1000' } })
@@ -22,6 +28,9 @@ const b = await book(server, {
 await b.api('PUT /api/model', {
   body: { provider: 'ollama', baseUrl: server.url, model: 'weak', guided: true },
 })
+
+const sample = await book(server, { owner: b.owner, project: sampleProject() })
+const reading = await sample.read()
 
 test.onFinish(() => server.close())
 
@@ -134,4 +143,189 @@ test('instructions and examples are the same bytes for every request', async (t)
     new Set(guides.map(({ instructions, examples }) => JSON.stringify([instructions, examples]))).size,
     1,
   )
+})
+
+const sampleGuide = (message, { open = 'The Crossing', on = reading, step, ...rest } = {}) =>
+  makeGuide(
+    on,
+    new Marker(on, 'run'),
+    { message, mode: 'auto', mentions: [], openNote: sample.ids[open], ...rest },
+    step,
+  )
+
+const plain = (value) => JSON.parse(JSON.stringify(value))
+
+test('a request whose wording settles it becomes a call that the server accepts', async (t) => {
+  const details = (note, properties) => ['update_note', { note, properties }]
+  const cases = {
+    'change Davy’s age from 28 to thirty-one': details('Davy Roake', { age: 31 }),
+    'The Drum happens on 24 Oct': details('The Drum', { date: '24 October 1926' }),
+    'make Tull the pov of this scene': details('The Crossing', { viewpoint: 'Amos Tull' }),
+    'the brass rule belongs to Edith now': details('The Brass Rule', { owner: 'Edith Quayle' }),
+    'Hester joins the Board': details('Hester Lorne', {
+      factions: '[[The Tidal Office]], [[The Sea Wall Board]]',
+    }),
+    'set Davy’s job to wall labourer': details('Davy Roake', { occupation: 'wall labourer' }),
+    'retcon Skerrow because it sank': [
+      'set_canon',
+      { note: 'Skerrow', canon: 'retconned', reason: 'it sank' },
+    ],
+    'add a comment to The Drum saying too slow': ['comment', { note: 'The Drum', text: 'too slow' }],
+    'flag the bit about the letters, trim it': [
+      'comment',
+      {
+        note: 'The Crossing',
+        quote: 'They had not been what most people would call letters.',
+        text: 'trim it',
+      },
+    ],
+    'Harbord -> Harcourt everywhere': [
+      'replace_all',
+      { find: 'Harbord', replace: 'Harcourt', match_case: true },
+    ],
+    'split this where the policeman comes bicycling, call the rest The Sergeant': [
+      'move_text',
+      {
+        note: 'The Crossing',
+        first: 'She was halfway over when a policeman came bicycling out to meet her.',
+        new_note: 'The Sergeant',
+      },
+    ],
+    'move The Drum before What Edith Knew': ['move_note', { note: 'The Drum', before: 'What Edith Knew' }],
+    'make Hester Edith’s mentor': [
+      'set_relationship',
+      { note: 'Hester Lorne', other: 'Edith Quayle', label: 'mentor', reverse: 'pupil' },
+    ],
+    'Davy learns of the blindness in Remarks': [
+      'set_knowledge',
+      { character: 'Davy Roake', secret: 'Quayle was blind', scene: 'Remarks' },
+    ],
+    'add an event called The trial, 3 to 5 January 1927': [
+      'set_event',
+      { title: 'The trial', start: '3 January 1927', end: '5 January 1927' },
+    ],
+    'the wall thread ends in The Inquest': [
+      'set_thread',
+      { name: 'The north wall', resolved_in: 'The Inquest' },
+    ],
+    'the tablet pays off in Remarks': [
+      'set_setup',
+      { name: 'The tablet on the new wall', paid_in: 'Remarks' },
+    ],
+    'November number ships chapter 5': [
+      'set_release',
+      { title: 'November number', ships: 'Chapter 5: High Water' },
+    ],
+    'draw an arrow from the brass rule to Harbord': [
+      'set_canvas',
+      { canvas: 'The clues', card: 'The Brass Rule', arrow_to: 'Lucian Harbord' },
+    ],
+  }
+  for (const [message, expected] of Object.entries(cases)) {
+    const [{ tool, fixed }, other] = Object.values((await sampleGuide(message)).changes)
+    t.deepEqual([tool, plain(fixed), other], [...expected, undefined], message)
+    t.equal((await (await sample.run('suggest')).call(tool, fixed)).error, undefined)
+  }
+})
+
+test('words that only resemble a record’s are not taken for one', async (t) => {
+  for (const message of [
+    'Tull and Hester argue',
+    'add a line where Davy finds out Quayle was blind',
+    'Quayle died at midnight, not eleven',
+    'rewrite the opening from Tull’s point of view',
+    'change "thread" to "canon"',
+    'delete Tull’s bicycle',
+  ]) {
+    const { changes } = await sampleGuide(message)
+    t.deepEqual([changes.record, changes.trash?.tool === 'trash_note'], [undefined, false], message)
+  }
+})
+
+test('a question has no form, whatever change it speaks of', async (t) => {
+  for (const message of [
+    'Edith is 30?',
+    'is The Drum canon',
+    'should I split this scene',
+    'don’t retcon Skerrow',
+    'ok, who owns the log',
+  ])
+    t.deepEqual((await sampleGuide(message)).changes, {}, message)
+})
+
+test('the records and the continuity check answer for themselves, within the horizon', async (t) => {
+  const answer = async (...given) => {
+    const { question, otherwise } = await sampleGuide(...given)
+    return question ?? otherwise
+  }
+  t.deepEqual((await answer('who knows about the blindness by Gannet Corner')).match(/(?<=- \[\[)\w+/g), [
+    'Edith',
+    'Hester',
+  ])
+  t.deepEqual((await answer('what setups haven’t I paid off')).match(/“.*”/g), [
+    '“The tablet on the new wall”',
+  ])
+  t.match(await answer('any contradictions about Edith?'), /said to be 34/)
+  t.match(await answer('when was the gale'), /\(Records\) 1926-10-21 19:00/)
+  const on = await readingFor(reading, reading.story.releases[0].id)
+  t.doesNotMatch(await answer('who knows what?', { on }), /blind|true hour/)
+})
+
+test('a colour replaces a colour and a number a number, where the request leaves one place', async (t) => {
+  const swapped = async (message) =>
+    (await sampleGuide(message)).changes.edit.swap?.arguments.replace ?? 'none'
+  t.match(await swapped('she’s been at the office twenty years'), /^For twenty years/)
+  t.match(await swapped('the train should be at ten past five'), /ten past five,/)
+  t.match(await swapped('the black umbrella should be orange'), /her orange umbrella in the other/)
+  t.equal(await swapped('make the umbrella red'), 'none', 'it has two colours')
+  t.equal(await swapped('the black umbrella should be a stick'), 'none')
+})
+
+test('a step that is run again does not write again what it has written', async (t) => {
+  const step = { background: '', written: [sample.ids.Remarks] }
+  t.match((await sampleGuide('Add a paragraph to Remarks about geese.', { step })).changes.add, /already/)
+})
+
+test('a job’s step gives several orders, and a long chapter is saved in parts within 8,192 tokens', async (t) => {
+  let word = 0
+  const prompts = []
+  const model = {
+    name: 'weak',
+    describe: async () => ({ contextTokens: 8_192 }),
+    async reply({ instructions, messages, schema, maxTokens }) {
+      prompts.push({
+        text: messages.at(-1).text,
+        tokens: estimateTokens(instructions + messages.map(({ text }) => text).join('')) + maxTokens,
+      })
+      const sentence = () => `W${Array.from({ length: 10 }, () => word++).join(' w')}.`
+      const text = schema
+        ? JSON.stringify({ parts: ['They land.', 'They quarrel.'] })
+        : Array.from({ length: 30 }, sentence).join(' ')
+      return { text, calls: [] }
+    },
+  }
+  const own = await book(server, { owner: b.owner })
+  const { models } = server.services
+  const choice = {
+    provider: 'compatible',
+    model: 'weak',
+    source: 'instance',
+    calledBy: 'server',
+    guided: true,
+  }
+  const jobs = jobsOf(own)
+  const job = await jobs.plan('auto', [
+    'Write chapter 2, 3,000 words, in which Mara leaves. Make it sad. Then set Tom’s age to 41.',
+  ])
+  Object.assign(models, { choice: async () => choice, open: async () => ({ choice, model }) })
+  t.teardown(() => ['choice', 'open'].forEach((name) => delete models[name]))
+  await jobs.on(job.id, 'POST', '/start')
+  await jobs.until(job.id, 'done')
+
+  const { story } = await own.read()
+  const chapter = story.all('note').find(({ title }) => title === 'Chapter 2')
+  t.deepEqual([(await own.text(chapter.id)).split(/\s+/).length, story.note(own.ids.Tom).age], [3_000, 41])
+  t.match(prompts[1].text, /No adverbs[^]*Weather[^]*Make it sad[^]*said Tom[^]*They land/)
+  t.match(prompts[2].text, /w299\.[^]*They quarrel/)
+  t.ok(prompts.every(({ tokens }) => tokens < 8_192))
 })

@@ -7,36 +7,75 @@ export interface GuidePassage {
   arguments: JsonObject
 }
 
+/** What a request gives an edit leave to do. */
+export interface GuideLeave {
+  /** The words that it may bring in, in lower case. */
+  words: string[]
+  /** It may take out words that the request does not quote. */
+  cuts: boolean
+}
+
+/** New prose, which the model writes as plain text, a part for each call. It goes in the argument `text`. */
+export interface GuideDraft {
+  /** How long it should be. */
+  words: number
+  /** The text that it follows. */
+  ending: string
+  /** Follows the form's prompt, with `{ending}`, `{words}` and `{subject}` filled in. */
+  part: string
+  /** Follows the form's prompt, and asks for the subjects of the parts. Without it, each part's is the request. */
+  plan?: string
+  /** The prompt that asks for the form's schema, if that has any property. */
+  naming?: string
+  /** Where the later parts go, if the first call creates the place: `argument` is the first call's `from`. */
+  next?: { tool: string; argument: string; from: string }
+}
+
 /** One kind of change, as a small form for the model to fill in. */
 export interface GuideForm {
   tool: string
   /** The whole user message. */
   prompt: string
-  /** A JSON Schema for the arguments that the model supplies. */
+  /** A JSON Schema for the arguments that the model supplies. If it has none, the model is not asked. */
   schema: JsonObject
   /** Arguments that it has no say in. */
   fixed: JsonObject
   /** For a form with `find` and `replace`: the only text that `find` may come from, likeliest first. */
   passages?: GuidePassage[]
+  /** An edit that does more is not made. Absent: the model may word it freely. */
+  leave?: GuideLeave
+  /** An edit that puts this one word in. It is made unless the model brings in other words of the request. */
+  swap?: { word: string; arguments: JsonObject }
   /** An argument that holds new prose. Sentences copied into it from the examples or the prompt are taken out. */
   prose?: string
+  draft?: GuideDraft
+  /** Arguments that must be words of the request. If one is not, nothing is changed. */
+  said?: string[]
   /** An argument that must be words of the request. If it is not, the request is taken for the other change named. */
   dictated?: { argument: string; otherwise: string }
 }
 
-/** What lets a weak model answer one request in a few narrow steps. The server makes it, because it knows the story. */
-export interface Guide {
+/** One thing that is asked for. */
+export interface GuideOrder {
   /** The person's own words. */
   request: string
-  /** With `examples`, the same for every request and every step, so that it is read once and then cached. */
-  instructions: string
-  examples: Message[]
-  /** Asks what the request is, from its words alone. Absent when it can only be a question. */
+  /** Asks what the request is, from its words alone. Absent when it is `certain`, or can only be a question. */
   sort?: string
-  /** Asks for an answer from passages. Absent when none was found. */
+  /** The change that its wording leaves no doubt of. */
+  certain?: string
+  /** Asks for an answer from passages. Absent when none was found, or the server has the answer. */
   question?: string
   /** What to say when there is no `question`. */
   otherwise: string
   /** By the name that sorting gives. A string is said instead: why that change cannot be made. */
   changes: Record<string, GuideForm | string>
+}
+
+/** What lets a weak model answer one request in a few narrow steps. The server makes it, because it knows the story. */
+export interface Guide extends GuideOrder {
+  /** With `examples`, the same for every request and every step, so that it is read once and then cached. */
+  instructions: string
+  examples: Message[]
+  /** The further orders of a request that gives several. */
+  later?: GuideOrder[]
 }

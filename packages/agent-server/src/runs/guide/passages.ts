@@ -1,6 +1,7 @@
 import { estimateTokens } from '@inkwarden/agent-client'
 import { isOutsideStory, type Note } from '@inkwarden/protocol'
 import type { Reading } from '../../authority/reading.js'
+import { looseTerms, parseQuery, type Term } from '../../story/search-query.js'
 import { search, searchable } from '../../story/search.js'
 import { plainText } from '../../text/index.js'
 import { typedFieldsOf } from '../../tools/read.js'
@@ -8,6 +9,8 @@ import { typedFieldsOf } from '../../tools/read.js'
 export interface Passage {
   note: Note
   text: string
+  /** For a sentence: the paragraph that it is in. */
+  paragraph?: string
 }
 
 const notesSearched = 8
@@ -17,7 +20,7 @@ const windowCharacters = 320
 const segmenter = new Intl.Segmenter(undefined, { granularity: 'sentence' })
 const abbreviated = /(?:^|[\s“"(])(?:Mr|Mrs|Ms|Dr|St|Prof|Capt|Col|Rev|Mme|Mlle|\p{Lu})\. $/u
 
-function sentencesOf(paragraph: string): string[] {
+export function sentencesOf(paragraph: string): string[] {
   const sentences: string[] = []
   for (const { segment } of segmenter.segment(paragraph)) {
     const last = sentences.at(-1)
@@ -31,7 +34,7 @@ function sentencesOf(paragraph: string): string[] {
 /** A note's sentences, none of which spans two paragraphs. */
 export async function sentences(reading: Reading, note: Note): Promise<Passage[]> {
   const paragraphs = plainText(await reading.blocks(note.id, 'proposed')).split('\n')
-  return paragraphs.flatMap(sentencesOf).map((text) => ({ note, text }))
+  return paragraphs.flatMap((paragraph) => sentencesOf(paragraph).map((text) => ({ note, text, paragraph })))
 }
 
 /** A note's synopsis, fields and text in stretches of a few sentences. */
@@ -70,3 +73,6 @@ export function within(passages: readonly Passage[], tokens: number): Passage[] 
   let left = tokens
   return passages.filter(({ text }) => (left -= estimateTokens(text)) >= 0)
 }
+
+/** The telling words of some text, each of which finds its other forms too. */
+export const termsOf = (words: string): Term[] => looseTerms(parseQuery(words.replace(/["“”-]/g, ' ')))

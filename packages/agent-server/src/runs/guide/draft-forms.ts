@@ -1,0 +1,184 @@
+import { isBrief, type Note } from '@inkwarden/protocol'
+import type { GuideDraft } from '@inkwarden/protocol/run'
+import { notesNamed } from '../../story/naming.js'
+import { countWords } from '../../text/index.js'
+import {
+  isManuscript,
+  sceneKinds,
+  schemaOf,
+  text,
+  whichNote,
+  type Asked,
+  type Change,
+  type Recogniser,
+} from './asked.js'
+import * as cues from './cues.js'
+import { namedIn } from './named-notes.js'
+import { sentences, within } from './passages.js'
+import { prompts } from './prompts.js'
+import { numberOf, numberPattern, quotedIn, titleIn } from './values.js'
+
+const tokens = { brief: 260, cast: 120, ending: 160 }
+/** In words, when the request gives no number. */
+const lengths = { line: 20, sentence: 20, paragraph: 90, page: 300, scene: 600, chapter: 1_500 }
+/** A draft of more words is planned, and written in parts. */
+const onePart = 400
+/** The most that the loop's turns can hold. */
+const longest = 6_000
+const writtenAlready = 'An earlier try at this step has written that already.'
+
+function lengthIn({ message, order }: Asked, otherwise: number): number {
+  const [, digits, thousands] = /\b(\d[\d,]*(?:\.\d)?) ?(k)?[- ]?words?\b/i.exec(message) ?? []
+  if (digits) return Number(digits.replaceAll(',', '')) * (thousands ? 1_000 : 1)
+  const pattern = `\\b(${numberPattern}|an?|another|few|couple of|some)(?: \\w+){0,2}? (line|sentence|paragraph|page)s?\\b`
+  const [, count = '', unit] = new RegExp(pattern, 'i').exec(order) ?? []
+  if (!unit) return otherwise
+  return (
+    lengths[unit.toLowerCase() as keyof typeof lengths] * (numberOf(count) ?? (/^an?/i.test(count) ? 1 : 3))
+  )
+}
+
+/** The brief, who is in it, the job, and the text that it follows, which gives the voice. */
+async function drafting(
+  asked: Asked,
+  follows: Note | undefined,
+  words: number,
+): Promise<{ prompt: string; draft: GuideDraft }> {
+  const { story, reading, message, step } = asked
+  const brief = story.children(null).find(isBrief)
+  const rules = within(brief ? await sentences(reading, brief) : [], tokens.brief)
+  const about = asked.all().filter(({ synopsis, kind }) => synopsis && kind !== 'folder')
+  const cast = within(
+    about.map((note) => ({ note, text: `${note.title}: ${note.synopsis}` })),
+    tokens.cast,
+  )
+  const ending = within(follows ? (await sentences(reading, follows)).reverse() : [], tokens.ending).reverse()
+  const joined = (passages: typeof rules): string => passages.map((each) => each.text).join(' ')
+  const known = [rules.length > 0 && `Story brief: ${joined(rules)}`, joined(cast)]
+    .filter(Boolean)
+    .join('\n\n')
+  const isLong = words > onePart
+  const background = [
+    await asked.marked(known, [...rules, ...cast]),
+    step?.background,
+    isLong && `The writer asks: ${message}`,
+  ]
+  return {
+    prompt: background.flatMap((part) => (part ? `${part}\n\n` : [])).join(''),
+    draft: {
+      words: Math.min(words, longest),
+      ending: (await asked.marked(joined(ending), ending)) || '(Nothing yet.)',
+      part: prompts.part(),
+      plan: isLong ? prompts.plan(message) : undefined,
+    },
+  }
+}
+
+/** A name inside the words to be added is part of them. So text goes to the open note unless it is sent elsewhere. */
+function targetOf(asked: Asked): Note | undefined {
+  const { story, order, open, mentioned, pointed } = asked
+  const words = cues.wordsOf(order)
+  const sent = namedIn(story, order).find(({ note, words: name }) => {
+    // “Walks back to the inn” sends nothing to the inn's note.
+    const lead = isManuscript(note)
+      ? ' (?:to|in|into|of|on|for|write|draft|continue|finish|extend|expand)'
+      : '^(?: \\S+){0,4}(?<! \\S+s| back) (?:to|into|on)'
+    return (
+      new RegExp(`${lead}(?: the)?(?: note| scene)?${name}`).test(words) || words.includes(`${name}s note `)
+    )
+  })
+  const quoted = quotedIn(asked.message)
+    .flatMap((name) => notesNamed(story, name))
+    .find(isManuscript)
+  const [only, other] = asked.meant
+  return pointed[0] ?? sent?.note ?? quoted ?? mentioned[0] ?? open ?? (other ? undefined : only)
+}
+
+async function continued(asked: Asked, target: Note | undefined, usual: number): Promise<Change> {
+  if (!target) return whichNote
+  // A chapter that is divided into scenes ends with its last one.
+  const note = asked.story.below(target.id).findLast((row) => row.note.kind === 'scene')?.note ?? target
+  let words = lengthIn(asked, usual)
+  if (asked.step?.written.includes(note.id)) {
+    words -= countWords((await sentences(asked.reading, note)).map((each) => each.text).join(' '))
+    if (words < lengths.paragraph) return writtenAlready
+  }
+  const fixed = { note: asked.name(note) }
+  return { tool: 'write_text', schema: schemaOf({}), fixed, ...(await drafting(asked, note, words)) }
+}
+
+/** Words for the end of a note: the request's own, a remark for a note about the story, or new prose. */
+export async function add(asked: Asked): Promise<Change> {
+  const target = targetOf(asked)
+  const dictated = cues.dictation(asked.message)
+  if (!target) return whichNote
+  if (
+    dictated === undefined &&
+    isManuscript(target) &&
+    !/\b(?:last|final|closing) (?:line|sentence):/i.test(asked.message)
+  )
+    return continued(asked, target, lengths.paragraph)
+  const form = { tool: 'write_text', prompt: prompts.add(asked.message) }
+  return dictated === undefined
+    ? asked.aimed([target], { text }, { ...form, fixed: {}, prose: 'text' })
+    : asked.aimed([target], {}, { ...form, fixed: { text: dictated } })
+}
+
+async function begun(asked: Asked, kind: 'scene' | 'chapter', title: string | undefined): Promise<Change> {
+  const { story, message } = asked
+  const after = asked.after('after|following', ...sceneKinds)
+  const parent =
+    kind === 'scene' && !after ? asked.after('in|to|for|of|under', 'chapter', 'folder') : undefined
+  const before = after ?? parent
+  const scenes = before ? asked.withInner([before]).filter((note) => story.isScene(note)) : story.scenes
+  const { prompt, draft } = await drafting(asked, scenes.at(-1), lengthIn(asked, lengths[kind]))
+  return {
+    tool: 'create_note',
+    prompt,
+    schema: schemaOf(title === undefined ? { title: text } : {}),
+    fixed: {
+      kind,
+      ...(title && { title }),
+      after: after && asked.name(after),
+      parent: parent && asked.name(parent),
+    },
+    draft: {
+      ...draft,
+      naming: prompts.pick(`a short title for the ${kind}`, message),
+      next: { tool: 'write_text', argument: 'note', from: 'title' },
+    },
+  }
+}
+
+/** An order to write: more of a note that exists, or a new scene or chapter. */
+export const draft: Recogniser = async (asked) => {
+  const { message, order, story } = asked
+  const writes =
+    /^(?:write(?! down)|draft|continue|carry on|keep (?:going|writing)|extend|finish|describe)\b/i.test(order)
+  const makes = /^(?:create|add|start)\b/i.test(order) && /\b(?:write|draft|\d+[- ]?words?)\b/i.test(message)
+  const adds = /^(?:add|append)(?: \w+){1,3} (?:paragraph|line|sentence|passage|page|description)s?\b/i.test(
+    order,
+  )
+  if (!writes && !makes && !adds) return undefined
+  if (adds || cues.dictation(message) !== undefined) return add(asked)
+  const [, kind, number] =
+    /^ \w+(?: me| out| up)?(?: an?| the| another)?(?: (?!this |of |to |for |in )\w+){0,3}? (scene|chapter)( \d+)? /.exec(
+      cues.wordsOf(order),
+    ) ?? []
+  if (kind !== 'scene' && kind !== 'chapter') {
+    const target = targetOf(asked)
+    const isWhole = target !== undefined && asked.after('write|draft') === target
+    return isWhole ? continued(asked, target, target.targetWords ?? lengths.scene) : add(asked)
+  }
+  const numbered = number && kind === 'chapter' ? `Chapter${number}` : undefined
+  const given =
+    titleIn(message) ??
+    quotedIn(message).find((words) => words.split(' ').length <= 8 && !/[.!?]$/.test(words))
+  const title = numbered && given ? `${numbered}: ${given}` : (numbered ?? given)
+  const existing =
+    notesNamed(story, numbered ?? given ?? '').find(isManuscript) ?? asked.after(kind, ...sceneKinds)
+  if (existing) return continued(asked, existing, existing.targetWords ?? lengths[kind])
+  return /^(?:continue|carry|keep|extend|finish|describe)/i.test(order)
+    ? add(asked)
+    : begun(asked, kind, title)
+}

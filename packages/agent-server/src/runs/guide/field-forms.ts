@@ -1,0 +1,185 @@
+import {
+  fieldsOf,
+  noteKinds,
+  noteStatuses,
+  readDuration,
+  references,
+  settings,
+  tiers,
+  timesOfDay,
+  weights,
+  type Note,
+  type NoteKind,
+  type StoryField,
+} from '@inkwarden/protocol'
+import { spoken } from '../../story/describe.js'
+import { settled, type Asked, type Change, type Recogniser } from './asked.js'
+import * as cues from './cues.js'
+import { afterColon, bare, datesIn, numberIn, numberPattern } from './values.js'
+
+interface FieldCue {
+  field: StoryField
+  /** On the request's folded words, without the names of notes. */
+  cue: RegExp
+  value(asked: Asked, note: Note, field: StoryField): string | number | undefined
+}
+
+const kindsWith = (field: StoryField): NoteKind[] =>
+  noteKinds.filter((kind) => fieldsOf(kind).includes(field))
+
+/** The one other note of the right kind. One that the field has already is what is being replaced. */
+const named: FieldCue['value'] = (asked, note, field) => {
+  const kinds = references.note.find((each) => each.field === field)?.kinds ?? []
+  const old = asked.after('not|instead of|rather than')
+  const all = asked.all(...kinds).filter((each) => each !== note && each !== old)
+  const [value, other] = all.length > 1 ? all.filter(({ id }) => id !== note[field]) : all
+  return value && !other ? asked.name(value) : undefined
+}
+
+const date: FieldCue['value'] = ({ message, story }) => {
+  const dates = datesIn(message, story).filter(({ old }) => !old)
+  return dates.length === 1 || /\bfrom\b.*\bto\b/.test(message) ? dates.at(-1)?.date : undefined
+}
+
+const number: FieldCue['value'] = (asked) => numberIn(asked.without().replace(/(?<=\d) (?=\d{3} )/g, ''))
+
+const among =
+  (values: readonly string[]): FieldCue['value'] =>
+  (asked) => {
+    const words = asked.without().replace(/ (?:not|from|instead of) \w+/g, '')
+    const [value, other] = values.filter((each) => words.includes(` ${each} `))
+    return other ? undefined : value
+  }
+
+/** The words after “to”, “is” or a colon that follow the field's name. */
+function wordsAfter({ message }: Asked, name: string): string | undefined {
+  const words = new RegExp(
+    `\\b(?:${name})\\b.*?(?: (?:to|is|as|should be|should say)|:| =) (.+)$`,
+    'is',
+  ).exec(message)?.[1]
+  return words === undefined ? afterColon(message) : bare(words.replace(/,? not .*/, ''))
+}
+
+const worded = (field: StoryField, name: string = field): FieldCue => ({
+  field,
+  cue: new RegExp(`(?:^ (?:set|change|update)\\b.*| s|^| her| his| their) (?:${name}) `),
+  value: (asked) => wordsAfter(asked, name),
+})
+
+const factions: FieldCue['value'] = (asked, note) => {
+  const said = asked.all('faction')
+  const had = (note.factions ?? []).map((id) => asked.story.note(id))
+  const leaves = cues.removes(asked.order) || / (?:leaves|left|quits?|no longer|not) /.test(asked.without())
+  const kept = leaves ? had.filter((each) => !said.includes(each)) : [...new Set([...had, ...said])]
+  return said.length === 1 ? kept.map((each) => `[[${asked.name(each)}]]`).join(', ') : undefined
+}
+
+const duration: FieldCue['value'] = ({ message }) =>
+  [...message.matchAll(/(?=\b((?:\S+ ){1,3}(?:min(?:ute)?|hour|day|week)s?)\b)/gi)]
+    .map((match) => match[1])
+    .find((words) => readDuration(words ?? '') !== undefined)
+
+const marking = '^ (?:set|mark|make) '
+
+/** The first whose cue, note and value are all there is meant. */
+const fieldCues: FieldCue[] = [
+  { field: 'viewpoint', cue: / (?:pov|viewpoint|point of view) /, value: named },
+  { field: 'owner', cue: / (?:owner|owns|owned|belongs?) |^ give /, value: named },
+  {
+    field: 'factions',
+    cue: / (?:join(?:s|ed)?|member|faction|belongs|leaves|quits?|works for) |^ (?:add|put|remove) (?:to|in|from) (?:the )?$/,
+    value: factions,
+  },
+  { field: 'firstAppearance', cue: / first appear/, value: named },
+  { field: 'born', cue: / (?:born|birth\w*|dob) /, value: date },
+  { field: 'died', cue: / (?:died|dies|death) /, value: date },
+  { field: 'targetWords', cue: / (?:target|word goal) /, value: number },
+  {
+    field: 'age',
+    cue: new RegExp(
+      ` (?:aged?|years old) |^ (?:make |(?:she |he )?(?:is|s|should be) )(?:actually |now |really )?${numberPattern} (?:$|not |now |fix |update |in her |in his |on )`,
+    ),
+    value: number,
+  },
+  { field: 'duration', cue: / (?:duration|lasts?|takes) /, value: duration },
+  {
+    field: 'date',
+    cue: / (?:dated?|happens|takes? place|is on|set (?:on|in)) |^ (?:set|move) /,
+    value: date,
+  },
+  { field: 'location', cue: / (?:location|(?:set|place|happens|kept) (?:in|at|on)|part of) /, value: named },
+  {
+    field: 'timeOfDay',
+    cue: / time of day | (?:set|place|happens) (?:at|in the) /,
+    value: among(timesOfDay),
+  },
+  { field: 'weight', cue: / weight |^ mark | pivotal /, value: among(weights) },
+  {
+    field: 'setting',
+    cue: / setting |^ mark | (?:set|place|happens) (?:in|out)side /,
+    value: among(settings),
+  },
+  {
+    field: 'tier',
+    cue: new RegExp(` tier | (?:${tiers.join('|')}) character |${marking}(?:as |to |a )?\\w+ $`),
+    value: among(tiers),
+  },
+  worded('occupation', 'occupation|job'),
+  worded('role'),
+  worded('gender'),
+  worded('appearance'),
+  worded('arc'),
+  worded('category'),
+]
+
+function typedField(asked: Asked): Change | undefined {
+  const words = asked.without()
+  let lacking: string | undefined
+  for (const { field, cue, value: valueOf } of fieldCues) {
+    if (!cue.test(words)) continue
+    const kinds = kindsWith(field)
+    // A location can be part of another, so there the note is the first one named, or else the open one.
+    const [first, second] = asked
+      .all(...kinds)
+      .toSorted((a, b) => Number(a.kind === 'location') - Number(b.kind === 'location'))
+    const note = field !== 'location' ? asked.one(...kinds) : second ? first : asked.open
+    if (!note) continue
+    const isNamed = words.includes(` ${spoken(field)} `)
+    const value =
+      isNamed && field !== 'factions' && cues.removes(asked.order) ? '' : valueOf(asked, note, field)
+    if (value !== undefined)
+      return settled('update_note', { note: asked.name(note), properties: { [field]: value } })
+    if (isNamed && /^ (?:set|update) /.test(words))
+      lacking ??= `I could not tell what the ${spoken(field)} should be.`
+  }
+  return lacking
+}
+
+/** What every kind of note has. */
+function commonField(asked: Asked): Change | undefined {
+  const { order, message } = asked
+  const [note = asked.open] = [
+    ...asked.pointed,
+    ...asked
+      .all()
+      .filter((each) =>
+        asked.named.some(({ note: one, words }) => one === each && cues.wordsOf(order).includes(words)),
+      ),
+    ...asked.mentioned,
+  ]
+  if (!note) return undefined
+  const update = (fields: object): Change => settled('update_note', { note: asked.name(note), ...fields })
+  const status = noteStatuses.find((each) => asked.without().endsWith(` ${each} `))
+  if (status && /^mark\b|\bstatus\b|^set\b/i.test(order)) return update({ status })
+  const synopsis = /\bsynopsis\b/i.test(order) ? wordsAfter(asked, 'synopsis') : undefined
+  if (synopsis) return update({ synopsis })
+  const tag = /^tag\b.* (?:as|with) (.+)$/i.exec(cues.unprefaced(message))?.[1]
+  if (tag) return update({ tags: [...new Set([...note.tags, bare(tag)])] })
+  const alias =
+    /\b(?:also (?:known as|called)|goes by|aka|(?:alias|nickname)(?: is|:| of)?) (?!(?:for|to)\b)(.+?)(?: (?:to|for) .*)?$/i.exec(
+      message,
+    )?.[1]
+  return alias ? update({ aliases: [...new Set([...note.aliases, bare(alias)])] }) : undefined
+}
+
+export const field: Recogniser = (asked) => commonField(asked) ?? typedField(asked)
