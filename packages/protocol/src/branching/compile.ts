@@ -16,6 +16,8 @@ import type {
 
 type Scene = RecordOf<'graphScene'>
 
+const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1)
+
 /** Whether a variable can hold a value. */
 export function fits({ kind, choices }: ValueType, value: Value): boolean {
   if (kind === 'choice') return choices?.includes(value as string) ?? false
@@ -48,8 +50,7 @@ class Compiler {
 
   constructor(story: Story) {
     this.#story = story
-    for (const record of story.all('variable').toSorted((a, b) => (a.name < b.name ? -1 : 1)))
-      this.#declare(record)
+    for (const record of story.all('variable').toSorted(byName)) this.#declare(record)
   }
 
   scene(scene: Scene): ScriptScene {
@@ -173,6 +174,7 @@ export function compile(story: Story): Script {
       scenes: scenes.map((scene) => compiler.scene(scene)),
       variables: story
         .referringTo(note.id, 'variable')
+        .sort(byName)
         .flatMap(({ name }) => variables.get(variableKey(name)) ?? []),
     })
   }
