@@ -1,5 +1,5 @@
 import test from 'tape'
-import { testServer } from '../../../packages/agent-server/test/support/server.js'
+import { apiClient, testServer } from '../../../packages/agent-server/test/support/server.js'
 import { signIn } from '../../support/browser.js'
 import { holding } from '../../support/chat-panel.js'
 import { ada, call, furnished, owner, parts, server } from './rooms.js'
@@ -27,6 +27,10 @@ test('a server run outlives its tab, another tab picks up the feed, and Stop end
     { text: 'All done.' },
     { text: 'The ferry was', ...holding() },
   ])
+  // Who calls a model is settled when it is saved.
+  await apiClient(calling.url, { cookie: (await owner()).cookie })('PUT /api/model', {
+    body: { provider: 'ollama', baseUrl: model.url, model: 'scripted' },
+  })
   const { page, chat } = await open(calling.url + path)
   await chat.send('Make it evening and tidy up')
   await chat.turn.getByText('One moment.').waitFor()

@@ -14,9 +14,6 @@
   const jobs = Jobs.of(project)
   const session = $derived(jobs.sessionOn(project.branchId))
   const reviewed = $derived(jobs.unmerged.find(({ id }) => id === jobs.reviewing))
-  /** Outlasts `reviewed`, so that a dialog that is closing still has its session. */
-  let last: typeof reviewed
-  const subject = $derived(reviewed ? (last = reviewed) : last)
 
   onMount(() => {
     jobs.reviewing = undefined
@@ -39,10 +36,10 @@
   </section>
 {/if}
 <Stranded />
-{#if reviewed && subject?.branch}
-  {#key subject.id}<Review
-      session={subject}
-      branch={subject.branch}
+{#if reviewed?.branch}
+  {#key reviewed.id}<Review
+      session={reviewed}
+      branch={reviewed.branch}
       onclose={() => (jobs.reviewing = undefined)}
     />{/key}
 {/if}

@@ -38,7 +38,7 @@
   <StepMark state={rewound ? 'undone' : step.state} />
   <div class="stack">
     <p class="title">
-      {step.title}{#if rewound}<span class="hint">{' · rewound'}</span>{/if}
+      {step.title}{#if rewound}<span class="hint">&nbsp;· rewound</span>{/if}
     </p>
     {#if !ended && step.kind === 'work' && step.instruction !== step.title}<p class="hint">
         {step.instruction}
