@@ -2,17 +2,21 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { root } from './prepare.js'
 
-const limitSeconds = 300
+const limitSeconds = 420
 
 /**
- * Runs one tape file on the TypeScript sources and counts its assertions. A file that crashes, hangs or asserts
+ * Runs one tape file on the built packages and counts its assertions. A file that crashes, hangs or asserts
  * nothing counts as a failure. `report` is what is worth showing: its failures or, without any, its skips.
  */
 export async function runTestFile(path, env, signal) {
   const started = performance.now()
   // In its own process group, so that ending it also ends the servers and browsers that it started.
   const detached = process.platform !== 'win32'
-  const child = spawn(process.execPath, ['--conditions=inkwarden-source', '--import=tsx', path], {
+  // The app has no build that Node can import, and the Svelte store is compiled by its test.
+  const fromSource = /^test\/app\/|\/svelte\//.test(path)
+    ? ['--conditions=inkwarden-source', '--import=tsx']
+    : []
+  const child = spawn(process.execPath, [...fromSource, path], {
     cwd: root,
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import test from 'tape'
-import { setPlan } from '../../packages/agent-server/src/models/standing.js'
 import { able, model, sharedDatabase, writer } from '../../packages/agent-server/test/models/support.js'
 import { becomes, button, field } from '../support/room.js'
 import { checkDialog, enter, launchConfined, openSettings } from './models-stage.js'
@@ -184,7 +183,7 @@ test('the operator’s model is named, with the credits and the history, also on
   })
   const ada = await writer(server)
   const { sql } = server.database
-  await setPlan(sql, ada.workspaceId, 'pro')
+  await sql.updateTable('workspaces').set({ plan: 'pro' }).where('id', '=', ada.workspaceId).execute()
   const entry = { userId: ada.id, workspaceId: ada.workspaceId, model: 'house', source: 'credits' }
   for (let run = 0; run < 52; run++) {
     await server.services.models.record(sql, {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import test from 'tape'
-import { checkCall } from '../src/calls/check-call.js'
-import { conform } from '../src/calls/conform.js'
+import { checkCall } from '#src/calls/check-call.js'
+import { conform } from '#src/calls/conform.js'
 import { answer, callDelta, calling, delta, ofType, oslo, refusing, runOnWire, weather } from './wire.js'
 
 const lastSent = (request) => request.messages.at(-1).content

@@ -1,5 +1,5 @@
 import test from 'tape'
-import { diagnosisOf } from '../src/diagnose-connection.js'
+import { diagnosisOf } from '#src/diagnose-connection.js'
 
 const agents = {
   chrome: 'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 Chrome/150.0 Safari/537.36',

@@ -1,6 +1,6 @@
 import test from 'tape'
 import { modelServer } from '../../../test/support/model-server.js'
-import { guidanceFor, testModel } from '../src/diagnose-model.js'
+import { guidanceFor, testModel } from '#src/diagnose-model.js'
 
 const ready = { text: 'ready' }
 const call = (given) => ({ calls: [{ name: 'find_note', arguments: given }] })

@@ -1,7 +1,7 @@
 import { createModel, InkwardenError, runAgent } from '@inkwarden/agent-client'
 import test from 'tape'
 import { modelServer } from '../../../test/support/model-server.js'
-import { retryAfterOf } from '../src/providers/failures.js'
+import { retryAfterOf } from '#src/providers/failures.js'
 import { answer, delta, ofType, refusing, runOnWire, shown } from './wire.js'
 
 const now = { 'retry-after': '0' }

@@ -1,7 +1,7 @@
 import { runAgent } from '@inkwarden/agent-client'
 import { guided } from '@inkwarden/agent-client/guided'
 import test from 'tape'
-import { anchored } from '../src/guided/anchor.js'
+import { anchored } from '#src/guided/anchor.js'
 
 const passage = (text) => ({ text, arguments: { note: 'A' } })
 const edit = {

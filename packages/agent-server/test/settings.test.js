@@ -1,8 +1,8 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sql as raw } from 'kysely'
 import test from 'tape'
-import { createLog } from '../src/log.js'
-import { readSettings } from '../src/settings.js'
+import { createLog } from '#src/log.js'
+import { readSettings } from '#src/settings.js'
 import { testDatabase } from './support/database.js'
 
 test('unset and empty variables give the safe defaults', async (t) => {

@@ -1,5 +1,5 @@
 import test from 'tape'
-import { spaceBetween } from '../src/document/index.js'
+import { spaceBetween } from '@inkwarden/protocol/document'
 
 test('words that run on get a space only where the script and the punctuation want one', async (t) => {
   for (const joined of [

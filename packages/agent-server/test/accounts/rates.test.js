@@ -1,5 +1,5 @@
 import test from 'tape'
-import { Rates } from '../../src/accounts/rates.js'
+import { Rates } from '#src/accounts/rates.js'
 
 const refusal = (promise) => promise.catch((error) => error)
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import test from 'tape'
-import { accessOf } from '../../src/accounts/access.js'
+import { accessOf } from '#src/accounts/access.js'
 import { published } from '../support/bus.js'
 import { apiClient, cookiesFrom, failure, post, testServer } from '../support/server.js'
 

@@ -1,5 +1,5 @@
 import test from 'tape'
-import { setupPath } from '../../src/http/session-routes.js'
+import { setupPath } from '#src/http/session-routes.js'
 import { published } from '../support/bus.js'
 import { apiClient, cookiesFrom, failure, post, testServer } from '../support/server.js'
 

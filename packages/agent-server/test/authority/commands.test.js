@@ -1,6 +1,6 @@
 import { Command, newId } from '@inkwarden/protocol'
 import { gate, modes, projectRoles } from '@inkwarden/protocol/rules'
-import { noProgress } from '../../src/authority/run-record.js'
+import { noProgress } from '#src/authority/run-record.js'
 import test from 'tape'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'

@@ -1,4 +1,4 @@
-import { anchorOn } from '../../src/text/index.js'
+import { anchorOn } from '#src/text/index.js'
 
 /** A note's document as it is committed. */
 export async function docOf(b, title) {

@@ -1,7 +1,7 @@
 import { joinNotes, newId, splitNote } from '@inkwarden/protocol'
 import test from 'tape'
 import * as Y from 'yjs'
-import { placeOf } from '../../src/text/index.js'
+import { placeOf } from '#src/text/index.js'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
 import { asEditorReads, fork, pendingIds, Person } from '../text/notes.js'

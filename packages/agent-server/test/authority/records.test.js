@@ -1,7 +1,7 @@
 import { newId, plainTypes, references, targetsOf } from '@inkwarden/protocol'
 import fc from 'fast-check'
 import test from 'tape'
-import { sampleProject } from '../../src/index.js'
+import { sampleProject } from '#src/index.js'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
 

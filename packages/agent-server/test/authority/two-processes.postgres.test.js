@@ -1,5 +1,5 @@
 import test from 'tape'
-import { openDatabase } from '../../src/db/database.js'
+import { openDatabase } from '#src/db/database.js'
 import { book, callTool } from '../support/book.js'
 import { apiClient, testServer } from '../support/server.js'
 

@@ -3,11 +3,11 @@ import { advance, compile, historyOf, limits, ordersBetween, startPlay, withValu
 import { evaluate, parseExpression, renamedIn, typeMistake } from '@inkwarden/protocol/rules'
 import fc from 'fast-check'
 import test from 'tape'
-import { grow, storyOf } from '../../src/authority/seeding.js'
-import { beatLine, edgeLine, linesIn, readBeat, readEdge } from '../../src/story/graph-lines.js'
-import { rewritten } from '../../src/story/graph-rewrite.js'
-import { branchingSample } from '../../src/transfer/branching-sample.js'
-import { exportInk } from '../../src/transfer/export-ink.js'
+import { grow, storyOf } from '#src/authority/seeding.js'
+import { beatLine, edgeLine, linesIn, readBeat, readEdge } from '#src/story/graph-lines.js'
+import { rewritten } from '#src/story/graph-rewrite.js'
+import { branchingSample } from '#src/transfer/branching-sample.js'
+import { exportInk } from '#src/transfer/export-ink.js'
 import { dice, inkWalker, randomStory, storyWith, walk } from './stories.js'
 
 const values = { gold: 7, seen: true, name: 'Ada', mood: 'calm' }

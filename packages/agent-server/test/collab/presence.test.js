@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import test from 'tape'
-import { attachCollab } from '../../src/collab/index.js'
+import { attachCollab } from '#src/collab/index.js'
 import { book } from '../support/book.js'
 import { testServer } from '../support/server.js'
 import { addressOf, bareSocket, guest, noteClient } from './clients.js'

@@ -1,7 +1,7 @@
 import { sql as raw } from 'kysely'
 import test from 'tape'
-import { openDatabase } from '../../src/db/database.js'
-import { createLog } from '../../src/log.js'
+import { openDatabase } from '#src/db/database.js'
+import { createLog } from '#src/log.js'
 import { nextMessage } from '../support/bus.js'
 import { administer, emptyPostgres } from '../support/database.js'
 

@@ -1,7 +1,7 @@
 import { sql as raw } from 'kysely'
 import test from 'tape'
-import { migrate } from '../../src/db/migrate.js'
-import { secret } from '../../src/db/secrets.js'
+import { migrate } from '#src/db/migrate.js'
+import { secret } from '#src/db/secrets.js'
 import { published } from '../support/bus.js'
 import { testDatabase } from '../support/database.js'
 

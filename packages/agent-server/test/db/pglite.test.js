@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { mock } from 'node:test'
 import { sql as raw } from 'kysely'
 import test from 'tape'
-import { holdFolder, tryFolder } from '../../src/db/data-folder.js'
-import { openDatabase } from '../../src/db/database.js'
-import { folderSecret } from '../../src/db/secrets.js'
+import { holdFolder, tryFolder } from '#src/db/data-folder.js'
+import { openDatabase } from '#src/db/database.js'
+import { folderSecret } from '#src/db/secrets.js'
 import { scratchFolder } from '../support/folder.js'
 
 const directory = join(scratchFolder(), 'data')

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import express from 'express'
 import test from 'tape'
 import { WebSocket } from 'ws'
-import { createInkwarden, readSettings } from '../../src/index.js'
+import { createInkwarden, readSettings } from '#src/index.js'
 import { testDatabase } from '../support/database.js'
 import { apiClient, failure } from '../support/server.js'
 

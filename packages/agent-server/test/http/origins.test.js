@@ -1,5 +1,5 @@
 import test from 'tape'
-import { isLocal, originRefusal } from '../../src/http/origins.js'
+import { isLocal, originRefusal } from '#src/http/origins.js'
 
 const published = 'https://write.example.com/room'
 

@@ -1,7 +1,7 @@
 import { ModelAddress } from '@inkwarden/protocol'
 import fc from 'fast-check'
 import test from 'tape'
-import { callerOf, isPublicAddress } from '../../src/models/addresses.js'
+import { callerOf, isPublicAddress } from '#src/models/addresses.js'
 
 // These functions only classify text. Nothing here opens a socket or asks a name server.
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import test from 'tape'
-import { workspacePlan } from '../../src/cli/plan.js'
-import { creditsFor, creditsOf } from '../../src/models/credits.js'
+import { workspacePlan } from '#src/cli/plan.js'
+import { creditsFor, creditsOf } from '#src/models/credits.js'
 import { failure } from '../support/server.js'
 import { model, sharedDatabase, writer } from './support.js'
 

@@ -1,5 +1,5 @@
 import test from 'tape'
-import { KeySeal } from '../../src/models/keys.js'
+import { KeySeal } from '#src/models/keys.js'
 
 const seal = new KeySeal('a secret of some length')
 const binding = { userId: 'ada', address: 'https://models.example/v1' }

@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import test from 'tape'
-import { isPublicAddress } from '../../src/models/addresses.js'
-import { Outbound } from '../../src/models/outbound.js'
+import { isPublicAddress } from '#src/models/addresses.js'
+import { Outbound } from '#src/models/outbound.js'
 
 /** A loopback server that counts its connections. Every request in this file is aimed at one of these. */
 async function listener(t, answer = (_request, response) => response.end('hello')) {

@@ -1,9 +1,9 @@
 import { inlineActions, tones } from '@inkwarden/protocol'
 import test from 'tape'
 import { modelServer } from '../../../../test/support/model-server.js'
-import { setPlan } from '../../src/models/standing.js'
-import { withoutRemarks } from '../../src/runs/inline/remarks.js'
-import { fromMarkdown, toMarkdown } from '../../src/text/markdown.js'
+import { setPlan } from '#src/models/standing.js'
+import { withoutRemarks } from '#src/runs/inline/remarks.js'
+import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
 import { book } from '../support/book.js'
 import { failure, post, testServer } from '../support/server.js'
 

@@ -1,5 +1,5 @@
 import { decodeJwt, SignJWT } from 'jose'
-import { secret } from '../../src/db/secrets.js'
+import { secret } from '#src/db/secrets.js'
 import { callTool, postMcp } from '../support/book.js'
 import test from 'tape'
 import { book } from '../support/book.js'

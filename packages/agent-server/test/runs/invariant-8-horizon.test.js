@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import test from 'tape'
 import { z } from 'zod'
-import { defineTool } from '../../src/index.js'
-import { fromMarkdown } from '../../src/text/markdown.js'
-import { Toolbox } from '../../src/tools/toolbox.js'
+import { defineTool } from '#src/index.js'
+import { fromMarkdown } from '#src/text/markdown.js'
+import { Toolbox } from '#src/tools/toolbox.js'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
 

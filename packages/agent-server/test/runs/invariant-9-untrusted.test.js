@@ -4,7 +4,7 @@ import { scriptedModel } from '@inkwarden/agent-client/testing'
 import { newId } from '@inkwarden/protocol'
 import { marked, unmarked } from '@inkwarden/protocol/run'
 import test from 'tape'
-import { fromMarkdown } from '../../src/text/markdown.js'
+import { fromMarkdown } from '#src/text/markdown.js'
 import { book } from '../support/book.js'
 import { testServer } from '../support/server.js'
 

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util'
 import { continuityRules, describeCoverage } from '@inkwarden/protocol'
 import fc from 'fast-check'
 import test from 'tape'
-import { checkStory, Recheck } from '../../src/story/continuity.js'
-import { Links } from '../../src/story/links.js'
+import { checkStory, Recheck } from '#src/story/continuity.js'
+import { Links } from '#src/story/links.js'
 import { linksIn } from './stories.js'
 
 const ann = (fields) => ({ kind: 'character', ...fields })

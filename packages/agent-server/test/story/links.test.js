@@ -1,7 +1,7 @@
 import test from 'tape'
-import { allMentioned, mentionsIn, mentionsOf } from '../../src/story/links-mentions.js'
-import { namesIn } from '../../src/story/links-names.js'
-import { sheetOf } from '../../src/story/sheet.js'
+import { allMentioned, mentionsIn, mentionsOf } from '#src/story/links-mentions.js'
+import { namesIn } from '#src/story/links-names.js'
+import { sheetOf } from '#src/story/sheet.js'
 import { linksIn } from './stories.js'
 
 const character = (title, ...aliases) => ({ kind: 'character', title, aliases })

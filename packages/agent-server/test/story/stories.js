@@ -1,7 +1,7 @@
 import { Story } from '@inkwarden/protocol'
-import { newNote } from '../../src/story/binder.js'
-import { proseOf } from '../../src/story/links-prose.js'
-import { Links } from '../../src/story/links.js'
+import { newNote } from '#src/story/binder.js'
+import { proseOf } from '#src/story/links-prose.js'
+import { Links } from '#src/story/links.js'
 
 /** A line is a paragraph, `[[id]]` or `[[id|words]]` a link, and a leading `{id}` the release that holds it back. */
 export function proseFrom(text) {

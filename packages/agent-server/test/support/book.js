@@ -1,7 +1,7 @@
 import { newId } from '@inkwarden/protocol'
 import { fragmentName } from '@inkwarden/protocol/document'
 import * as Y from 'yjs'
-import { fromMarkdown, toMarkdown } from '../../src/text/markdown.js'
+import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
 import { apiClient } from './server.js'
 
 const notes = [

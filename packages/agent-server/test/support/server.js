@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { fileURLToPath } from 'node:url'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import { hashPassword } from '../../src/accounts/credentials.js'
-import { cookiesFor } from '../../src/http/cookies.js'
-import { createInkwarden, readSettings } from '../../src/index.js'
+import { hashPassword } from '#src/accounts/credentials.js'
+import { cookiesFor } from '#src/http/cookies.js'
+import { createInkwarden, readSettings } from '#src/index.js'
 import { testDatabase } from './database.js'
 
 const builtApp = process.env.INKWARDEN_APP ?? fileURLToPath(new URL('../../../../app/build', import.meta.url))

@@ -1,8 +1,8 @@
 import { newId } from '@inkwarden/protocol'
 import test from 'tape'
-import { linksOf } from '../../src/authority/links.js'
-import { checkStory } from '../../src/story/continuity.js'
-import { sampleProject } from '../../src/transfer/sample.js'
+import { linksOf } from '#src/authority/links.js'
+import { checkStory } from '#src/story/continuity.js'
+import { sampleProject } from '#src/transfer/sample.js'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
 

@@ -1,5 +1,5 @@
 import test from 'tape'
-import { sampleProject } from '../../src/index.js'
+import { sampleProject } from '#src/index.js'
 import { book } from '../support/book.js'
 import { failure, testServer } from '../support/server.js'
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { paginate } from '../../src/tools/pages.js'
+import { paginate } from '#src/tools/pages.js'
 import test from 'tape'
 import { book } from '../support/book.js'
 import { testServer } from '../support/server.js'

@@ -1,6 +1,6 @@
 import { NoteFields } from '@inkwarden/protocol'
 import test from 'tape'
-import { exportMarkdown } from '../../src/transfer/index.js'
+import { exportMarkdown } from '#src/transfer/index.js'
 import {
   everyNote,
   importFile,

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import test from 'tape'
-import { parseAnswer } from '../app/src/lib/chat/markdown.js'
-import { choicesFor, mentionAt, mentionedIn, noteNamed } from '../app/src/lib/chat/mentions.js'
-import { verdictsOf } from '../app/src/lib/chat/verdicts.js'
+import { parseAnswer } from '../../app/src/lib/chat/markdown.js'
+import { choicesFor, mentionAt, mentionedIn, noteNamed } from '../../app/src/lib/chat/mentions.js'
+import { verdictsOf } from '../../app/src/lib/chat/verdicts.js'
 
 const notes = [
   { id: 'aaaaaaaa', title: 'Ada', aliases: [] },
