@@ -1,9 +1,7 @@
 import { mainBranch, unusedAssets, type Note, type Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sweepAssets } from '../ledger/assets.js'
-import type { Draft } from '../ledger/draft.js'
-import { eraseFromLedger } from '../ledger/erasure.js'
-import { inBatches } from '../ledger/record-log.js'
+import { erase } from '../ledger/erasure.js'
 import { placeIn } from '../story/binder.js'
 import { counted } from '../story/counted.js'
 import { impactOf, linkImpactOf, linkingTo } from '../story/impact.js'
@@ -16,21 +14,6 @@ function trashed(story: Story, id: string): Note {
   const note = story.storedNote(id)
   if (note?.trashedWith) return note
   throw new InkwardenError('invalid_change', `“${story.note(id).title}” is not in the trash.`)
-}
-
-/** An open branch stands on main's text, so that is kept while there is one. */
-async function deleteTexts({ sql, base }: Draft, noteIds: readonly string[]): Promise<void> {
-  const { projectId, id: branchId } = base.branch
-  const tables = base.pinned === 0 ? (['versions', 'textUpdates'] as const) : (['versions'] as const)
-  for (const table of tables) {
-    for (const batch of inBatches(noteIds)) {
-      await sql
-        .deleteFrom(table)
-        .where((row) => row.and({ projectId, branchId }))
-        .where('noteId', 'in', batch)
-        .execute()
-    }
-  }
 }
 
 export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empty'> = {
@@ -126,10 +109,10 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
         [],
         pictures.map(({ id }) => id),
       )
-      await deleteTexts(draft, [...ids])
-      // By then this card's own lines are in the ledger too.
-      const deleted = gone.map(({ id }) => id)
-      draft.onWrite(() => eraseFromLedger(draft, deleted))
+      erase(
+        draft,
+        gone.map(({ id }) => id),
+      )
       await sweepAssets(draft)
       return { preview: { summary: `Delete ${counted(ids.size, 'note')} for good` }, done: [] }
     },

@@ -3,6 +3,7 @@ import { newId } from '@inkwarden/protocol'
 import { sql as raw } from 'kysely'
 import type { Branch } from '../text/log.js'
 import type { Draft } from './draft.js'
+import { eraseLeftovers } from './erasure.js'
 
 /** Opens a branch on main as it now stands. Nothing is copied. Its name is `prefix` and then its id. */
 export async function fork(main: Draft, prefix: string): Promise<Branch & { name: string }> {
@@ -58,5 +59,6 @@ export async function close(
     .where('projectId', '=', projectId)
     .where((row) => row.not(row.exists(standingOnIt)))
     .execute()
+  eraseLeftovers(main)
   main.advance()
 }

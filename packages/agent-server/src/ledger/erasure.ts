@@ -1,9 +1,17 @@
 import { mainBranch, references, targetsOf, type Story } from '@inkwarden/protocol'
 import { sql as raw } from 'kysely'
+import type { Sql } from '../db/tables.js'
 import type { Operation } from './cards.js'
 import type { Draft } from './draft.js'
 import { notesWritten, type Effect } from './effects.js'
 import { inBatches } from './record-log.js'
+
+const openBranches = (sql: Sql, projectId: string) =>
+  sql
+    .selectFrom('branches')
+    .select('id')
+    .where((row) => row.and({ projectId, state: 'open' }))
+    .where('id', '!=', mainBranch)
 
 const summary = 'A change to something that was deleted for good'
 
@@ -40,14 +48,10 @@ function erased(operation: Operation, deleted: ReadonlySet<string>): Operation {
   }
 }
 
-/** Takes the words of records that are being deleted for good out of every card and entry. An open branch keeps its own. */
-export async function eraseFromLedger({ sql, base, story }: Draft, ids: readonly string[]): Promise<void> {
+/** Takes the words of some records out of every card and entry. An open branch keeps its own. */
+async function eraseFromLedger({ sql, base, story }: Draft, ids: readonly string[]): Promise<void> {
   const { projectId } = base.branch
-  const open = sql
-    .selectFrom('branches')
-    .select('id')
-    .where((row) => row.and({ projectId, state: 'open' }))
-    .where('id', '!=', mainBranch)
+  const open = openBranches(sql, projectId)
   const cards = sql.selectFrom('cards').where('projectId', '=', projectId).where('branchId', 'not in', open)
   const deleted = new Set(ids)
 
@@ -87,4 +91,46 @@ export async function eraseFromLedger({ sql, base, story }: Draft, ids: readonly
         await sql.updateTable('cards').set({ operations }).where('id', '=', card.id).execute()
     }
   }
+}
+
+/** An open branch stands on main's text, so that is kept while there is one. */
+async function eraseTexts({ sql, base }: Draft, ids: readonly string[]): Promise<void> {
+  const { projectId } = base.branch
+  const pinned = await openBranches(sql, projectId).executeTakeFirst()
+  for (const table of pinned ? (['versions'] as const) : (['versions', 'textUpdates'] as const)) {
+    for (const batch of inBatches(ids)) {
+      await sql
+        .deleteFrom(table)
+        .where((row) => row.and({ projectId, branchId: mainBranch }))
+        .where('noteId', 'in', batch)
+        .execute()
+    }
+  }
+}
+
+async function eraseNow(main: Draft, ids: readonly string[]): Promise<void> {
+  await eraseTexts(main, ids)
+  await eraseFromLedger(main, ids)
+}
+
+/** Deletes all words of the records that a draft deletes for good. It waits for the write, when the draft's own card is stored. */
+export function erase(main: Draft, ids: readonly string[]): void {
+  main.onWrite(() => eraseNow(main, ids))
+}
+
+/** For a draft that closes a branch: deletes what was kept for its sake, unless its merge brings that back. */
+export function eraseLeftovers(main: Draft): void {
+  main.onWrite(async () => {
+    const entries = await main.sql
+      .selectFrom('entries')
+      .innerJoin('cards', 'cards.id', 'entries.cardId')
+      .select('effects')
+      .where('projectId', '=', main.base.branch.projectId)
+      .where(raw`effects::text`, 'like', '%"kind":"erased"%')
+      .execute()
+    const ids = entries
+      .flatMap(({ effects }) => effects as Effect[])
+      .flatMap(({ kind, id }) => (kind === 'erased' && !main.story.records.has(id) ? id : []))
+    await eraseNow(main, [...new Set(ids)])
+  })
 }

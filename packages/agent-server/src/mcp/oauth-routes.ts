@@ -6,7 +6,8 @@ import { revocationHandler } from '@modelcontextprotocol/sdk/server/auth/handler
 import { tokenHandler } from '@modelcontextprotocol/sdk/server/auth/handlers/token.js'
 import type { OAuthServerProvider } from '@modelcontextprotocol/sdk/server/auth/provider.js'
 import type { OAuthClientInformationFull } from '@modelcontextprotocol/sdk/shared/auth.js'
-import { Router } from 'express'
+import { Router, type RequestHandler } from 'express'
+import { isSite } from '../oauth/client-metadata.js'
 import type { OAuthClient } from '../oauth/clients.js'
 import { OAuthRefusal } from '../oauth/refusal.js'
 import type { Services } from '../services.js'
@@ -30,6 +31,21 @@ function onTheWire({ id, name, redirectUris, secret }: OAuthClient): OAuthClient
 
 function offTheWire(client: OAuthClientInformationFull): OAuthClient {
   return { id: client.client_id, name: client.client_name ?? '', redirectUris: client.redirect_uris }
+}
+
+/**
+ * The SDK redirects a faulty authorization's error to the client, before the person has seen anything. Anyone may
+ * register, so a link to this server could then lead to any site (RFC 9700, 4.11.2). A site's error is shown here.
+ */
+const keepingErrorsHere: RequestHandler = (_request, response, next) => {
+  const redirect = response.redirect.bind(response)
+  response.redirect = (...given: unknown[]) => {
+    const address = String(given.at(-1))
+    const { error, error_description } = Object.fromEntries(new URL(address).searchParams)
+    if (error && isSite(address)) response.status(400).json({ error, error_description })
+    else redirect(address)
+  }
+  next()
 }
 
 /** The routers that make up the SDK's `mcpAuthRouter`, mounted under `/mcp` so that they work beneath any prefix. */
@@ -79,6 +95,7 @@ export function oauthRoutes({ oauth, settings, log }: Services, links: Links): R
   return Router()
     .use(
       '/mcp/authorize',
+      keepingErrorsHere,
       authorizationHandler({ provider: authorizing, rateLimit: { max, validate: false } }),
     )
     .use('/mcp/token', tokenHandler({ provider, rateLimit: false }))

@@ -25,6 +25,12 @@ function isRedirectUri(text: string): boolean {
   return url.protocol === 'http:' ? onThisComputer(url) : !browserScheme.test(url.protocol)
 }
 
+/** Whether an address is a site on the web, rather than a program on the person's own computer. */
+export function isSite(redirectUri: string): boolean {
+  const url = new URL(redirectUri)
+  return /^https?:$/.test(url.protocol) && !onThisComputer(url)
+}
+
 /** Who gets an answer that is sent to this address, in words for the person who is asked. */
 export function recipientOf(redirectUri: string): string {
   const url = new URL(redirectUri)

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict'
 import { newId } from '@inkwarden/protocol'
 import fc from 'fast-check'
 import test from 'tape'
-import { brokenBy } from '../../src/story/integrity.js'
-import { placeOf } from '../../src/text/index.js'
+import { brokenBy } from '#src/story/integrity.js'
+import { placeOf } from '#src/text/index.js'
 import { book } from '../support/book.js'
 import { testDatabase } from '../support/database.js'
 import { failure, testServer } from '../support/server.js'
@@ -361,4 +361,18 @@ test('discarding leaves main as it was, and frees what was kept for the fork', a
   await discard()
   t.deepEqual(await b.snapshot(), before)
   t.equal(await rows('recordBases', b.projectId), 0)
+})
+
+test('the text of a note that is deleted for good under an open branch goes when that closes', async (t) => {
+  const { b, id, send, discard } = await forked()
+  const note = b.ids.Scraps
+  await send({ type: 'text.write', note, text: 'A confession.', where: 'end' })
+  await b.send({ type: 'note.trash', note }, { type: 'trash.empty' })
+  t.equal(await b.text('Scraps', 'settled', id), 'An old idea.\n\nA confession.')
+  await discard()
+  const { sql } = database
+  t.deepEqual(await sql.selectFrom('textUpdates').select('revision').where('noteId', '=', note).execute(), [])
+  const cards = await sql.selectFrom('cards').selectAll().where('projectId', '=', b.projectId).execute()
+  t.doesNotMatch(JSON.stringify(cards), /confession/)
+  t.equal(await b.text('Tom'), 'He mends nets.')
 })

@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import express from 'express'
 import test from 'tape'
-import { createInkwarden, readSettings } from '../../src/index.js'
-import { describeClient } from '../../src/oauth/client-metadata.js'
-import { isDocumentUrl } from '../../src/oauth/documents.js'
+import { createInkwarden, readSettings } from '#src/index.js'
+import { describeClient } from '#src/oauth/client-metadata.js'
+import { isDocumentUrl } from '#src/oauth/documents.js'
 import { book, callTool, postMcp } from '../support/book.js'
 import { signIn } from '../support/oauth-client.js'
 import { failure, post, testServer } from '../support/server.js'
@@ -181,6 +181,15 @@ test('an authorization goes back only to a registered address, on any loopback p
   t.equal(await errorOf({ resource: 'https://other.example/mcp' }), 'invalid_target')
   t.equal(await errorOf({ code_challenge_method: 'plain' }), 'invalid_request')
   t.equal(await errorOf({ code_challenge: '' }), 'invalid_request')
+  const site = { redirect_uri: 'https://site.example/back' }
+  const { client_id: stranger } = await register({ redirect_uris: [site.redirect_uri] })
+  const faulty = await visit(authorization(stranger, { ...site, code_challenge: '' }))
+  t.deepEqual(
+    [faulty.status, (await faulty.json()).error],
+    [400, 'invalid_request'],
+    'no link leads to a site unasked',
+  )
+  t.match(await consent(authorization(stranger, site)), /^https:\/\/site\.example\/back\?code=/)
 
   const theirs = { projectIds: [(await book(server)).projectId] }
   t.equal((await failure(consent(authorization(client_id), theirs))).code, 'not_found')
