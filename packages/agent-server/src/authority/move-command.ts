@@ -1,8 +1,10 @@
 import type { Command, DiffPart, Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
+import { putRecords } from '../ledger/effects.js'
 import { carryBlocks, type Carried } from '../ledger/moves.js'
 import { counted } from '../story/counted.js'
 import { describe, labelOf } from '../story/describe.js'
+import { succession } from '../story/succession.js'
 import {
   blockRange,
   blocksIn,
@@ -86,7 +88,20 @@ export const moveText: Handler<MoveText> = {
     if (tangled) throw tangled
 
     const carried = await carryBlocks(draft, [source.id, destination.id], { span, at })
-    const impact = source === destination ? [] : impactOf(draft.story, carried)
-    return executed({ summary, diff: excerpt(text), ...(impact.length > 0 && { impact }) }, [carried.effect])
+    const joins =
+      text.length === from.text.length && [source, destination].every((note) => draft.story.isScene(note))
+    const { changed, removed } = joins
+      ? succession(draft.story, source, destination)
+      : { changed: [], removed: [] }
+    const followed = putRecords(draft, changed, removed)
+    if ('broken' in followed) throw new InkwardenError('invalid_change', followed.broken)
+    const impact = [
+      ...(source === destination ? [] : impactOf(draft.story, carried)),
+      ...(changed.length > 0 ? [`${counted(changed.length, 'record')} about the scene will go along`] : []),
+    ]
+    return executed({ summary, diff: excerpt(text), ...(impact.length > 0 && { impact }) }, [
+      carried.effect,
+      ...followed,
+    ])
   },
 }

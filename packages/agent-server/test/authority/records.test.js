@@ -1,4 +1,4 @@
-import { newId, plainTypes, references, targetsOf } from '@inkwarden/protocol'
+import { joinNotes, newId, plainTypes, references, targetsOf } from '@inkwarden/protocol'
 import fc from 'fast-check'
 import test from 'tape'
 import { sampleProject } from '#src/index.js'
@@ -186,4 +186,29 @@ test('a record’s server-set fields cannot be sent, and undo keeps a record tha
   })
   const { left } = await b.api('POST /api/cards/:card/undo', { params: { card: made.id } })
   t.deepEqual(left, ['The thread “Fog” stays, because the cell of “Fog” in “Arrival” refers to it.'])
+})
+
+test('a scene that is joined to another leaves it its knowledge, cells and setups', async (t) => {
+  const b = await book(server, { project: sampleProject() })
+  const [first, second] = [b.ids['What Edith Knew'], b.ids['The Drum']]
+  const about = (story, id) =>
+    ['knowledge', 'setup', 'thread'].map((type) => story.referringTo(id, type).length)
+  const before = await storyOf(b)
+  const card = await b.send(...joinNotes(first, second))
+  const after = await storyOf(b)
+  t.deepEqual(
+    [about(before, second), about(after, first)],
+    [
+      [3, 1, 1],
+      [3, 1, 1],
+    ],
+  )
+  t.deepEqual(
+    after.referringTo(first, 'cell').map(({ text }) => text),
+    ['He wrote it at noon.\nTwelve minutes past eight.'],
+  )
+  t.deepEqual((await b.api('POST /api/cards/:card/undo', { params: { card: card.id } })).left, [])
+  t.deepEqual(present(await storyOf(b)), present(before))
+  await b.api('POST /api/cards/:card/redo', { params: { card: card.id } })
+  t.deepEqual(present(await storyOf(b)), present(after))
 })
