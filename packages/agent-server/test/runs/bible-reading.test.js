@@ -152,6 +152,8 @@ test('a name is kept only as the quoted text has it', (t) => {
     ['Mara Quill', 'said Quill', 'Quill'],
     ['Marsh', 'Night fell ... Marsh of Truro', 'Dr. J. Marsh'],
     ['王芳', '王芳走进了', '王芳'],
+    ['Marsh', 'met the Okafors', 'Dr. J. Marsh'],
+    ['Quill', 'met the Okafors', undefined],
     ['Quill', 'Quill rowed away', undefined],
     ['Quill', 'the night was long', undefined],
     ['Quill', '', undefined],

@@ -14,7 +14,7 @@ import {
   type Name,
 } from './names.js'
 import type { Line } from './passages.js'
-import { findWords, narrationOf, quoteFinder, wordsAround, type Quoted } from './quotes.js'
+import { findWords, narrationOf, quoteFinder, wholeSentence, wordsAround, type Quoted } from './quotes.js'
 
 /** A name as the book spells it, with the book's words around it. */
 export interface Sighting {
@@ -42,6 +42,9 @@ const isCapitalised = (word: string): boolean => !/^\p{Ll}/u.test(word) || /^\p{
 
 export function sightingsIn(lines: readonly Line[], claims: Claims, census: Census): Sightings {
   const find = quoteFinder(lines)
+  // A small model often copies the words beside a name and leaves out the name itself.
+  const around = (mention: string): Quoted[] =>
+    find(mention).flatMap((quoted) => [quoted, wholeSentence(quoted)])
   const passage = lines.map(({ text }) => text).join('\n')
   const lowerCase = new Set(passage.match(/(?<!\p{L})\p{Ll}+/gu))
   /** “Night fell” does not make Night a name. */
@@ -50,8 +53,8 @@ export function sightingsIn(lines: readonly Line[], claims: Claims, census: Cens
   const isWritten = (word: string, as: (form: Name) => boolean = () => true): boolean =>
     census.namesWith(word).some(as)
 
-  function person(name: string, quote: string): Sighting | undefined {
-    return find(quote)
+  function person(name: string, quotes: Quoted[]): Sighting | undefined {
+    return quotes
       .flatMap((quoted) => sighted(quoted, spelledIn(quoted, name) ?? shortenedIn(quoted, name)) ?? [])
       .find((each) => {
         const [word = ''] = each.name.words
@@ -63,8 +66,8 @@ export function sightingsIn(lines: readonly Line[], claims: Claims, census: Cens
       })
   }
 
-  function place(name: string, quote: string): Sighting | undefined {
-    return find(quote)
+  function place(name: string, quotes: Quoted[]): Sighting | undefined {
+    return quotes
       .flatMap((quoted) => sighted(quoted, spelledIn(quoted, name)) ?? [])
       .find((each) => {
         const last = each.name.words.at(-1)!
@@ -87,15 +90,15 @@ export function sightingsIn(lines: readonly Line[], claims: Claims, census: Cens
   }
 
   for (const { name, mention, present } of claims.characters) {
-    const found = person(name, mention)
+    const found = person(name, around(mention))
     keep(sightings.characters, found && { ...found, present })
   }
   for (const { name, mention, here } of claims.places) {
-    const found = place(name, mention)
+    const found = place(name, around(mention))
     keep(sightings.places, found && { ...found, here })
   }
   if (claims.viewpoint.name.trim()) {
-    const found = person(claims.viewpoint.name, claims.viewpoint.mention)
+    const found = person(claims.viewpoint.name, around(claims.viewpoint.mention))
     keep(sightings.characters, found && !isSeenByNarrator(found, lines) && { ...found, viewpoint: true })
   }
   for (const { date, of, who, quote } of claims.dates) {
@@ -103,7 +106,7 @@ export function sightingsIn(lines: readonly Line[], claims: Claims, census: Cens
     const [dated] = find(quote).flatMap((quoted) => dateIn(quoted, date, of) ?? [])
     if (of === 'scene' && dated) sightings.date ??= dated
     else {
-      const found = dated && person(who, quote)
+      const found = dated && person(who, find(quote))
       keep(sightings.characters, found && { ...found, [of === 'birth' ? 'born' : 'died']: dated })
     }
   }
