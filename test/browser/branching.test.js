@@ -82,6 +82,24 @@ test('a writer builds a branching chapter, mends its findings and plays it', asy
   await keyboard.press('Enter')
   written.splice(0, 1, 'narration A gate. It is <b>shut</b>.', 'narration Rain falls.')
   await becomes(t, beats, written, 'and split off again')
+  await field(shown, 'Text').last().press('End')
+  await field(shown, 'Text')
+    .last()
+    .evaluate((text) => {
+      const clipboardData = new DataTransfer()
+      clipboardData.setData('text/plain', ' Quickly.\r\n\r\nMara: Now.\r\n')
+      text.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }))
+    })
+  await becomes(
+    t,
+    beats,
+    written.toSpliced(2, 1, 'line Try the mat. Quickly.', 'line Now.'),
+    'pasted lines are beats',
+  )
+  await keyboard.press('ControlOrMeta+a')
+  await keyboard.press('Delete')
+  await group('Beat 3').getByLabel('Text').fill('Try the mat.')
+  await becomes(t, beats, written, 'an emptied beat goes when it is left')
   await button(shown, 'Play a sound').click()
   await group('Beat 5')
     .locator('[type=file]')
@@ -99,7 +117,7 @@ test('a writer builds a branching chapter, mends its findings and plays it', asy
   await button(shown, 'Open Inside').click()
   await holding('Scene title')
   await keyboard.type('\nThe garden is warm.')
-  await group('Outside').click()
+  await shown.getByRole('button', { name: 'Not saved in “Outside”' }).click()
   t.equal(await field(shown, 'Condition').inputValue(), 'has_kee and')
   const edges = async () =>
     (await scene('Outside')).edges.map(({ label, condition }) => [label, condition ?? null])
@@ -115,13 +133,14 @@ test('a writer builds a branching chapter, mends its findings and plays it', asy
     .click()
   await holding('Condition')
   await field(shown, 'Condition').fill('has_key')
-  await shown.getByRole('button', { name: 'Warning 1 finding' }).click()
+  await shown.getByRole('button', { name: 'Warning 2 findings' }).click()
   await region('Findings')
     .getByRole('button', { name: /“Inside” is a dead end/ })
     .click()
   await shown.getByRole('checkbox', { name: 'Ending' }).check()
   await keyboard.press('Escape')
-  await region('Findings').getByText('None in this chapter').waitFor()
+  await region('Findings').getByText('dead end').waitFor({ state: 'detached' })
+  await region('Findings').getByText('“Outside” has no way on if has_key is false').waitFor()
 
   t.comment('The board, by mouse and by keyboard')
   await shown.locator('.svelte-flow__pane').dblclick({ position: { x: 110, y: 40 } })
@@ -134,6 +153,7 @@ test('a writer builds a branching chapter, mends its findings and plays it', asy
   await keyboard.type('Give up')
   await keyboard.press('Escape')
   await shown.getByRole('button', { name: 'From Outside to Home: Give up' }).waitFor()
+  await region('Findings').getByText('None in this chapter').waitFor()
   await group('Home').press('Delete')
   await region('Findings').getByText('“Give up” leads nowhere').waitFor()
   await button(page, 'Undo').click()

@@ -18,7 +18,7 @@
     flex: none;
     padding: 2px;
     border-radius: calc(var(--radius) + 2px);
-    background: var(--hover);
+    border: 1px solid var(--line);
     font: 500 var(--text-sm) var(--font-ui);
     letter-spacing: 0;
   }
@@ -31,7 +31,7 @@
   }
 
   [aria-pressed='true'] {
-    background: var(--raised);
-    color: var(--ink);
+    background: var(--accent-soft);
+    color: var(--accent);
   }
 </style>

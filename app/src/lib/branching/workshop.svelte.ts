@@ -21,7 +21,8 @@ export class Workshop {
   readonly #project: Project
 
   static of(project: Project): Workshop {
-    if (!workshops.has(project)) workshops.set(project, new Workshop(project))
+    // It outlives the page that first asks for it, so what it derives must not belong to that page.
+    if (!workshops.has(project)) $effect.root(() => void workshops.set(project, new Workshop(project)))
     return workshops.get(project) as Workshop
   }
 

@@ -1,6 +1,6 @@
 <!-- @component A chapter's scenes on a board, with the findings or the open scene beside it. -->
 <script lang="ts">
-  import { compile, newId, splitChapter, type ScriptScene } from '@inkwarden/protocol'
+  import { compile, splitChapter, type ScriptScene } from '@inkwarden/protocol'
   import MoveRight from '@lucide/svelte/icons/move-right'
   import Network from '@lucide/svelte/icons/network'
   import Play from '@lucide/svelte/icons/play'
@@ -18,6 +18,7 @@
   import ViewBar from '../../views/ViewBar.svelte'
   import { count } from '../../wording'
   import FindingMark from '../FindingMark.svelte'
+  import { sceneOf } from '../scene/parts'
   import SceneEditor from '../scene/SceneEditor.svelte'
   import { addScene } from '../scenes'
   import { Workshop } from '../workshop.svelte'
@@ -47,6 +48,8 @@
     return scene?.chapter === noteId ? scene : undefined
   }
   const open = $derived(sceneHere(chosen))
+  /** The open scene says this in place. */
+  const unfinished = $derived(drafts.unfinished.find((part) => sceneOf(part) !== open?.id))
 
   async function choose(id: string): Promise<void> {
     chosen = id
@@ -110,7 +113,7 @@
 
   async function split({ id, title }: ScriptScene): Promise<void> {
     await drafts.save()
-    const card = await project.send(splitChapter(project.story, id, title, newId()))
+    const card = await project.send(splitChapter(project.story, id, title))
     offerUndo(`Started a new chapter at “${title}”.`, card)
   }
 
@@ -160,6 +163,15 @@
   </Button>
   {#if editable && scenes.some(({ x }) => x !== undefined)}
     <Button size="sm" variant="ghost" icon={Network} onclick={() => tidy().catch(toastError)}>Tidy</Button>
+  {/if}
+  {#if unfinished}
+    <Button
+      size="sm"
+      variant="ghost"
+      onclick={() => workshop.show({ scene: sceneOf(unfinished), record: unfinished.id })}
+    >
+      <FindingMark level="error" />Not saved in “{script.scenes.get(sceneOf(unfinished))?.title}”
+    </Button>
   {/if}
   {#if open && drawing.findings.length > 0}
     <Button size="sm" variant="ghost" style="margin-left: auto" onclick={close}>

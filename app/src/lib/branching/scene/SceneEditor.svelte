@@ -38,12 +38,16 @@
   const ticked: { entry?: boolean; ending?: boolean } = $state({})
   let editor: HTMLElement | undefined = $state()
 
-  /** For the scene itself or a part that has gone, the title takes it. */
+  /** A field with a mistake comes first. For the scene itself or a part that has gone, the title takes it. */
   export async function focus(record: string | undefined, caret?: number): Promise<void> {
     await tick()
     const field = (selector: string) => editor?.querySelector<HTMLInputElement>(selector)
     const row = `[data-record="${record}"]`
-    const target = field(`${row} [data-main]`) ?? field(`${row} input`) ?? field('textarea')
+    const target =
+      field(`${row} [aria-invalid]`) ??
+      field(`${row} [data-main]`) ??
+      field(`${row} input`) ??
+      field('textarea')
     target?.focus()
     target?.setSelectionRange(caret ?? target.value.length, caret ?? target.value.length)
   }

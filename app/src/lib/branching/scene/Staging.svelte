@@ -1,6 +1,6 @@
 <!-- @component A scene's backdrop, music and cast on stage. -->
 <script lang="ts">
-  import type { ScriptScene } from '@inkwarden/protocol'
+  import type { RecordOf, ScriptScene } from '@inkwarden/protocol'
   import X from '@lucide/svelte/icons/x'
   import AssetPicker from '../../assets/AssetPicker.svelte'
   import { getProject } from '../../project/project.svelte'
@@ -12,7 +12,9 @@
   let { scene }: { scene: ScriptScene } = $props()
   const project = getProject()
   const editing = getEditing()
-  const cast = $derived((scene.cast ?? []).flatMap((id) => project.story.findNote(id) ?? []))
+  /** As stored, so that someone who is in the trash can be taken off. */
+  const stored = $derived(project.story.records.get(scene.id) as RecordOf<'graphScene'> | undefined)
+  const cast = $derived((stored?.cast ?? []).flatMap((id) => project.story.storedNote(id) ?? []))
   const summary = $derived(
     [scene.backdrop, scene.music]
       .flatMap((id) => project.story.find('asset', id)?.name ?? [])

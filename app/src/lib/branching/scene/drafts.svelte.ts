@@ -39,12 +39,16 @@ export class Drafts {
     this.#drafts = kept[[project.person.id, project.id, project.branchId].join()] ??= new SvelteMap()
   }
 
-  /** The scenes that hold something which would be lost with this page. */
-  get unsaved(): string[] {
-    return [...this.#drafts.values()]
-      .filter(({ part, unsent }) => unsent.length > 0 && !isBlank(part))
-      .map(({ part }) => sceneOf(part))
-      .filter((scene) => this.#project.story.has(scene))
+  /** The parts that hold something which would be lost with this page. */
+  get unsaved(): Part[] {
+    return [...this.#drafts.values()].flatMap(({ part, unsent }) =>
+      unsent.length > 0 && !isBlank(part) && this.#project.story.has(sceneOf(part)) ? part : [],
+    )
+  }
+
+  /** Those of them that waiting will not save. */
+  get unfinished(): Part[] {
+    return this.unsaved.filter((part) => heldFields(part).length > 0 || this.errorOf(part.id))
   }
 
   /** A scene's beats or edges, in order. */
@@ -55,10 +59,6 @@ export class Drafts {
       .filter(({ part, removed }) => part.type === type && sceneOf(part) === sceneId && !removed)
       .flatMap((draft) => this.#shown(draft) ?? [])
     return [...stored.filter(({ id }) => !this.#drafts.has(id)), ...drafted].sort(byOrder) as PartOf<Type>[]
-  }
-
-  isUnsent(id: string): boolean {
-    return Boolean(this.#drafts.get(id)?.unsent.length)
   }
 
   errorOf(id: string): ErrorBody | undefined {

@@ -63,7 +63,7 @@ whatever arrives meanwhile; once `onmove` has settled, it goes wherever `pieces`
   const id = $props.id()
   const [nodeTypes, edgeTypes] = [{ piece: BoardNode }, { tie: BoardEdge }]
   const arrowhead = { type: MarkerType.ArrowClosed, width: 16, height: 16 }
-  const fitViewOptions = { maxZoom: 1, padding: '32px' } as const
+  const fitViewOptions = { maxZoom: 1, padding: { x: '56px', y: '32px' } } as const
   const startsFilled = untrack(() => pieces.length > 0)
   const names = $derived(new Map(pieces.map((piece) => [piece.id, piece.name])))
   let surface: HTMLElement

@@ -53,7 +53,9 @@
         onclick={() => board.chooseTie(id)}
         onfocus={({ currentTarget }) => reveal(currentTarget, point)}
       >
-        {#if label || !detail}<span class="truncate">{label || '…'}</span>{/if}
+        {#if label || !detail}<span class={data.tie.style === 'arrow' ? 'wrapped' : 'truncate'}>
+            {label || '…'}
+          </span>{/if}
         {#if detail}<code class="truncate">{detail}</code>{/if}
       </button>
     </EdgeLabel>
@@ -72,6 +74,19 @@
     background: var(--paper);
     color: var(--ink-soft);
     font: italic var(--text-sm) var(--font-book);
+  }
+
+  .wrapped {
+    display: -webkit-box;
+    justify-self: center;
+    width: max-content;
+    max-width: 7rem;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    line-height: 1.2;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
   }
 
   code {
