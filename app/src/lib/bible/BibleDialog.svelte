@@ -16,6 +16,7 @@
   const params = { project: project.id }
   const task = new Task()
   let plan: BiblePlan | undefined = $state.raw()
+  const { model, estimate, credits } = $derived<Partial<BiblePlan>>(plan ?? {})
 
   const load = () =>
     task.run(async () => {
@@ -55,10 +56,9 @@
       <Notice>A story bible is already on a branch. Merge or discard it before building another.</Notice>
     {:else if plan.passages === 0}
       <Notice>There is nothing to read yet. Write or import a chapter first.</Notice>
-    {:else if !plan.model || !plan.estimate}
+    {:else if !model || !estimate}
       <Notice>No model is set up yet.</Notice>
     {:else}
-      {const { model, estimate, credits } = $derived(plan)}
       <dl>
         <dt>To read</dt>
         <dd>{count(plan.words, 'word')}, in {count(plan.passages, 'passage')}</dd>
