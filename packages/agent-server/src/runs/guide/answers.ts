@@ -3,6 +3,7 @@ import type { GuideOrder } from '@inkwarden/protocol/run'
 import { linksOf } from '../../authority/links.js'
 import { checkStory } from '../../story/continuity.js'
 import { comments, knowledge, notesOf, relationships } from '../../tools/lookup/cast.js'
+import { sheet } from '../../tools/lookup/links.js'
 import { link, provenanceOf, type Line, type Listing } from '../../tools/lookup/listing.js'
 import { releases, setups, threads, timeline } from '../../tools/lookup/plot.js'
 import { isManuscript, sceneKinds, type Asked } from './asked.js'
@@ -89,7 +90,7 @@ async function fromRecords(asked: Asked): Promise<string | undefined> {
   const words = asked.without()
   const [note] = asked.meant
   if (
-    / (?:continuity|contradict|inconsisten|consistent|plot ?holes?|(?:timeline|date|age) (?:error|problem|clash|mistake))/.test(
+    / (?:continuity|contradict|inconsisten|consistent|plot ?holes?|slips |two places|(?:timeline|dates?|ages?) (?:error|problem|clash|mistake|add up)|(?:wrong|problems?|errors?|mistakes?) (?:with|in) (?:the |my )?(?:timeline|dates|ages))/.test(
       words,
     )
   )
@@ -97,6 +98,22 @@ async function fromRecords(asked: Asked): Promise<string | undefined> {
   if (/ (?:knows?|knew|aware|finds? out|found out|learns?|learnt|learned) /.test(words)) {
     const known = await whoKnows(asked)
     if (known) return known
+  }
+  const character = asked.all('character').at(0)
+  if (
+    character &&
+    /^(?:in )?(?:which|what|list(?: the)?) scenes\b/i.test(order) &&
+    termsOf(words).every((term) => /^(?:scene|list|appear|present)$/.test(term.words))
+  ) {
+    const present = (await linesOf(asked, sheet, character)).filter(
+      ({ text }) => !text.includes('not present'),
+    )
+    const scenes = present.map(({ about: [scene] }) => ({
+      text: link(story, scene?.id ?? ''),
+      about: scene ? [scene] : [],
+    }))
+    if (scenes.length > 0)
+      return listOf(asked, `By links and viewpoints, ${link(story, character.id)} is in:`, scenes)
   }
   const onlyOpen = unfinished.test(order)
   const list = async (

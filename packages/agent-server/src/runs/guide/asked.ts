@@ -106,12 +106,12 @@ export class Asked {
   /** The first note whose name comes straight after words that match a pattern. */
   after(pattern: string, ...kinds: readonly NoteKind[]): Note | undefined {
     const stream = cues.wordsOf(this.message)
+    const fits = ({ kind }: Note): boolean => kinds.length === 0 || kinds.includes(kind)
     const lead = ` (?:${pattern})(?: the)?(?: note| scene| chapter)?`
-    const found = this.named.find(
-      ({ note, words }) =>
-        (kinds.length === 0 || kinds.includes(note.kind)) && new RegExp(lead + words).test(stream),
+    const found = this.named.find(({ note, words }) => fits(note) && new RegExp(lead + words).test(stream))
+    return (
+      found?.note ?? (new RegExp(`${lead} (?:this|here) `).test(stream) ? this.pointed.find(fits) : undefined)
     )
-    return found?.note ?? (new RegExp(`${lead} (?:this|here) `).test(stream) ? this.pointed[0] : undefined)
   }
 
   /** The request's folded words without the names of some notes, which could pass for cues or values. */

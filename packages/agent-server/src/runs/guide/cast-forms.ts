@@ -34,11 +34,11 @@ const aside =
 /** In each, A and B stand for the two characters, in the order named. */
 const phrasings = [
   {
-    pattern: / A (?:is |was |as |s )?(?:now |actually |really |secretly )?B s ((?:\w+ ){1,3})$/,
+    pattern: / A (?:is |was |as |s )?(?:now |actually |really |secretly )?B (?:s )?((?:\w+ ){1,3})$/,
     mutual: false,
   },
   { pattern: / A (?:is|was|as) (?:now )?(?:the |an? )?((?:\w+ ){1,2})of B $/, mutual: false },
-  { pattern: / A s ((?:\w+ ){1,2})is B $/, mutual: false, turned: true },
+  { pattern: / A (?:s )?((?:\w+ ){1,2})is B $/, mutual: false, turned: true },
   { pattern: / A (?:is|was) (?:now )?(married|engaged|related|friends) (?:to|with) B $/, mutual: true },
   {
     pattern:

@@ -14,7 +14,7 @@ export const unprefaced = (request: string): string =>
   )
 
 const ordering =
-  /^(?:add|append|insert|put|set|mark|make|change|replace|swap|fix|correct|edit|update|re(?:name|title|write|word|phrase|vise|cord|tcon|solve|move)|call|create|new|write|draft|continue|describe|expand|extend|split|break|divide|move|delete|cut|drop|trash|bin|get rid|leave|comment|flag|note|log|plant|start|draw|pin|tag|link|connect|give(?! me| us)|shorten|tighten)\b/i
+  /^(?:add|append|insert|put|set|mark|make|change|replace|swap|fix|correct|edit|update|re(?:name|title|write|word|phrase|vise|cord|tcon|solve|move)|call|create|new|write|draft|continue|describe|expand|extend|split|break|divide|move|delete|cut|drop|trash|bin|get rid|leave|comment|flag|note|log|plant|start|draw|pin|tag|link|connect|give(?! me| us)|stick|close|find and replace|remind me to|shorten|tighten)\b/i
 
 /** It begins with a verb of change, so it is no question, whatever it ends with. */
 export const isOrder = (request: string): boolean => ordering.test(unprefaced(request))
@@ -27,8 +27,8 @@ const asking = new RegExp(
   [
     `^(?:whos?e?|whom|whats?|which|why|how)\\b(?! about| if)`,
     `^(?:when|where)(?:['’]?s| (?:${helping}))\\b`,
-    `^(?:is|are|was|were|does|did|has|should (?:i|we)|(?:do|have|can|could) (?:i|we)|any) `,
-    `^(?:tell me|remind me|show me|give me|explain|summari[sz]e|list|make (?:me )?a list|check|make sure)\\b(?![^]*\\b(?:and|then) (?:fix|change|correct)\\b)`,
+    `^(?:is|are|was|were|does|did|has|should (?:i|we)|(?:do|have|can|could) (?:i|we)|any(?:thing|one|body)?) `,
+    `^(?:tell me|remind me(?! to)|show me|give me(?!(?: \\w+){1,3} (?:line|paragraph|sentence|scene)s? (?:of|where|in which))|explain|summari[sz]e|list|make (?:me )?a list|check|make sure)\\b(?![^]*\\b(?:and|then) (?:fix|change|correct)\\b)`,
     // What not to do, or what might be, must not be taken by its other words.
     `^(?:don['’]?t|do not|never|what if|if|suppose|imagine)\\b`,
     `^(?:i(?:['’]m| am| was)? )?(?:wonder(?:ing)?|forget|forgot|not sure|can['’]?t remember)\\b`,
@@ -65,7 +65,7 @@ export const leavesWording = (request: string): boolean =>
 export const isEnglish = (request: string): boolean =>
   !/(?![\p{sc=Latin}])\p{L}/u.test(request) &&
   (isOrder(request) ||
-    /\b(?:the|it|is|to|not|should|be|of|and|this|with|instead|say|too|he|she|his|her|has|for|at|that|think|my)\b|->|→/i.test(
+    /\b(?:the|it|is|to|not|should|be|of|and|this|with|instead|say|too|he|she|his|her|has|for|at|as|that|think|my)\b|->|→/i.test(
       request,
     ))
 
@@ -101,7 +101,7 @@ export const pointsAtOpenNote = (request: string): boolean =>
   /\b(?:this|current|open) (?:note|scene|chapter|page|one)\b|\b(?:here|this)\W*$/i.test(request)
 
 export const everywhere =
-  /\b(?:(?:every ?where|throughout|globally|all (?:the way )?(?:through|over))(?: (?:in )?(?:the|my) (?:whole |entire )?(?:book|story|novel|manuscript|project))?|(?:across|through|in) (?:the|my) (?:whole |entire )?(?:book|novel|manuscript|project)|in (?:every|all(?: the)?) (?:scene|chapter|note)s?|(?:every|all|all the) (?:mention|instance|occurr?ence|use)s?(?: of)?|every time(?: it (?:appears|comes up))?|(?<=^replace )(?:all|every))\b/gi
+  /\b(?:(?:every ?where|throughout|globally|all (?:the way )?(?:through|over))(?: (?:in )?(?:the|my) (?:whole |entire )?(?:book|story|novel|manuscript|project))?|(?:across|through|in) (?:the|my) (?:whole |entire )?(?:book|novel|manuscript|project)|in (?:every|all(?: the)?) (?:scene|chapter|note)s?|(?:every|all|all the) (?:mention|instance|occurr?ence|use)s?(?: of)?|every time(?: it (?:appears|comes up))?|(?<=^(?:replace|swap) )(?:all|every)|^find and replace)\b/gi
 
 export const speaksOfNames = (request: string): boolean =>
   /\b(?:(?:re)?(?:name|title)d?|call(?:ed)?|heading)\b/i.test(request)

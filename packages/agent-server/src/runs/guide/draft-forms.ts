@@ -156,9 +156,10 @@ export const draft: Recogniser = async (asked) => {
   const writes =
     /^(?:write(?! down)|draft|continue|carry on|keep (?:going|writing)|extend|finish|describe)\b/i.test(order)
   const makes = /^(?:create|add|start)\b/i.test(order) && /\b(?:write|draft|\d+[- ]?words?)\b/i.test(message)
-  const adds = /^(?:add|append)(?: \w+){1,3} (?:paragraph|line|sentence|passage|page|description)s?\b/i.test(
-    order,
-  )
+  const adds =
+    /^(?:(?:add|append|(?:i |we )?need|give me)(?: \w+){1,3}|\w+ more|another) (?:para(?:graph)?|line|sentence|passage|page|description)s?\b/i.test(
+      order,
+    )
   if (!writes && !makes && !adds) return undefined
   if (adds || cues.dictation(message) !== undefined) return add(asked)
   const [, kind, number] =

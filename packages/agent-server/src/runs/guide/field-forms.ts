@@ -84,7 +84,11 @@ const marking = '^ (?:set|mark|make) '
 /** The first whose cue, note and value are all there is meant. */
 const fieldCues: FieldCue[] = [
   { field: 'viewpoint', cue: / (?:pov|viewpoint|point of view) /, value: named },
-  { field: 'owner', cue: / (?:owner|owns|owned|belongs?) |^ give /, value: named },
+  {
+    field: 'owner',
+    cue: / (?:owner|owns|owned|belongs?) |^ give |^ (?:now )?has (?:the )?(?:now )?$/,
+    value: named,
+  },
   {
     field: 'factions',
     cue: / (?:join(?:s|ed)?|member|faction|belongs|leaves|quits?|works for) |^ (?:add|put|remove) (?:to|in|from) (?:the )?$/,
@@ -125,6 +129,11 @@ const fieldCues: FieldCue[] = [
     value: among(tiers),
   },
   worded('occupation', 'occupation|job'),
+  {
+    field: 'occupation',
+    cue: /^ (?:now )?works as /,
+    value: ({ message }) => bare(message.replace(/^.*?works as (?:an? )?/i, '')),
+  },
   worded('role'),
   worded('gender'),
   worded('appearance'),

@@ -25,18 +25,25 @@ function partNames(story: Story): Map<Note, string[]> {
 export function namedIn(story: Story, request: string): Named[] {
   const stream = wordsOf(request)
   const parts = partNames(story)
-  const found = story.binder.flatMap(({ note }) =>
-    // “Old idea: smugglers” is also called by what follows the colon.
-    [
-      ...namesOf(note),
-      ...note.title.split(': ').slice(1),
-      ...(parts.get(note) ?? []).filter((part) => request.includes(part)),
-    ].flatMap((name) => {
-      const words = wordsOf(name).replace(/^ the (?=\S+ \S)/, ' ')
-      const start = words.trim() ? stream.indexOf(words) : -1
-      return start < 0 ? [] : [{ note, words, start, end: start + words.length }]
-    }),
-  )
+  // A folder's one-word title, such as “Places”, is more often just the word.
+  const mayBeMeant = ({ kind, title }: Note): boolean =>
+    kind !== 'folder' || /\s/.test(title) || request.includes(title) || stream.includes(' folder ')
+  const found = story.binder
+    .filter(({ note }) => mayBeMeant(note))
+    .flatMap(({ note }) =>
+      // “Old idea: smugglers” is also called by what follows the colon.
+      [
+        ...namesOf(note),
+        ...note.title.split(': ').slice(1),
+        ...(parts.get(note) ?? []).filter((part) => request.includes(part)),
+      ].flatMap((name) => {
+        const whole = wordsOf(name).replace(/^ the (?=\S+ \S)/, ' ')
+        // A possessive is often typed without its apostrophe.
+        const words = note.kind === 'character' && !stream.includes(whole) ? `${whole.trimEnd()}s ` : whole
+        const start = whole.trim() ? stream.indexOf(words) : -1
+        return start < 0 ? [] : [{ note, words, start, end: start + words.length }]
+      }),
+    )
   const hidden = ({ start, end }: (typeof found)[number]): boolean =>
     found.some((other) => other.start <= start && other.end >= end && other.end - other.start > end - start)
   const standing = found.filter((each) => !hidden(each)).sort((a, b) => a.start - b.start)

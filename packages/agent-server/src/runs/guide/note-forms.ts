@@ -22,7 +22,7 @@ const kindWords: Record<string, NoteKind> = {
 }
 
 const creating = new RegExp(
-  `^(?:(?:(?:create|add|make|start|i need|need)(?: me)? (?:an?|another)(?: new| empty)?|(?:create|add)(?: new)?|new) )(${Object.keys(kindWords).join('|')})\\b(?! (?:event|entry|card|break|field)\\b)`,
+  `^(?:(?:(?:create|add|make|start|(?:i |we )?need)(?: me)? (?:an?|another)(?: new| empty)?|add .* as an?(?: new)?|(?:create|add)(?: new)?|new) )(${Object.keys(kindWords).join('|')})\\b(?! (?:event|entry|card|break|field)\\b)`,
   'i',
 )
 
@@ -69,7 +69,11 @@ export async function rename(asked: Asked, edit: Change): Promise<Change> {
 }
 
 export const plainRename: Recogniser = (asked) =>
-  /^re(?:name|title)\b/i.test(asked.order) ? rename(asked, '') : undefined
+  /^re(?:name|title)\b|^(?:new|change the) title\b|\b(?:scene|chapter(?: \w+)?|note) should be (?:called|titled)\b/i.test(
+    asked.order,
+  )
+    ? rename(asked, '')
+    : undefined
 
 const aboutTrashing = new RegExp(
   ` (?:delete|remove|trash|bin|scrap|ditch|drop|cut|kill|lose|chuck|dump|toss|discard|throw|away|get|rid|move|put|send|don|dont|need|want|longer|more|anymore|go|please|whole|entire|old|one|page|sheet|entry|current|open|here|called|${noteKinds.join('|')})(?= )`,

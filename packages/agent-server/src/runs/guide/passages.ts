@@ -75,4 +75,7 @@ export function within(passages: readonly Passage[], tokens: number): Passage[] 
 }
 
 /** The telling words of some text, each of which finds its other forms too. */
-export const termsOf = (words: string): Term[] => looseTerms(parseQuery(words.replace(/["“”-]/g, ' ')))
+export const termsOf = (words: string): Term[] =>
+  looseTerms(
+    parseQuery(words.replace(/["“”-]|\b(?:s?hes|theyre|thats|(?:is|was|does|did|should)nt)\b/gi, ' ')),
+  )

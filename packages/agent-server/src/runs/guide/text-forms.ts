@@ -69,7 +69,14 @@ export const replaceEverywhere: Recogniser = (asked) => {
   if (/^(?:add|append|write|draft|comment|leave|create)\b/i.test(order)) return undefined
   const place = asked.after('in|throughout|through|within|across')
   const scope = place && isManuscript(place) ? place : undefined
-  const rest = cues.unprefaced(cues.unprefaced(message).replace(cues.everywhere, ' ')).replace(/\s+/g, ' ')
+  const rest = cues
+    .unprefaced(
+      cues
+        .unprefaced(message)
+        .replace(cues.everywhere, ' ')
+        .replace(/, (?:change|fix|update|do) (?:it|that)\b/i, ''),
+    )
+    .replace(/\s+/g, ' ')
   const quoted = quotedIn(message)
   const [find, replace] = (replacing.exec(rest.replace(/^[\s,]+|[\s,.?]+$/g, ''))?.slice(1) ?? []).map(
     (words, at) => (quoted.length === 2 ? quoted[at]! : bare(words)),
@@ -121,7 +128,7 @@ const noPlace = 'I could not find that place in the text. Select it, or quote a 
 export const comment: Recogniser = async (asked) => {
   const { message, order, selected } = asked
   if (
-    !/^(?:comment|flag|annotate|(?:add|leave|put|make|stick|write|drop)\b.{0,20}\b(?:comment|margin note)|leave (?:me )?a note)\b/i.test(
+    !/^(?:comment|flag|annotate|(?:add|leave|put|make|stick|write|drop)\b.{0,20}\b(?:comment|margin note)|(?:leave|stick) (?:me )?a note|note to self|remind me to)\b/i.test(
       order,
     )
   )
@@ -129,7 +136,7 @@ export const comment: Recogniser = async (asked) => {
   const dictated = afterColon(message)
   const [, lead = message, said] = dictated
     ? [undefined, message.slice(0, message.lastIndexOf(dictated)), dictated]
-    : (/^([^]*?)(?:,? (?:saying|that says|to say|asking|reminding me)(?: that| to)?| [-–—]|,| that(?= \w+ \w+)| to(?= check| fix))\s+([^]+)$/i.exec(
+    : (/^([^]*?)(?:,? (?:saying|that says|to say|asking|reminding me)(?: that| to)?|(?<=remind me) to| [-–—]|,| that(?= \w+ \w+)| to(?= check| fix))\s+([^]+)$/i.exec(
         message,
       ) ?? [])
   const quotes = quotedIn(lead)
@@ -146,7 +153,7 @@ export const comment: Recogniser = async (asked) => {
       cues.wordsOf(lead.replace(/["“][^"“”]*["”]/g, '')),
     )
   const described = leadWords
-    .replace(/^.*? (?:comment|flag|annotate|note) /, ' ')
+    .replace(/^.*? (?:comment|flag|annotate|note(?: to self)?|remind me) /, ' ')
     .replace(/ (?:scene|chapter|note|here|sheet|next|beside)(?= )/g, '')
   if (quotes.length === 0 && termsOf(described).length === 0) {
     const note = target ?? asked.open
@@ -159,7 +166,7 @@ export const comment: Recogniser = async (asked) => {
 export const split: Recogniser = async (asked) => {
   const { message, order, selected } = asked
   if (
-    !/^(?:split|divide|break)\b/i.test(order) ||
+    !/^(?:split|divide|break|(?:start|begin) a new (?:scene|chapter) (?:at|from))\b/i.test(order) ||
     /^\w+ (?:up )?(?:this|that|the)(?: \w+)? (?:sentence|paragraph)/i.test(order)
   )
     return undefined
