@@ -1,4 +1,4 @@
-<!-- @component A character's portrait, or without one the first letter of their name. It fills what holds it. -->
+<!-- @component A character's portrait, or without one their initials. It fills what holds it. -->
 <script lang="ts">
   import type { Note } from '@inkwarden/protocol'
   import { assetAddress } from '../assets/address'
@@ -6,12 +6,13 @@
 
   let { character }: { character: Note } = $props()
   const project = getProject()
+  const initials = $derived(character.title.split(/\s+/, 2).map(([letter]) => letter))
 </script>
 
 {#if character.image}
   <img src={assetAddress(project.id, character.image)} alt="" loading="lazy" />
 {:else}
-  <span aria-hidden="true">{[...character.title][0]}</span>
+  <span aria-hidden="true">{initials.join('')}</span>
 {/if}
 
 <style>

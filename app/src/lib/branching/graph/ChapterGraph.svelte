@@ -74,6 +74,10 @@
     untrack(() => write(sought.scene, sought.record))
   })
 
+  $effect(() => {
+    if (project.online) untrack(() => drafts.save())
+  })
+
   async function add(near?: Point): Promise<void> {
     const place = near && { x: Math.round(near.x - sceneSize.x / 2), y: Math.round(near.y - sceneSize.y / 2) }
     const id = await addScene(project, noteId, { title: `Scene ${scenes.length + 1}`, ...place })

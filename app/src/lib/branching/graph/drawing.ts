@@ -12,7 +12,7 @@ export interface Drawing {
   marks: Map<string, ScriptFinding[]>
 }
 
-/** Labels are wide, so edges between the same two scenes stand this much further apart than plain arrows. */
+/** Labels are wide, so edges that have them stand this much further apart than plain arrows between the same scenes. */
 const labelRoom = 4
 
 export function toneOf(findings: readonly ScriptFinding[] = []): 'danger' | 'warning' | undefined {
@@ -70,7 +70,9 @@ export function drawingOf(script: Script, chapter: string): Drawing {
     for (const id of new Set([finding.record, finding.scene ?? finding.record]))
       marks.set(id, [...(marks.get(id) ?? []), finding])
 
-  const bows = bowsOf(edges)
+  const [near, apart] = [bowsOf(edges), bowsOf(edges.filter(({ label, condition }) => label ?? condition))]
+  const bowOf = (id: string): number =>
+    apart.has(id) ? labelRoom * (apart.get(id) ?? 0) : (near.get(id) ?? 0)
   return {
     findings,
     marks,
@@ -84,7 +86,7 @@ export function drawingOf(script: Script, chapter: string): Drawing {
       detail: edge.condition && `if ${edge.condition}`,
       style: 'arrow',
       tone: toneOf(marks.get(edge.id)),
-      bow: labelRoom * (bows.get(edge.id) ?? 0) + detour(floor, placeOf(edge.from), placeOf(edge.to)),
+      bow: bowOf(edge.id) + detour(floor, placeOf(edge.from), placeOf(edge.to)),
     })),
   }
 }

@@ -75,7 +75,9 @@ export class Floor {
  */
 export function layOut(spots: readonly Spot[]): Map<string, Point> {
   const ordered = inOrder(spots)
-  const above = new Map(ordered.map(({ id }): [string, { id: string; lean: number }[]] => [id, []]))
+  const above = new Map(
+    ordered.map(({ id }): [string, { id: string; lean: number; drop: number }[]] => [id, []]),
+  )
   const depths = new Map<string, number>()
   const rows: Spot[][] = []
   for (const spot of ordered) {
@@ -83,7 +85,9 @@ export function layOut(spots: readonly Spot[]): Map<string, Point> {
     depths.set(spot.id, depth)
     ;(rows[depth] ??= []).push(spot)
     const below = [...new Set(spot.next)].filter((id) => !depths.has(id))
-    below.forEach((id, at) => above.get(id)?.push({ id: spot.id, lean: at - (below.length - 1) / 2 }))
+    // A wide fan is also a deep one, or its edges would lie along each other.
+    const drop = Math.min(2, Math.max(1, (below.length + 1) / 3))
+    below.forEach((id, at) => above.get(id)?.push({ id: spot.id, drop, lean: at - (below.length - 1) / 2 }))
   }
 
   const floor = new Floor()
@@ -91,9 +95,9 @@ export function layOut(spots: readonly Spot[]): Map<string, Point> {
   for (const row of rows) {
     const wishes = row.flatMap(({ id, at }) => {
       if (at) return []
-      const pulls = (above.get(id) ?? []).map(({ id, lean }) => {
+      const pulls = (above.get(id) ?? []).map(({ id, lean, drop }) => {
         const { x, y } = places.get(id) as Point
-        return { x: x + lean * pitch.x, y: y + pitch.y }
+        return { x: x + lean * pitch.x, y: y + Math.round(drop * pitch.y) }
       })
       const x = pulls.reduce((sum, pull) => sum + pull.x / pulls.length, 0)
       return { id, x, y: pulls.length > 0 ? Math.max(...pulls.map(({ y }) => y)) : 0 }

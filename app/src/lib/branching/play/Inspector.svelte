@@ -12,8 +12,8 @@
   const variables = $derived(variablesFor(project.story, play.scene.id))
 </script>
 
-<section class="stack" aria-label="Variable inspector">
-  <h2>Variables</h2>
+<details open={!project.panes.narrow}>
+  <summary>Variables</summary>
   {#each variables as variable (variable.id)}
     {const value = $derived(play.values.get(variable.id) ?? variable.initial)}
     {const changed = $derived(value !== (play.previous?.values.get(variable.id) ?? variable.initial))}
@@ -32,17 +32,21 @@
       ? 'Change one to try another path. The story is not changed.'
       : 'Those that this chapter can use are listed here. It has none yet.'}
   </p>
-</section>
+</details>
 
 <style>
-  section {
+  details {
     --control: var(--control-sm);
-    gap: var(--space-1);
-    padding: var(--space-3) var(--space-2);
+    padding: var(--space-2);
     font-size: var(--text-sm);
   }
 
-  h2,
+  summary {
+    font-weight: 600;
+    cursor: pointer;
+  }
+
+  summary,
   p,
   div {
     padding: var(--space-1) var(--space-2);

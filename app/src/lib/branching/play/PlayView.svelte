@@ -171,7 +171,7 @@
 
   @container (width < 38rem) {
     .sides {
-      grid-template: minmax(0, 1fr) fit-content(22%) / 100%;
+      grid-template: minmax(0, 1fr) fit-content(35%) / 100%;
     }
 
     .inspector {
