@@ -24,7 +24,7 @@ export interface Execution {
 
 export interface Executed {
   preview: Preview
-  /** What it did: one group of effects, or one for each operation whose suggestions it resolved. */
+  /** What it did: groups of effects, each reversed as one. A move is alone in its group. */
   done: Pick<Entry, 'effects' | 'origin'>[]
   /** The note's text afterwards, with its suggestions accepted, if it wrote any. */
   blocks?: BlockJson[]

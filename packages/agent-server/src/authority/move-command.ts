@@ -99,9 +99,7 @@ export const moveText: Handler<MoveText> = {
       ...(source === destination ? [] : impactOf(draft.story, carried)),
       ...(changed.length > 0 ? [`${counted(changed.length, 'record')} about the scene will go along`] : []),
     ]
-    return executed({ summary, diff: excerpt(text), ...(impact.length > 0 && { impact }) }, [
-      carried.effect,
-      ...followed,
-    ])
+    const preview = { summary, diff: excerpt(text), ...(impact.length > 0 && { impact }) }
+    return { preview, done: [{ effects: [carried.effect] }, { effects: followed }] }
   },
 }
