@@ -2,6 +2,7 @@ import { createModel } from '@inkwarden/agent-client'
 import { runGranted } from '@inkwarden/agent-client/mcp'
 import test from 'tape'
 import { modelServer } from '../../../../test/support/model-server.js'
+import { longJob } from '#src/runs/jobs/long-job.js'
 import { book } from '../support/book.js'
 import { call, director, jobsOf, lastUserText, promised } from '../support/jobs.js'
 import { failure, testServer } from '../support/server.js'
@@ -87,6 +88,35 @@ test('Pause waits for the step in flight, and a failed step pauses with its reas
   broken = false
   await on(id, 'POST', '/start')
   t.equal((await until(id, 'done')).problem, undefined)
+})
+
+test('a fault in the server pauses a job, where trying again would go on for ever', async (t) => {
+  const { plan, on, until } = await scripted(t, {})
+  const { id } = await plan('auto', ['One'])
+  longJob.finish = ({ job }) => {
+    job.branchId = 'unstored'
+    throw new TypeError('A fault.')
+  }
+  await on(id, 'POST', '/start')
+  const paused = await until(id, 'paused').finally(() => delete longJob.finish)
+  t.deepEqual([paused.problem.code, states(paused)], ['internal', ['work failed']])
+  await on(id, 'POST', '/start')
+  t.deepEqual(states(await until(id, 'done')), ['work done'])
+})
+
+test('a step that cannot go on after its card ends its run, so that it is never run twice', async (t) => {
+  const { b, plan, on, until } = await scripted(t, {
+    Brief: [[call('write_text', { note: 'Story brief', text: 'No rain.' })]],
+  })
+  const { id } = await plan('auto', ['Brief'])
+  await on(id, 'POST', '/start')
+  const { steps } = await until(id, ({ waiting }) => waiting)
+  const [[card]] = Object.values(await on(id, 'GET', '/cards'))
+  await b.api('DELETE /api/model')
+  await b.answer(card.id, true)
+  const { job } = await on(id, 'POST', '/next', { body: {} })
+  t.deepEqual([job.state, job.problem.code], ['paused', 'no_model'])
+  t.deepEqual(job.steps[0].run, { ...steps[0].run, state: 'stopped' })
 })
 
 test('a job planned after untrusted text asks, and goes on once it is answered', async (t) => {

@@ -66,10 +66,17 @@ export class JobEngine {
       if (!job || !isActive(job)) return undefined
       const standing = await standingOf(sql, job)
       try {
-        const outcome = await this.#move(standing, tab)
+        // A move that fails must leave `job` as it is stored.
+        const outcome = await this.#move({ ...standing, job: { ...job } }, tab)
         if (outcome !== 'moved') return outcome
       } catch (error) {
-        if (!(error instanceof InkwardenError)) throw error
+        if (!(error instanceof InkwardenError)) {
+          await this.#fail(
+            standing,
+            new InkwardenError('internal', 'The server could not go on with this step.'),
+          )
+          throw error
+        }
         // Someone else has resumed its run.
         if (error.code === 'run_active') return undefined
         if (error.code !== 'rate_limited') await this.#fail(standing, error)
@@ -111,21 +118,14 @@ export class JobEngine {
     { id }: StepRun,
     stop = false,
   ): Promise<void> {
-    const { authority, transcripts, courses } = this.#parts
+    const { transcripts, courses } = this.#parts
     const { job } = standing
     const { sql } = draft
     let state = 'running' as RunState
     const run = await transcripts.change(sql, id, async (run) => {
       state = stateOfRun(run)
       if (isLive(run) && !stop) return []
-      if (['running', 'waiting', 'answered'].includes(run.state)) {
-        // A loop that was stopped may still hand in what its last words cost. One that lapsed may not come back.
-        if (state !== 'running') run.attempt++
-        run.state = 'stopped'
-        if (stop) state = 'stopped'
-        await authority.cards.declineWaiting(draft, id)
-        await authority.ledger.database.bus.publish(sql, { type: 'stop', runId: id })
-      }
+      if ((await this.#retire(draft, run)) && stop) state = 'stopped'
       return []
     })
     if (state === 'running') return
@@ -160,6 +160,18 @@ export class JobEngine {
           }).toJSON(),
       )
     }
+  }
+
+  /** Ends a run that could otherwise go on beside its step's next one. Says whether it could. */
+  async #retire(draft: Draft, run: RunRecord): Promise<boolean> {
+    const { cards, ledger } = this.#parts.authority
+    if (!['running', 'waiting', 'answered'].includes(run.state)) return false
+    // A loop that was stopped may still hand in what its last words cost. One that lapsed may not come back.
+    if (!isLive(run)) run.attempt++
+    run.state = 'stopped'
+    await cards.declineWaiting(draft, run.id)
+    await ledger.database.bus.publish(draft.sql, { type: 'stop', runId: run.id })
+    return true
   }
 
   async #begin(
@@ -209,14 +221,17 @@ export class JobEngine {
   }
 
   /** Pauses a job with a reason. A step in flight is then over, and is run again on resuming. */
-  async #fail({ job, steps }: Standing, error: InkwardenError): Promise<void> {
-    await this.#commit(job, async ({ sql }) => {
+  async #fail({ job, steps, runs }: Standing, error: InkwardenError): Promise<void> {
+    await this.#commit(job, async (draft) => {
       Object.assign(job, { state: 'paused', problem: error.toJSON() })
-      await changeSteps(
-        sql,
-        steps.filter(({ state }) => state === 'running').map(({ id }) => id),
-        { state: 'failed' },
-      )
+      const step = steps.find(({ state }) => state === 'running')
+      const last = step && runs.findLast(({ stepId }) => stepId === step.id)
+      if (step) await changeSteps(draft.sql, [step.id], { state: 'failed' })
+      if (last)
+        await this.#parts.transcripts.change(draft.sql, last.id, async (run) => {
+          await this.#retire(draft, run)
+          return []
+        })
     }).catch((cause: unknown) => {
       // Its branch or its project has gone meanwhile.
       if (!(cause instanceof InkwardenError && cause.code === 'not_found')) throw cause
