@@ -9,6 +9,7 @@ import { sampleProject } from '#src/index.js'
 import { book } from '../support/book.js'
 import { embeddedDatabase } from '../support/database.js'
 import { scratchFolder } from '../support/folder.js'
+import { sound } from '../support/picture.js'
 import { failure, testServer } from '../support/server.js'
 
 // With DATABASE_URL, this goes from PostgreSQL to PGlite.
@@ -25,6 +26,17 @@ await b.send({
   note: b.ids.Skerrow,
   fields: { synopsis: 'NUL \0, half \ud800, \u2028, \\u0000 and 島' },
 })
+for (const samples of [1, 2, 3]) {
+  await server.services.authority.assets.add(
+    b.owner.id,
+    { projectId: b.projectId, branchId: 'main' },
+    {
+      kinds: ['sound'],
+      fields: { name: 'Bell', library: true },
+      read: () => sound(samples),
+    },
+  )
+}
 await writeBackup(server.database.sql, file)
 test.onFinish(() => Promise.all([server.close(), empty.close()]))
 
@@ -66,6 +78,12 @@ test('a restored server has the story, the sessions and the undo, under a new ep
     .orderBy('position', 'desc')
     .executeTakeFirst()
   t.equal(latest.id, id, 'counters go on from where they were')
+})
+
+test('each uploaded file has a line of its own, however small those before it', (t) => {
+  const lines = gunzipSync(readFileSync(file)).toString().split('\n')
+  t.equal(lines.filter((line) => line.includes('audio/')).length, 3)
+  t.end()
 })
 
 test('a week of daily backups is kept', async (t) => {

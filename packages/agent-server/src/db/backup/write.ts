@@ -9,7 +9,7 @@ import { versionOf } from '../migrate.js'
 import type { Sql } from '../tables.js'
 import { backupFormat, tablesOf, type BackupLine, type Row } from './format.js'
 
-/** Rows are fetched in batches of about this many characters. One row may be a picture of megabytes. */
+/** Rows are fetched in batches of about this many characters, going by the size of those before. */
 const batchCharacters = 1_000_000
 const mostRows = 2_000
 
@@ -31,13 +31,15 @@ async function* linesOf(tx: Sql): AsyncGenerator<string> {
     await raw`declare backup no scroll cursor for select to_json(array[${texts}]) as texts from ${raw.id(name)}`.execute(
       tx,
     )
-    for (let count = 2; ;) {
+    // Small files say nothing of the next, and a few dozen large ones would outgrow a string.
+    const most = name === 'asset_data' ? 1 : mostRows
+    for (let count = 1; ;) {
       const { rows } = await raw<{ texts: Row }>`fetch ${raw.lit(count)} from backup`.execute(tx)
       if (rows.length === 0) break
       total += rows.length
       const batch = line({ rows: rows.map((row) => row.texts) })
       yield batch
-      count = Math.max(1, Math.min(count * 2, mostRows, Math.floor((count * batchCharacters) / batch.length)))
+      count = Math.max(1, Math.min(count * 2, most, Math.floor((count * batchCharacters) / batch.length)))
     }
     await raw`close backup`.execute(tx)
   }
