@@ -81,7 +81,7 @@ export class Branches {
         .selectAll()
         .where((row) => row.and({ ...address, id: checkpointId }))
         .executeTakeFirstOrThrow(() => notFound('checkpoint'))
-      const { edits, through } = await handEditsSince(draft.sql, draft.base, checkpoint.revision)
+      const { edits, through } = await handEditsSince(draft.sql, draft.base, checkpoint)
       const state = digest([checkpointId, through])
       if (edits.length > 0 && confirmed !== state) return { rewound: false, handEdits: edits, state }
       await rewind(draft, checkpoint)
@@ -105,7 +105,7 @@ export class Branches {
       return {
         state: stateOf(side, divergence),
         changes: changesOn(side.story, main.story, divergence),
-        handEdits: (await handEditsSince(main.sql, side, 0)).edits,
+        handEdits: (await handEditsSince(main.sql, side)).edits,
         checkpoints: await checkpointsOf(main.sql, side.branch),
         conflicts,
         remarks,
@@ -141,7 +141,8 @@ export class Branches {
       await main.sql
         .updateTable('versions')
         .set({ branchId: mainBranch })
-        .where((row) => row.and({ ...address, kind: 'named' }))
+        .where((row) => row.and(address))
+        .where('kind', 'in', ['named', 'before-retcon'])
         .execute()
       await this.#close(main, side, 'merged', card.id)
       return { ...plan, card: presentCard(card) }
@@ -227,8 +228,9 @@ function tryMerge(
   choices: Record<string, Side> = {},
 ): Promise<MergePlan & { effects: Effect[] }> {
   const lockOn = (record: StoryRecord): string | undefined => {
-    const known = main.base.story.records.has(record.id) ? main.base.story : side.story
-    const note = main.base.story.storedNote(recordTarget(known, record).id)
+    const note = [main.base.story, side.story]
+      .map((known) => main.base.story.storedNote(recordTarget(known, record).id))
+      .find(Boolean)
     return note?.locked ? note.title : undefined
   }
   return merge(main, side, divergence, { op, choices, lockOn })

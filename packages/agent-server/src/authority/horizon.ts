@@ -1,5 +1,13 @@
-import { references, storyAsOf, type RecordOf, type Story, type StoryRecord } from '@inkwarden/protocol'
+import {
+  references,
+  storyAsOf,
+  variablesUsedBy,
+  type RecordOf,
+  type Story,
+  type StoryRecord,
+} from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
+import { variableKey } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { View } from '../ledger/views.js'
 import { fold } from '../story/search.js'
@@ -70,7 +78,7 @@ export async function viewAsOf(whole: Reading, { release, textOnly }: Horizon): 
     )
   }
 
-  const withheld = await onHiddenPassages(whole, story)
+  const withheld = [...(await onHiddenPassages(whole, story)), ...unmetVariables(story)]
   const view = {
     ...whole.view,
     story: withheld.length > 0 ? story.with(withheld.map(({ id }) => ({ id, data: null }))) : story,
@@ -97,6 +105,12 @@ function headsOf(whole: View, story: Story): View['heads'] {
     heads.set(id, filtered)
   }
   return heads
+}
+
+/** A project-wide variable has no release. Its name and choices are held back until something that is shown uses it. */
+function unmetVariables(story: Story): StoryRecord[] {
+  const used = new Set([...story.all('beat'), ...story.all('edge')].flatMap(variablesUsedBy))
+  return story.all('variable').filter(({ chapter, name }) => !chapter && !used.has(variableKey(name)))
 }
 
 /** The records that point at a paragraph which is held back, and the comments that quote words which are not shown. */

@@ -54,16 +54,18 @@ export async function checkpointsOf(sql: Sql, branch: Branch): Promise<Checkpoin
   return rows.map((row) => ({ ...row, createdAt: row.createdAt.toISOString() }))
 }
 
-/** What people have done on a branch themselves after a revision, and the revision of the last of it. */
+/** What people have done on a branch themselves, since a checkpoint or at all, and the revision of the last of it. */
 export async function handEditsSince(
   sql: Sql,
   { branch, story }: View,
-  after: number,
+  checkpoint?: StoredCheckpoint,
 ): Promise<{ edits: string[]; through: number }> {
+  const after = checkpoint?.revision ?? 0
+  const undoneThen = new Set(checkpoint?.cards.flatMap(({ id, state }) => (state === 'undone' ? id : [])))
   const entries = await sql
     .selectFrom('entries')
     .innerJoin('cards', 'cards.id', 'entries.cardId')
-    .select(['entries.revision', 'summary', 'undoneWith', 'runId'])
+    .select(['entries.revision', 'summary', 'undoneWith', 'runId', 'cardId'])
     .where((row) => row.and(of(branch)))
     .where('entries.revision', '>', after)
     .orderBy('entries.revision')
@@ -78,10 +80,12 @@ export async function handEditsSince(
   const carded = new Set(entries.map(({ revision }) => revision))
   const found = [
     ...entries
-      .filter(({ runId, undoneWith }) => runId === null || undoneWith !== null)
-      .map(({ revision, summary, undoneWith }) => ({
+      .filter(
+        ({ runId, undoneWith, cardId }) => runId === null || undoneWith !== null || undoneThen.has(cardId),
+      )
+      .map(({ revision, summary, undoneWith, cardId }) => ({
         revision,
-        edit: undoneWith ? `Undo: ${summary}` : summary,
+        edit: undoneWith ? `Undo: ${summary}` : undoneThen.has(cardId) ? `Redo: ${summary}` : summary,
       })),
     ...texts
       .filter(({ revision, noteId }) => !carded.has(revision) && story.records.has(noteId))

@@ -3,9 +3,9 @@ import type { MergeConflict, MergePlan, Side, StoryRecord } from '@inkwarden/pro
 import type { BlockJson } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type * as Y from 'yjs'
-import type { Question } from '../story/merge/merging.js'
+import type { Merging, Question } from '../story/merge/merging.js'
 import { mergeRecords } from '../story/merge/records.js'
-import { anchorAt, mergeText, placeOf, plainText } from '../text/index.js'
+import { anchorAt, mergeText, placeOf, plainText, readBlocks } from '../text/index.js'
 import { writtenSince, type Divergence } from './divergence.js'
 import type { Draft } from './draft.js'
 import { putRecords, type Effect } from './effects.js'
@@ -47,6 +47,7 @@ export async function merge(
   const stamp = { op, ai: false, releases: main.story.releases.map(({ id }) => id) }
   const written: Effect[] = []
   const merged = new Map<string, { from: Y.Doc; to: Y.Doc }>()
+  keepMovedWords(merging, texts)
   for (const [id, { atFork, now }] of texts) {
     const note = merging.note(id)
     if (!note || merging.leftOut.has(id)) continue
@@ -90,6 +91,33 @@ export async function merge(
   )
   if ('broken' in put) throw new InkwardenError('conflict', `The branch cannot be merged: ${put.broken}`)
   return { effects: [...put, ...written], conflicts, remarks: merging.remarks }
+}
+
+const blockIds = (doc: Y.Doc): string[] => readBlocks(doc, 'settled').flatMap(({ attrs }) => attrs?.id ?? [])
+
+/** Paragraphs that the branch moved into a note which cannot take them would be lost along with their cutting. */
+function keepMovedWords(merging: Merging, texts: Divergence['texts']): void {
+  const { main, branch } = merging.input
+  const isShut = (id: string): boolean =>
+    merging.leftOut.has(id) || (branch.story.has(id) && merging.note(id)?.trashedWith !== null)
+  const shut = new Set([...texts].filter(([id]) => isShut(id)))
+  if (shut.size === 0) return
+  const sources = new Map(
+    [...texts].flatMap(([id, { atFork }]) => blockIds(atFork).map((block) => [block, id])),
+  )
+  const asked = new Set<string>()
+  for (const [id, { now }] of shut) {
+    for (const block of blockIds(now)) {
+      const source = main.story.findNote(sources.get(block))
+      const text = source && texts.get(source.id)
+      if (!source || !text || isShut(source.id) || asked.has(source.id)) continue
+      asked.add(source.id)
+      const lost = `Without the paragraphs that were moved to “${branch.story.storedNote(id)?.title}”, which stays as main has it.`
+      if (merging.ask(source, 'moved text', 'As it is on main.', lost) === 'branch') continue
+      merging.leftOut.add(source.id)
+      shut.add([source.id, text])
+    }
+  }
 }
 
 const wordsOf = (blocks: BlockJson[]): string => blocks.map((block) => plainText([block])).join('\n\n')

@@ -17,7 +17,7 @@ export function followingRename(story: Story, before: StoryRecord, after: StoryR
   // A merge can leave two of a name. Renaming one is how they are told apart, so only its own chapter follows it.
   const shared = namesakeOf(story, before) !== undefined
   const renamed = (source: string | undefined): string | undefined =>
-    source && renamedIn(source, before.name, after.name)
+    source && renamedIn(source, new Map([[variableKey(before.name), after.name]]))
   return usesOf(story, before.name)
     .filter((use) => !shared || chapterOf(story, use) === before.chapter)
     .map((use) =>

@@ -20,9 +20,13 @@ import { graphRule, namesakeOf } from './graph-validity.js'
  * is looked at, so that a later change to some other note never blocks an unrelated edit.
  */
 export function objectionTo(story: Story, record: StoryRecord, before?: StoryRecord): string | undefined {
+  return wrongTarget(story, record, before) ?? ownObjectionTo(story, record, before)
+}
+
+/** As `objectionTo`, whatever the state of the records that it refers to. */
+export function ownObjectionTo(story: Story, record: StoryRecord, before?: StoryRecord): string | undefined {
   const changed = before ? changedFields(before, record) : Object.keys(record)
-  const touches = (...fields: string[]): boolean => fields.some((field) => changed.includes(field))
-  return wrongTarget(story, record, before) ?? ownRule(story, record, touches)
+  return ownRule(story, record, (...fields) => fields.some((field) => changed.includes(field)))
 }
 
 function wrongTarget(story: Story, record: StoryRecord, before?: StoryRecord): string | undefined {

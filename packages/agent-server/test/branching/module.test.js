@@ -225,6 +225,105 @@ test('beats added on both sides of a merge are all kept, each side’s in one pi
   t.deepEqual((await scriptOf(b)).findings, [], 'and the variable that both made is there once')
 })
 
+/** The sample after work on both sides. `side` answers each conflict. */
+async function merged(onMain, onBranch, side = 'branch') {
+  const b = await sample()
+  const { id: branchId } = await authority.branches.fork(owner.id, b.projectId, 'draft-')
+  const address = { projectId: b.projectId, branchId }
+  const script = await scriptOf(b)
+  const scenes = Object.fromEntries([...script.scenes.values()].map((scene) => [scene.title, scene]))
+  const known = { ...b.ids, ...scenes, variable: (name) => script.variables.get(name).id }
+  await authority.cards.send(owner.id, address, onBranch(known))
+  await b.send(...onMain(known))
+  const choices = {}
+  for (;;) {
+    const { card, conflicts, remarks } = await authority.branches.merge(owner.id, address, { choices })
+    for (const { id, sides } of conflicts) choices[id] = sides.includes(side) ? side : sides[0]
+    if (!card) continue
+    const after = await scriptOf(b)
+    const errors = after.findings.filter(({ level }) => level === 'error')
+    return { b, after, errors, remarks, conflicts, about: conflicts.map(({ about }) => about), scenes }
+  }
+}
+
+const change = (record, fields) => ({ type: 'record.update', record, fields })
+const setting = ({ id }, variable, value) => ({
+  type: 'scene.write',
+  scene: id,
+  beats: [{ kind: 'set', variable, value }],
+})
+const declaring = (name) => ({
+  type: 'record.create',
+  record: newId(),
+  of: 'variable',
+  fields: { name, kind: 'text' },
+})
+const lastBeat = async (b, title) => {
+  const { variable, value } = (await sceneOf(b, title)).beats.at(-1)
+  return `${variable} = ${value}`
+}
+
+test('expressions follow their variables through a merge', async (t) => {
+  const renaming = (k) => [change(k.variable('clues'), { name: 'hints' }), declaring('clues')]
+  const using = (k) => [setting(k.Brakes, 'clues', 'clues * 2')]
+  for (const sides of [
+    [renaming, using],
+    [using, renaming],
+  ]) {
+    const { b, errors, about } = await merged(...sides)
+    t.deepEqual([await lastBeat(b, 'Brakes'), errors, about], ['hints = hints * 2', [], []])
+  }
+
+  const clash = await merged(
+    (k) => [change(k.variable('clues'), { name: 'hints' })],
+    (k) => [declaring('hints'), setting(k.Brakes, 'hints', '"few"')],
+  )
+  t.deepEqual([await lastBeat(clash.b, 'Brakes'), clash.errors], ['hints_2 = "few"', []])
+  t.match(clash.remarks.join(), /“hints” becomes “hints_2”/)
+
+  const locked = await merged((k) => [{ type: 'note.lock', note: k['The Corridor'], locked: true }], renaming)
+  t.deepEqual([locked.errors, locked.after.variables.get('clues').kind], [[], 'number'])
+
+  const removing = (k) => [{ type: 'record.remove', record: k.variable('clues') }]
+  const spared = await merged(using, removing, 'main')
+  t.deepEqual([spared.about, spared.errors], [['removal'], []])
+  t.match(
+    (await merged(removing, using)).remarks.join(),
+    /error to correct. In “Brakes”: There is no variable/,
+  )
+})
+
+test('a merge asks before it loses work on a graph, and keeps to locks', async (t) => {
+  const writing = (k) => [
+    { type: 'scene.write', scene: k.Edith.id, beats: [{ kind: 'narration', text: 'New.' }] },
+  ]
+  const trashed = await merged(writing, (k) => [{ type: 'note.trash', note: k['The Corridor'] }], 'main')
+  t.deepEqual([trashed.about, (await sceneOf(trashed.b, 'Edith'))?.beats.at(-1).text], [['trash'], 'New.'])
+
+  const revived = await merged((k) => [{ type: 'record.remove', record: k.Edith.id }], writing)
+  t.deepEqual(
+    [revived.about, (await sceneOf(revived.b, 'Edith'))?.beats.length],
+    [['removal'], revived.scenes.Edith.beats.length + 1],
+    'a scene that is kept comes back whole',
+  )
+
+  const mixed = await merged(
+    (k) => [change(k.variable('clues'), { initial: 3 })],
+    (k) => [change(k.variable('clues'), { kind: 'text' })],
+    'main',
+  )
+  t.deepEqual(
+    [mixed.conflicts.map(({ main, branch }) => [main, branch]), mixed.errors],
+    [[['kind: number; initial: 3', 'kind: text']], []],
+  )
+
+  const moved = await merged(
+    (k) => [{ type: 'note.lock', note: k['The Corridor'], locked: true }],
+    (k) => [{ type: 'scene.move', scenes: [k.Tea.id], chapter: k['The Corridor'] }],
+  )
+  t.equal((await sceneOf(moved.b, 'Tea')).chapter, moved.b.ids['The Van'], 'no scene enters a locked chapter')
+})
+
 test('a horizon hides later chapters, and untrusted beats are marked until their chapter is vouched for', async (t) => {
   const b = await sample()
   await b.send({
@@ -233,14 +332,17 @@ test('a horizon hides later chapters, and untrusted beats are marked until their
     of: 'release',
     fields: { title: 'Demo', order: 1, ships: b.ids['The Van'] },
   })
-  await b.send({ type: 'note.release', releases: { [b.ids['Mrs Ottoline']]: 'release1' } })
+  await b.send(
+    { type: 'note.release', releases: { [b.ids['Mrs Ottoline']]: 'release1' } },
+    declaring('thief'),
+  )
   const client = await b.client('auto')
   let seen = ''
   for (const what of ['graph', 'chapters', 'cast', 'variables', 'bible', 'compile'])
     seen += (await client.call('read_graph', { what, as_of: 'Demo' })).text
   seen += (await client.call('search', { query: 'Edith', as_of: 'Demo' })).text.replace(/Nothing found.*/, '')
-  t.match(seen, /Under the lid/)
-  t.doesNotMatch(seen, /Corridor|Carriage|Saltby|Pell|knocks|Edith/)
+  t.match(seen, /Under the lid[^]*clues: number/)
+  t.doesNotMatch(seen, /Corridor|Carriage|Saltby|Pell|knocks|Edith|thief/)
   t.equal(compile(storyAsOf((await b.read()).story, 'release1')).scenes.size, 6)
 
   const project = branchingSample()

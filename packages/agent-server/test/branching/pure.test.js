@@ -40,7 +40,7 @@ test('expressions have the usual precedence, take the usual spellings, and canno
       source,
     )
   t.equal(
-    renamedIn('Gold>1 and name=="gold" or golden', 'gold', 'coins'),
+    renamedIn('Gold>1 and name=="gold" or golden', new Map([['gold', 'coins']])),
     'coins>1 and name=="gold" or golden',
   )
   t.end()
@@ -285,5 +285,19 @@ test('the sample compiles clean, and all four endings are met here and in inkjs'
     target: 'Inn',
     condition: edge.condition,
   })
+  t.end()
+})
+
+test('a hub with a hundred conditions on as many variables is tried without listing their combinations', (t) => {
+  const names = Array.from({ length: limits.edges }, (_, at) => `v${at}`)
+  const edges = names.map((name, at) => ({ to: 'end', label: name, condition: `${name} > ${at * 5}` }))
+  const story = storyWith(
+    { one: { hub: { edges }, end: { ending: true } } },
+    names.map((name) => ({ name, kind: 'number' })),
+  )
+  t.match(
+    compile(story).findings[0].message,
+    /^“hub” has no way on if v0 is 0 and v1 is 0 .* and v99 is 0\.$/,
+  )
   t.end()
 })

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
-import { newId } from '@inkwarden/protocol'
+import { compile, newId } from '@inkwarden/protocol'
 import fc from 'fast-check'
 import test from 'tape'
 import { brokenBy } from '#src/story/integrity.js'
+import { ownObjectionTo } from '#src/story/validity.js'
 import { placeOf } from '#src/text/index.js'
 import { book } from '../support/book.js'
 import { testDatabase } from '../support/database.js'
@@ -188,9 +189,82 @@ test('the review lists each change, and a merge refuses what was not reviewed', 
   )
 })
 
+test('paragraphs moved into a note that main has locked stay where they were, if the person says so', async (t) => {
+  const { b, send, merge } = await forked()
+  await send({ type: 'text.move', note: b.ids.Arrival, to: b.ids.Scraps, where: 'end' })
+  await b.send({ type: 'note.lock', note: b.ids.Scraps, locked: true })
+  const before = await b.snapshot()
+  const { conflicts } = await merge()
+  t.deepEqual(
+    conflicts.map(({ about }) => about),
+    ['lock', 'moved text'],
+  )
+  t.ok((await merge(Object.fromEntries(conflicts.map(({ id }) => [id, 'main'])))).card)
+  t.deepEqual(await b.snapshot(), before)
+})
+
+test('a merge puts no place inside itself, and keeps the version from before a retcon', async (t) => {
+  const { b, send, merge } = await forked((b) =>
+    b.send({
+      type: 'note.create',
+      note: 'island01',
+      parent: null,
+      fields: { kind: 'location', title: 'Island' },
+    }),
+  )
+  await send(
+    { type: 'note.update', note: b.ids.Harbour, fields: { location: 'island01' } },
+    { type: 'note.canon', note: b.ids.Tom, canon: 'retconned', reason: 'He drowned.' },
+  )
+  await b.send({ type: 'note.update', note: 'island01', fields: { location: b.ids.Harbour } })
+  t.match((await merge()).remarks.join(), /“Harbour” would be part of itself/)
+  t.equal((await b.snapshot())[b.ids.Harbour].location, undefined)
+  const versions = database.sql.selectFrom('versions').select(['kind', 'branchId'])
+  t.deepEqual(await versions.where('noteId', '=', b.ids.Tom).execute(), [
+    { kind: 'before-retcon', branchId: 'main' },
+  ])
+})
+
+test('a rewind names a redo made since its checkpoint', async (t) => {
+  const { b, send, checkpoint, rewind } = await forked()
+  const params = { card: (await send(update(b, { title: 'Landfall' }))).id }
+  await b.api('POST /api/cards/:card/undo', { params })
+  const mark = await checkpoint('One')
+  await b.api('POST /api/cards/:card/redo', { params })
+  t.match((await rewind(mark)).handEdits.join(), /^Redo: /)
+})
+
 /** Enough records for removals to have followers. */
-const plotted = (b) =>
-  b.send(
+const plotted = async (b) => {
+  await b.api('PATCH /api/projects/:project', { body: { branchingEnabled: true } })
+  await b.send(
+    { type: 'note.create', note: 'chapter0', parent: null, fields: { kind: 'chapter', title: 'One' } },
+    {
+      type: 'note.create',
+      note: 'chapter1',
+      parent: b.ids['Part One'],
+      fields: { kind: 'chapter', title: 'Two' },
+    },
+    ...[0, 1].flatMap((at) => [
+      {
+        type: 'record.create',
+        record: `counter${at}`,
+        of: 'variable',
+        fields: { name: `v${at}`, kind: 'number' },
+      },
+      {
+        type: 'scene.write',
+        scene: `graphed${at}`,
+        chapter: `chapter${at}`,
+        fields: { title: `Scene ${at}` },
+        beats: [
+          { kind: 'narration', text: 'Fog.' },
+          { kind: 'set', variable: `v${at}`, value: 'v0 + 1' },
+        ],
+      },
+    ]),
+  )
+  await b.send(
     {
       type: 'record.create',
       record: 'thread01',
@@ -210,6 +284,7 @@ const plotted = (b) =>
       fields: { title: 'Wreck', start: '1889', thread: 'thread01' },
     },
   )
+}
 
 const verbs = [
   'create',
@@ -226,10 +301,19 @@ const verbs = [
   'viewpoint',
   'remove',
   'undo',
+  'carry',
+  'comment',
+  'beat',
+  'rewrite',
+  'edge',
+  'shift',
+  'unscene',
+  'variable',
+  'name',
 ]
 const steps = fc.array(fc.tuple(fc.constantFrom(...verbs), fc.nat(11), fc.nat(11)), {
-  minLength: 4,
-  maxLength: 10,
+  minLength: 6,
+  maxLength: 14,
 })
 
 /** Does what it can of some steps on one side. Returns the words it wrote, each of which is written only once. */
@@ -242,7 +326,50 @@ async function act(b, branchId, todo, made) {
     const notes = [...Object.values(b.ids), ...made]
     const [note, other, id] = [notes[x % notes.length], notes[y % notes.length], newId()]
     const scene = b.ids[x % 2 ? 'Arrival' : 'The Key']
+    const graphed = `graphed${x % 2}`
+    const variables = (await b.read(branchId)).story.all('variable')
+    const { id: variable, name } = variables[y % variables.length]
     const command = {
+      carry: { type: 'text.move', note: scene, to: other, where: 'end' },
+      comment: {
+        type: 'comment.add',
+        note: scene,
+        comment: id,
+        text: word,
+        quote: x % 2 ? 'ferry' : 'brass',
+      },
+      beat: {
+        type: 'scene.write',
+        scene: graphed,
+        beats: [
+          { kind: 'narration', text: word },
+          { kind: 'set', variable: name, value: `${name} + 1` },
+        ],
+      },
+      rewrite: {
+        type: 'scene.write',
+        scene: graphed,
+        replace: true,
+        beats: [
+          y % 2
+            ? { kind: 'line', speaker: b.ids.Tom, text: word }
+            : { kind: 'set', variable: name, value: '1' },
+        ],
+      },
+      edge: {
+        type: 'scene.write',
+        scene: graphed,
+        edges: [{ to: `graphed${y % 2}`, label: word, condition: `${name} > 1` }],
+      },
+      shift: { type: 'scene.move', scenes: [graphed], chapter: `chapter${y % 2}` },
+      unscene: { type: 'record.remove', record: graphed },
+      variable: {
+        type: 'record.create',
+        record: id,
+        of: 'variable',
+        fields: { name: `v${x % 4}`, kind: 'number' },
+      },
+      name: { type: 'record.update', record: variable, fields: { name: `v${x % 4}` } },
       create: { type: 'note.create', note: id, parent: note, fields: { kind: 'note', title: word } },
       rename: { type: 'note.update', note, fields: { title: word } },
       move: { type: 'note.move', note, parent: other },
@@ -265,12 +392,18 @@ async function act(b, branchId, todo, made) {
     }[verb]
     try {
       if (command) last = await cards.send(b.owner.id, { projectId: b.projectId, branchId }, [command])
-      else if (verb === 'type') await b.type(scene, ` ${word}`, { branchId })
-      else if (last) await undo.card(b.owner.id, last.id, 'undo')
+      else if (verb === 'type') {
+        if (await b.text(scene, 'settled', branchId)) await b.type(scene, ` ${word}`, { branchId })
+      } else if (last) await undo.card(b.owner.id, last.id, 'undo')
       if (verb === 'create') made.push(id)
       words.push(word)
     } catch (error) {
-      if (!['unknown_note', 'invalid_change', 'not_found'].includes(error.code)) throw error
+      if (
+        !['unknown_note', 'invalid_change', 'not_found', 'text_not_found', 'text_ambiguous'].includes(
+          error.code,
+        )
+      )
+        throw error
     }
   }
   return words
@@ -279,7 +412,26 @@ async function act(b, branchId, todo, made) {
 const holds = (t, claim, seed, ...parts) =>
   fc
     .assert(fc.asyncProperty(...parts), { seed, numRuns: Number(process.env.RUNS ?? 8), endOnFailure: true })
-    .then(() => t.pass(claim))
+    .then(
+      () => t.pass(claim),
+      (error) => t.fail(`${error.message}\n${error.cause?.stack}`),
+    )
+
+/** A merge copies words to new cells, so an anchor is compared by the words that it holds. */
+async function seen(b, branchId) {
+  const [all, { view }] = [await b.snapshot(branchId), await b.read(branchId)]
+  const { texts } = server.services.authority.ledger
+  for (const comment of Object.values(all).filter(({ anchor }) => anchor)) {
+    const { doc } = await texts.get(
+      database.sql,
+      view.branch,
+      comment.note,
+      view.heads.get(comment.note).revision,
+    )
+    all[comment.id] = { ...comment, anchor: placeOf(doc, comment.anchor)?.text }
+  }
+  return all
+}
 
 test('random work on a branch', async (t) => {
   await holds(
@@ -290,22 +442,22 @@ test('random work on a branch', async (t) => {
     steps,
     async (first, later) => {
       const { b, id, checkpoint, rewind, merge } = await forked(plotted)
-      const [made, main] = [[], await b.snapshot()]
+      const [made, main] = [[], await seen(b)]
       await act(b, id, first, made)
-      const [mark, marked] = [await checkpoint('One'), await b.snapshot(id)]
+      const [mark, marked] = [await checkpoint('One'), await seen(b, id)]
       await act(b, id, later, made)
-      const edited = await b.snapshot(id)
+      const edited = await seen(b, id)
       const asked = await rewind(mark)
       if (!asked.rewound) {
-        assert.deepEqual(await b.snapshot(id), edited)
+        assert.deepEqual(await seen(b, id), edited)
         assert.ok((await rewind(mark, asked.state)).rewound)
       } else assert.deepEqual(edited, marked, 'hand edits were dropped unnamed')
-      assert.deepEqual(await b.snapshot(id), marked)
-      assert.deepEqual(await b.snapshot(), main)
+      assert.deepEqual(await seen(b, id), marked)
+      assert.deepEqual(await seen(b), main)
       const { card } = await merge()
-      assert.deepEqual(await b.snapshot(), marked)
+      assert.deepEqual(await seen(b), marked)
       await b.api('POST /api/cards/:card/undo', { params: { card: card.id } })
-      assert.deepEqual(await b.snapshot(), main)
+      assert.deepEqual(await seen(b), main)
     },
   )
 
@@ -326,6 +478,7 @@ test('random work on a branch', async (t) => {
         act(b, spare.id, theirs.slice(0, 3), []),
       ])
       const main = await b.snapshot()
+      const sides = [await b.read(), await b.read(id)]
       await b.api('DELETE /api/projects/:project/branches/:branch', { params: { branch: spare.id } })
       assert.deepEqual(await b.snapshot(), main)
 
@@ -338,12 +491,19 @@ test('random work on a branch', async (t) => {
       }
       const { story } = await b.read()
       assert.equal(brokenBy(story, story.records.keys()), undefined)
+      for (const record of [...story.all('beat'), ...story.all('variable')])
+        assert.equal(ownObjectionTo(story, record), undefined)
+      const unknown = ({ story }) => compile(story).findings.filter(({ rule }) => rule === 'unknown-variable')
+      if (sides.flatMap(unknown).length === 0)
+        for (const { message } of unknown({ story })) assert.ok(outcome.remarks.join().includes(message))
       const present = (snapshot, has) => JSON.stringify(Object.values(snapshot).filter(has))
       const after = present(await b.snapshot(), ({ id }) => story.has(id))
-      const before = present(main, (record) => record.trashedWith === null)
+      const before = present(main, ({ id }) => sides[0].story.has(id))
       const overruled = outcome.conflicts.filter(({ choice }) => choice === 'branch')
       const shown = (word) =>
-        overruled.some(({ about, main }) => main.includes(word) || about === 'trash' || about === 'removal')
+        overruled.some(
+          ({ about, main }) => main.includes(word) || ['trash', 'removal', 'moved text'].includes(about),
+        )
       assert.deepEqual(
         words.filter((word) => before.includes(word) && !after.includes(word) && !shown(word)),
         [],

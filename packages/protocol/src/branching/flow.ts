@@ -58,21 +58,26 @@ function shutBy({ exits }: ScriptScene, { variables }: Graph): string | undefine
   const conditions = exits.flatMap(({ condition }) => condition ?? [])
   if (conditions.length < exits.length) return undefined
   const leaves = conditions.flatMap(leavesOf)
-  const constants = leaves.flatMap((leaf) => (leaf.is === 'value' ? leaf.value : []))
+  const constants = [...new Set(leaves.flatMap((leaf) => (leaf.is === 'value' ? leaf.value : [])))]
   const keys = new Set(leaves.flatMap((leaf) => (leaf.is === 'variable' ? variableKey(leaf.name) : [])))
-  let trials = [new Map<string, Value>()]
-  for (const key of keys) {
+  // A trial's number picks one value for each variable, as a number's digits would.
+  const digits = new Map<string, { values: Value[]; weight: number }>()
+  let trials = 1
+  for (const key of [...keys].reverse()) {
     const values = trialsOf(variables.get(key) as Variable, constants)
-    trials = trials
-      .flatMap((trial) => values.map((value) => new Map(trial).set(key, value)))
-      .slice(0, mostTrials)
+    digits.set(key, { values, weight: trials })
+    trials = Math.min(trials * values.length, mostTrials)
   }
-  const shut = trials.find(
-    (trial) =>
-      !conditions.some((condition) => evaluate(condition, (name) => trial.get(variableKey(name)) as Value)),
-  )
-  const values = [...(shut ?? [])].map(([key, value]) => `${variables.get(key)?.name} is ${literalOf(value)}`)
-  return shut && (values.length > 0 ? ` if ${values.join(' and ')}` : '')
+  for (let trial = 0; trial < trials; trial++) {
+    const valueOf = (name: string): Value => {
+      const { values, weight } = digits.get(variableKey(name))!
+      return values[Math.floor(trial / weight) % values.length] as Value
+    }
+    if (conditions.some((condition) => evaluate(condition, valueOf))) continue
+    const values = [...keys].map((key) => `${variables.get(key)?.name} is ${literalOf(valueOf(key))}`)
+    return values.length > 0 ? ` if ${values.join(' and ')}` : ''
+  }
+  return undefined
 }
 
 /** Unreachable scenes, dead ends and edges that are never followed. */

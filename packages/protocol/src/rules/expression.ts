@@ -226,9 +226,11 @@ export function variablesIn(source: string): (Place & { name: string })[] {
   )
 }
 
-/** The source with one variable under a new name, and all else as it was written. */
-export function renamedIn(source: string, from: string, to: string): string {
-  return variablesIn(source)
-    .filter((use) => variableKey(use.name) === variableKey(from))
-    .reduceRight((text, { start, end }) => text.slice(0, start) + to + text.slice(end), source)
+/** The source with some variables under new names, given by `variableKey`, and all else as it was written. */
+export function renamedIn(source: string, names: ReadonlyMap<string, string>): string {
+  return variablesIn(source).reduceRight(
+    (text, { name, start, end }) =>
+      text.slice(0, start) + (names.get(variableKey(name)) ?? name) + text.slice(end),
+    source,
+  )
 }

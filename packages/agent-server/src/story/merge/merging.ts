@@ -1,4 +1,4 @@
-import type { MergeConflict, Note, Side, Story, StoryRecord } from '@inkwarden/protocol'
+import { Story, type MergeConflict, type Note, type Side, type StoryRecord } from '@inkwarden/protocol'
 import { describe } from '../describe.js'
 
 /** What one side has done since the fork. */
@@ -29,6 +29,7 @@ export class Merging {
   /** The notes whose text must stay as main has it. */
   readonly leftOut = new Set<string>()
   readonly remarks: string[] = []
+  #story: Story | undefined
 
   constructor(input: MergeInput) {
     this.input = input
@@ -38,11 +39,18 @@ export class Merging {
   set(record: StoryRecord): void {
     this.records.set(record.id, record)
     this.changed.add(record.id)
+    this.#story = undefined
   }
 
   remove(id: string): void {
     this.records.delete(id)
     this.changed.add(id)
+    this.#story = undefined
+  }
+
+  /** The records as they now stand. */
+  get story(): Story {
+    return (this.#story ??= new Story(new Map(this.records)))
   }
 
   note(id: string | null): Note | undefined {

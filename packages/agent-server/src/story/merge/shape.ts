@@ -1,6 +1,6 @@
 import { limits, references, targetsOf, without, type Note } from '@inkwarden/protocol'
 import { placeIn } from '../binder.js'
-import type { Merging } from './merging.js'
+import type { Merging, SideState } from './merging.js'
 
 /* Two changes that are each sound can together leave a reference dangling, a note inside itself, or one in the trash. */
 
@@ -90,10 +90,23 @@ function spreadTrash(merging: Merging): void {
   for (const { id } of merging.notes) spread(merging.note(id) as Note)
 }
 
+/** The notes that a side has worked on, be it only on what goes to the trash with them, such as a graph or a comment. */
+function workedOn({ story, touched }: SideState): Set<string> {
+  const ids = new Set([...touched].filter((id) => story.has(id)))
+  for (const id of ids) {
+    const record = story.records.get(id)
+    if (!record || record.type === 'note') continue
+    for (const reference of references[record.type].filter(({ whenGone }) => whenGone === 'follow'))
+      for (const target of targetsOf(record, reference)) ids.add(target)
+  }
+  return ids
+}
+
 /** Asks about each trashing that would take something which the other side has worked on. */
 export function settleTrash(merging: Merging): void {
   const { main, branch } = merging.input
   const asked = new Set<string>()
+  const inUse = new Set([...workedOn(main), ...workedOn(branch)])
   for (let again = true; again;) {
     again = false
     spreadTrash(merging)
@@ -108,9 +121,7 @@ export function settleTrash(merging: Merging): void {
       const byMain = main.story.storedNote(id)?.trashedWith === id
       const onMain = notes.filter((note) => main.story.has(note.id))
       const locked = onMain.find((note) => note.locked)
-      const worked = notes.filter((note) =>
-        [main, branch].some((side) => side.touched.has(note.id) && side.story.has(note.id)),
-      )
+      const worked = notes.filter((note) => inUse.has(note.id))
       if (!locked && worked.length === 0) continue
       asked.add(id)
       const titles = worked.map(({ title }) => `“${title}”`).join(', ')
