@@ -236,6 +236,9 @@ test('words that only resemble a record’s are not taken for one', async (t) =>
     'rewrite the opening from Tull’s point of view',
     'change "thread" to "canon"',
     'delete Tull’s bicycle',
+    'change cannon to canon',
+    'set the table for 300',
+    'the war happens in 1914',
   ]) {
     const { changes } = await sampleGuide(message)
     t.deepEqual([changes.record, changes.trash?.tool === 'trash_note'], [undefined, false], message)
@@ -279,6 +282,7 @@ test('a colour replaces a colour and a number a number, where the request leaves
   t.match(await swapped('the black umbrella should be orange'), /her orange umbrella in the other/)
   t.equal(await swapped('make the umbrella red'), 'none', 'it has two colours')
   t.equal(await swapped('the black umbrella should be a stick'), 'none')
+  t.equal(await swapped('give the coat three pockets'), 'none')
 })
 
 test('a step that is run again does not write again what it has written', async (t) => {

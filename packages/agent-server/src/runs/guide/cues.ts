@@ -130,7 +130,7 @@ export function wordsOf(text: string): string {
 /** Without the words that are about the editing, and so say nothing of where it is. */
 export function withoutEditing(words: string): string {
   return words.replace(
-    / (?:change|replace|swap|make|fix|edit|delete|remove|cut|instead|should|words?|sentence|line|scene|chapter|note|please|say)(?= )/g,
+    / (?:change|replace|swap|make|fix|edit|delete|remove|cut|instead|should|words?|sentence|line|scene|chapter|note|please|pls|now|actually|really|say)(?= )/g,
     '',
   )
 }

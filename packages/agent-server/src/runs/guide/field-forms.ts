@@ -108,7 +108,7 @@ const fieldCues: FieldCue[] = [
   { field: 'duration', cue: / (?:duration|lasts?|takes) /, value: duration },
   {
     field: 'date',
-    cue: / (?:dated?|happens|takes? place|is on|set (?:on|in)) |^ (?:set|move) /,
+    cue: / (?:dated?|happens|takes? place|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) /,
     value: date,
   },
   { field: 'location', cue: / (?:location|(?:set|place|happens|kept) (?:in|at|on)|part of) /, value: named },
@@ -154,6 +154,13 @@ function typedField(asked: Asked): Change | undefined {
     const note = field !== 'location' ? asked.one(...kinds) : second ? first : asked.open
     if (!note) continue
     const isNamed = words.includes(` ${spoken(field)} `)
+    // The open note is meant only if the request names the field, or has a word for the note.
+    if (
+      !asked.all().includes(note) &&
+      !isNamed &&
+      !/ (?:pov|point of view|target|this|it|s?he|her|his) /.test(words)
+    )
+      continue
     const value =
       isNamed && field !== 'factions' && cues.removes(asked.order) ? '' : valueOf(asked, note, field)
     if (value !== undefined)

@@ -114,7 +114,7 @@ export const canon: Recogniser = (asked) => {
     canon: / canon(?:ical|i[sz]e)? /,
   }
   const status = Object.entries(statuses).find(([, cue]) => cue.test(words))?.[0]
-  if (!status) return undefined
+  if (!status || (/^ (?:change|replace|swap) /.test(words) && asked.meant.length === 0)) return undefined
   const [lead = '', ...rest] = message.split(/,? (?:because|since|reason:?) |[:,;] | [-–—] /)
   const inLead = asked.named.filter((each) => cues.wordsOf(lead).includes(each.words)).map(({ note }) => note)
   const [note = asked.one(), other] = inLead

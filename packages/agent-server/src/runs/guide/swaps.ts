@@ -78,6 +78,7 @@ function swapFor(
     const stream = wordsOf(text)
     return terms.map((term) => term.find(stream).length > 0)
   }
+  const counted = has(beside[1] ?? '')
   const candidates = passages.flatMap((passage) =>
     [...passage.text.matchAll(family)].flatMap(({ 0: found, index }) => {
       const [before, after] = [passage.text.slice(0, index), passage.text.slice(index + found.length)]
@@ -88,6 +89,8 @@ function swapFor(
         has(passage.paragraph ?? ''),
         besideOf(before, after),
       ]
+      // “Three sons” is about sons, so it cannot be meant for a sentence that has none.
+      if (terms.some((_, at) => counted[at] && !inSentence[at])) return []
       const score =
         terms.reduce((sum, _, at) => sum + (inSentence[at] ? 1 : inParagraph[at] ? nearby : 0), 0) +
         there.filter((each, side) => each && each === beside[side]).length * sameNeighbour
