@@ -1,7 +1,7 @@
 import type { RecordOf, Script, ScriptFinding, ScriptScene } from '@inkwarden/protocol'
 import type { Piece, Point, Tie } from '../../views/graph/board'
-import { bowsOf } from '../../views/graph/curves'
-import { Floor, layOut, pitch } from './layout'
+import { layOut } from './layout'
+import { routesOf } from './routes'
 
 export interface Drawing {
   /** The chapter's scenes, then those of other chapters that it leads to. */
@@ -12,25 +12,9 @@ export interface Drawing {
   marks: Map<string, ScriptFinding[]>
 }
 
-/** Labels are wide, so edges that have them stand this much further apart than plain arrows between the same scenes. */
-const labelRoom = 4
-
 export function toneOf(findings: readonly ScriptFinding[] = []): 'danger' | 'warning' | undefined {
   if (findings.length === 0) return undefined
   return findings.some(({ level }) => level === 'error') ? 'danger' : 'warning'
-}
-
-/** The least bow that takes an edge round the scenes in its way, as far as a few points along it can tell. */
-function detour(floor: Floor, a: Point, b: Point): number {
-  const [dx, dy] = [b.x - a.x, b.y - a.y]
-  const length = Math.hypot(dx, dy)
-  const steps = Math.min(8, Math.round(length / pitch.y))
-  const isClear = (bow: number): boolean =>
-    Array.from({ length: Math.max(0, steps - 1) }, (_, at) => (at + 1) / steps).every((share) => {
-      const lean = (2 * share * (1 - share) * bow) / length
-      return !floor.isTaken({ x: a.x + dx * share + dy * lean, y: a.y + dy * share - dx * lean }, -40)
-    })
-  return [0, 1.5, -1.5, 3, -3].map((columns) => columns * pitch.x).find(isClear) ?? 0
 }
 
 function nameOfEdge(script: Script, { from, to, label, condition }: RecordOf<'edge'>): string {
@@ -61,8 +45,6 @@ export function drawingOf(script: Script, chapter: string): Drawing {
     ...beyond.map(({ id }) => ({ id, next: [] })),
   ])
   const placeOf = (id: string) => places.get(id) as Point
-  const floor = new Floor()
-  for (const place of places.values()) floor.add(place)
 
   const findings = script.findings.filter((finding) => (finding.chapter ?? chapter) === chapter)
   const marks = new Map<string, ScriptFinding[]>()
@@ -70,9 +52,7 @@ export function drawingOf(script: Script, chapter: string): Drawing {
     for (const id of new Set([finding.record, finding.scene ?? finding.record]))
       marks.set(id, [...(marks.get(id) ?? []), finding])
 
-  const [near, apart] = [bowsOf(edges), bowsOf(edges.filter(({ label, condition }) => label ?? condition))]
-  const bowOf = (id: string): number =>
-    apart.has(id) ? labelRoom * (apart.get(id) ?? 0) : (near.get(id) ?? 0)
+  const routes = routesOf(edges, places)
   return {
     findings,
     marks,
@@ -86,7 +66,7 @@ export function drawingOf(script: Script, chapter: string): Drawing {
       detail: edge.condition && `if ${edge.condition}`,
       style: 'arrow',
       tone: toneOf(marks.get(edge.id)),
-      bow: bowOf(edge.id) + detour(floor, placeOf(edge.from), placeOf(edge.to)),
+      ...routes.get(edge.id),
     })),
   }
 }

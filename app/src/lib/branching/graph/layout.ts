@@ -46,6 +46,11 @@ function spaced(wanted: readonly number[]): number[] {
 /** The boxes on a surface, kept by the cell that they start in, so that a neighbour is found at once. */
 export class Floor {
   readonly #cells = new Map<string, Point[]>()
+  readonly #size: Point
+
+  constructor(size = sceneSize) {
+    this.#size = size
+  }
 
   add(point: Point): Point {
     const key = this.#key(point, 0, 0)
@@ -60,7 +65,7 @@ export class Floor {
     )
     return near.some(
       ({ x, y }) =>
-        Math.abs(x - point.x) < sceneSize.x + margin && Math.abs(y - point.y) < sceneSize.y + margin,
+        Math.abs(x - point.x) < this.#size.x + margin && Math.abs(y - point.y) < this.#size.y + margin,
     )
   }
 

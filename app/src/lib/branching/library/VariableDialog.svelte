@@ -54,7 +54,7 @@
   }
 </script>
 
-<Dialog title={was ? 'Variable' : 'New variable'} onclose={() => props.onclose()}>
+<Dialog title={was ? 'Variable' : 'New variable'} filled={name !== ''} onclose={() => props.onclose()}>
   <form id={form} class="stack" onsubmit={submit}>
     <Field
       label="Name"

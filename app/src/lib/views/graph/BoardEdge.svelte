@@ -43,7 +43,7 @@
   {const { detail, tone } = $derived(data.tie)}
   <BaseEdge path={curve.path} {markerEnd} class={[data.tie.style, data.tie.tone]} />
   {#each labels as label, index (index)}
-    {const point = $derived(curve.at(labels.length === 1 ? 0.5 : 0.24 + index * 0.52))}
+    {const point = $derived(curve.at(labels.length === 1 ? (data.tie.along ?? 0.5) : 0.24 + index * 0.52))}
     <EdgeLabel x={point.x} y={point.y} transparent>
       <button
         class={['nopan', tone, { blank: !label && !detail && !tone }]}

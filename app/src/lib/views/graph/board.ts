@@ -27,6 +27,8 @@ export interface Tie {
   tone?: 'warning' | 'danger'
   /** How far it bows to its left. Absent: just enough to keep clear of others between the same pieces. */
   bow?: number
+  /** The share of its way at which a lone label stands. Absent: half. */
+  along?: number
 }
 
 /** What a board's nodes and edges ask of it. */
