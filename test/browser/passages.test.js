@@ -1,5 +1,5 @@
 import test from 'tape'
-import { keys, openDesk, paragraphs, place, prose, saved, texts } from '../support/editor.js'
+import { keys, openDesk, paragraphs, place, prose, saved, texts, turnTo } from '../support/editor.js'
 import { checkScreen } from '../support/screen.js'
 
 const desk = await openDesk()
@@ -52,8 +52,16 @@ test('a commenter and a writer talk about a passage while it changes', async (t)
 
   const [lamps, nobody] = [threads(ada).first(), threads(ada).last()]
   await button(lamps, 'Reply').click()
+  await place(ada, 'the quay')
   await ada.getByLabel('Your reply').fill('Nine.')
-  await keys(ada, '{Enter}')
+  await turnTo(ada, 'Harbour')
+  await turnTo(ada, note.title)
+  t.equal(
+    await prose(ada).evaluate(({ editor }) => editor.state.selection.$head.nodeAfter.text),
+    '.',
+    'the cursor, and a reply that is not yet sent, outlast a look at another note',
+  )
+  await ada.getByLabel('Your reply').press('Enter')
   await threads(ben).getByText('Nine.').waitFor()
 
   await place(ada, 'late. ')

@@ -21,6 +21,16 @@ export const openComments = new SvelteMap<string, NoteComments>()
 
 const oldestFirst = (a: Comment, b: Comment): number => a.createdAt.localeCompare(b.createdAt)
 
+/** What is being written about a note. It outlasts a look at another note. */
+class Writing {
+  /** The new thread, on a passage or on the note. */
+  draft: { anchor?: Anchor } | undefined = $state.raw()
+  /** What has been typed and not sent, by thread. */
+  readonly unsent: Record<string, string> = $state({})
+}
+
+const writings = new WeakMap<Project, Record<string, Writing>>()
+
 /** A note's threads, shared by its editor and the Comments tab. */
 export class NoteComments {
   readonly #project: Project
@@ -29,10 +39,7 @@ export class NoteComments {
   places: Places | undefined = $state.raw()
   /** The thread that is being looked at. */
   current: string | undefined = $state()
-  /** The new thread that is being written, on a passage or on the note. */
-  draft: { anchor?: Anchor } | undefined = $state.raw()
-  /** What has been typed and not sent, by thread, so that it outlasts a look at another tab. */
-  readonly unsent: Record<string, string> = $state({})
+  readonly #writing: Writing
 
   readonly #threads = $derived.by((): Thread[] => {
     const { story } = this.#project
@@ -70,6 +77,17 @@ export class NoteComments {
   constructor(project: Project, noteId: string) {
     this.#project = project
     this.noteId = noteId
+    const byNote = writings.get(project) ?? {}
+    writings.set(project, byNote)
+    this.#writing = byNote[noteId] ??= new Writing()
+  }
+
+  get draft(): Writing['draft'] {
+    return this.#writing.draft
+  }
+
+  get unsent(): Writing['unsent'] {
+    return this.#writing.unsent
   }
 
   /** Tells `show` which passages to mark, now and whenever that changes, until the returned function is called. */
@@ -92,13 +110,13 @@ export class NoteComments {
   }
 
   start(anchor?: Anchor): void {
-    this.draft = { anchor }
+    this.#writing.draft = { anchor }
     this.current = undefined
     this.#project.showSidebar('comments')
   }
 
   cancel(): void {
-    this.draft = undefined
+    this.#writing.draft = undefined
     delete this.unsent[draftId]
   }
 

@@ -37,7 +37,7 @@
 </Field>
 
 {#if reason !== undefined}
-  <Dialog title="Retcon “{note.title}”" onclose={() => (reason = undefined)}>
+  <Dialog title="Retcon “{note.title}”" filled={reason !== ''} onclose={() => (reason = undefined)}>
     <form id={form} onsubmit={retcon}>
       <Field
         label="Reason"

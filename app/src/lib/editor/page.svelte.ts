@@ -28,6 +28,10 @@ import { noteLinkRule } from './tools/note-links'
 /** The page that shows each open note, for the panels beside it. */
 export const pages = new SvelteMap<string, Page>()
 
+/** Where the cursor was in each note that has been closed, so that the writer comes back to the same line. */
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- read once, when a note opens
+const cursors = new Map<string, number>()
+
 /** One editor on one note, and what the rest of the interface reads from it. */
 export class Page {
   readonly project: Project
@@ -95,6 +99,8 @@ export class Page {
     this.survey = $state.raw(survey(this.editor.state.doc))
     this.editor.on('transaction', ({ transaction }) => this.#update(transaction))
     pages.set(noteId, this)
+    const left = cursors.get(`${project.id}/${noteId}`) ?? 0
+    if (left > 1 && left < this.doc.content.size) this.select({ from: left, to: left })
   }
 
   /** Runs a command in the text, which takes the focus. */
@@ -140,6 +146,7 @@ export class Page {
 
   destroy(): void {
     if (pages.get(this.noteId) === this) pages.delete(this.noteId)
+    cursors.set(`${this.project.id}/${this.noteId}`, this.editor.state.selection.head)
     this.inline.stop()
     this.editor.destroy()
   }
