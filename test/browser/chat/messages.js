@@ -23,7 +23,7 @@ test('a message takes its mentions, the open note and the selection along', asyn
     /nine winters[^]*counted the passengers[^]*selected:\nThe ferry left at dawn/,
   )
 
-  await chat.button('Marit Oye', chat.turn.locator('.answer')).click()
+  await chat.turn.getByRole('link', { name: 'Marit Oye' }).click()
   await prose.getByText('nine winters').waitFor()
   await chat.button('Do not send “Marit Oye”').click()
   await chat.send('And with nothing open?')
@@ -187,7 +187,10 @@ test('an answer is drawn as Markdown, and nothing in it is loaded or run', async
   await useModel([{ text: [plain, ...hostile].join('\n\n') }])
   await chat.send('<b>Go</b>')
   await chat.ended('<i>her</i>')
-  t.equal(await chat.turn.locator('a, img, script, b, i, [href], [src]').count(), 0)
+  t.equal(
+    await chat.turn.locator(':is(a, img, script, b, i, [href], [src]):not(a[href^="?note="])').count(),
+    0,
+  )
   const text = await chat.turn.innerText()
   for (const words of ['<b>Go</b>', 'A bold start, code.', hostile[0], hostile[1]])
     t.ok(text.includes(words), words)

@@ -1,5 +1,5 @@
 import test from 'tape'
-import { sampleProject } from '../../../packages/agent-server/src/transfer/index.js'
+import { sampleProject } from '@inkwarden/agent-server'
 import { checkScreen } from '../../support/screen.js'
 import { room } from './rooms.js'
 
@@ -14,11 +14,7 @@ test('with no model, the tour asks, suggests, waits on a card and is undone', as
   await chat.ended('Because of the tide')
   t.match(await guide.innerText(), /scripted model/)
   t.match(await chat.turn.innerText(), /Searched for[^]*Read “The Crossing”[^]*Ask · scripted model/)
-  t.equal(
-    await chat.turn.locator('.answer button').count(),
-    3,
-    'each link in the answer is a note of the sample',
-  )
+  t.equal(await chat.turn.locator('.answer a').count(), 3, 'each link in the answer is a note of the sample')
 
   await chat.button('Ask for an edit').click()
   await chat.ended('I have suggested')

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { whereFor } from '../palette/keys'
   import { getProject } from '../project/project.svelte'
   import { parseAnswer, type Piece } from './markdown'
   import { noteNamed } from './mentions'
@@ -17,6 +18,11 @@
 
   const pieces = $derived(parseAnswer(shown))
   const notes = $derived(project.story.binder.map(({ note }) => note))
+
+  function open(event: MouseEvent, noteId: string): void {
+    event.preventDefault()
+    void project.open(noteId, { where: whereFor(event) })
+  }
 </script>
 
 {#snippet draw(pieces: Piece[])}
@@ -28,7 +34,8 @@
       {const name = $derived(piece.name)}
       {const note = $derived(noteNamed(name, notes))}
       {#if note}
-        <button type="button" onclick={() => project.open(note.id)}>{piece.text}</button>
+        <!-- eslint-disable-next-line svelte/no-navigation-without-resolve -- only the query of this page changes -->
+        <a href="?note={note.id}" onclick={(event) => open(event, note.id)}>{piece.text}</a>
       {:else}
         {piece.text}
       {/if}
@@ -53,15 +60,14 @@
     overflow-wrap: anywhere;
   }
 
-  button {
+  a {
     color: var(--accent);
-    text-align: left;
     text-decoration: underline;
     text-decoration-color: color-mix(in srgb, currentColor 40%, transparent);
     text-underline-offset: 0.2em;
   }
 
-  button:hover {
+  a:hover {
     text-decoration-color: currentColor;
   }
 
