@@ -51,7 +51,7 @@ test('a rewrite streams in from the server, and replaces its passage as one step
   await becomes(t, commented, 'The ferry didn’t hurry.', 'a comment on words that went is on those that came')
   await keys(ada, '{Mod+z}')
   await becomes(t, () => note.stored(), ferry.replace('said', 'said twice').replace('Nobody', 'Nobody else'))
-  await becomes(t, commented, 'ferrycame in', 'and goes back with undo')
+  await becomes(t, commented, 'The ferry came in slowly.', 'and after undo, on the passage that is back')
 
   await keys(ada, '{Mod+Shift+z}')
   await typeAfter(ada, 'The ferry', "'s")
