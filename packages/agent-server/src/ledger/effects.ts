@@ -1,6 +1,7 @@
 import { without, type StoryRecord } from '@inkwarden/protocol'
 import { describe, labelOf, spoken } from '../story/describe.js'
 import { carry, changedFields } from '../story/fields.js'
+import { strandedUses } from '../story/graph-variables.js'
 import { brokenBy } from '../story/integrity.js'
 import { plainText, readBlocks, revertText, type TextChange } from '../text/index.js'
 import type { Draft } from './draft.js'
@@ -134,7 +135,9 @@ export async function reverse(draft: Draft, effects: readonly Effect[], op: stri
   for (const [record, reason] of kept)
     left.push(`${named(story.records.get(record.id) ?? record)} stays, because ${reason}.`)
   const going = created.filter((record) => !kept.has(record)).map(({ id }) => id)
-  return { effects: [...done, ...(putRecords(draft, [], going) as RecordEffect[])], left }
+  done.push(...(putRecords(draft, [], going) as RecordEffect[]))
+  left.push(...[...restored.keys()].flatMap((id) => strandedUses(story, draft.story, id)))
+  return { effects: done, left }
 }
 
 /** Of the records that an operation made, those that someone has since put to use. */

@@ -7,6 +7,7 @@ import {
   type Story,
 } from '@inkwarden/protocol'
 import { renamedIn, variableKey } from '@inkwarden/protocol/rules'
+import { counted } from './counted.js'
 import { withChanges } from './fields.js'
 import { namesakeOf } from './graph-validity.js'
 import { parse } from './parse.js'
@@ -29,6 +30,16 @@ export function followingRename(story: Story, before: StoryRecord, after: StoryR
       ),
     )
     .map((use) => parse(StoryRecord, use))
+}
+
+/** Says so if beats and edges are left with a name that their variable had in `before`, and no variable has now. */
+export function strandedUses(before: Story, after: Story, id: string): string[] {
+  const [was, is] = [before.find('variable', id), after.find('variable', id)]
+  if (!was || !is || variableKey(was.name) === variableKey(is.name) || namesakeOf(after, was)) return []
+  const { length } = usesOf(after, was.name)
+  return length > 0
+    ? [`The variable “${is.name}” is still called “${was.name}” in ${counted(length, 'place')}.`]
+    : []
 }
 
 /**

@@ -293,6 +293,15 @@ test('expressions follow their variables through a merge', async (t) => {
   )
 })
 
+test('undoing a rename says where the new name has been used since', async (t) => {
+  const b = await sample()
+  const { id } = await b.send(change((await scriptOf(b)).variables.get('clues').id, { name: 'hints' }))
+  await b.send(setting(await sceneOf(b, 'Brakes'), 'hints', '1'))
+  const reverse = (way) => b.api(`POST /api/cards/:card/${way}`, { params: { card: id } })
+  t.deepEqual((await reverse('undo')).left, ['The variable “clues” is still called “hints” in 1 place.'])
+  t.deepEqual([(await reverse('redo')).left, (await scriptOf(b)).findings], [[], []])
+})
+
 test('a merge asks before it loses work on a graph, and keeps to locks', async (t) => {
   const writing = (k) => [
     { type: 'scene.write', scene: k.Edith.id, beats: [{ kind: 'narration', text: 'New.' }] },
