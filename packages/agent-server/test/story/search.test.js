@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import test from 'tape'
-import { fold, search, searchable } from '#src/story/search.ts'
+import { fold, search, searchable } from '#src/story/search.js'
 
 const note = (title, text, more = {}) =>
   searchable({ id: title, title, aliases: [], synopsis: '', text, ...more })

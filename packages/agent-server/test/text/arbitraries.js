@@ -1,6 +1,6 @@
 import fc from 'fast-check'
-import { editText, plainText, readBlocks, writeText } from '#src/text/index.ts'
-import { fromMarkdown, toMarkdown } from '#src/text/markdown.ts'
+import { editText, plainText, readBlocks, writeText } from '#src/text/index.js'
+import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
 import { asEditorReads, fork, Person, resolveLink } from './notes.js'
 
 /** PROPERTY_RUNS=5000 for a long run. */

@@ -1,5 +1,5 @@
 import test from 'tape'
-import { editText, matchedSpans, readBlocks, resolveSuggestions, revertText } from '#src/text/index.ts'
+import { editText, matchedSpans, readBlocks, resolveSuggestions, revertText } from '#src/text/index.js'
 import {
   asEditorReads,
   byHand,

@@ -3,7 +3,7 @@ import { fragmentName } from '@inkwarden/protocol/document'
 import fc from 'fast-check'
 import test from 'tape'
 import * as Y from 'yjs'
-import { editText, readBlocks, writeText } from '#src/text/index.ts'
+import { editText, readBlocks, writeText } from '#src/text/index.js'
 import { act, anyAction, anyBlocks, digitsOf, holds, lettersOf, onlyTyping, perform } from './arbitraries.js'
 import { asEditorReads, byHand, direct, fork, note, Person, pull, suggested, textOf } from './notes.js'
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import test from 'tape'
-import { readBlocks, resolveSuggestions, revertText } from '#src/text/index.ts'
+import { readBlocks, resolveSuggestions, revertText } from '#src/text/index.js'
 import {
   act,
   addingOnly,

@@ -1,7 +1,7 @@
 import { schema } from '@inkwarden/protocol/document'
 import fc from 'fast-check'
 import test from 'tape'
-import { fromMarkdown, toMarkdown } from '#src/text/markdown.ts'
+import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
 
 const titles = { aaaaaaaa: 'Ada', bbbbbbbb: 'The [Old] Mill | east' }
 const titleOf = (id) => titles[id]

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import test from 'tape'
-import { editText, mergeText, plainText, readBlocks, revertText, writeText } from '#src/text/index.ts'
+import { editText, mergeText, plainText, readBlocks, revertText, writeText } from '#src/text/index.js'
 import { act, anyAction, anyBlocks, anyEditing, digitsOf, holds, onlyTyping, perform } from './arbitraries.js'
 import {
   asEditorReads,

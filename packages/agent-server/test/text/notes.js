@@ -2,8 +2,8 @@ import { fragmentName, schema } from '@inkwarden/protocol/document'
 import { Transform } from 'prosemirror-transform'
 import { initProseMirrorDoc, updateYFragment } from 'y-prosemirror'
 import * as Y from 'yjs'
-import { checkShape, plainText, readBlocks, seedText } from '#src/text/index.ts'
-import { fromMarkdown, toMarkdown } from '#src/text/markdown.ts'
+import { checkShape, plainText, readBlocks, seedText } from '#src/text/index.js'
+import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
 
 export const resolveLink = (title) => (title === 'Ann' ? 'ann00000' : undefined)
 const titleOf = () => 'Ann'

@@ -23,7 +23,7 @@ import {
   trailOf,
   Words,
   writeText,
-} from '#src/text/index.ts'
+} from '#src/text/index.js'
 import {
   act,
   addingOnly,

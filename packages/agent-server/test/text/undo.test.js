@@ -1,5 +1,5 @@
 import test from 'tape'
-import { editText, resolveSuggestions, revertText, writeText } from '#src/text/index.ts'
+import { editText, resolveSuggestions, revertText, writeText } from '#src/text/index.js'
 import {
   blocks,
   byHand,

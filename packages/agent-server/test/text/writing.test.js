@@ -11,7 +11,7 @@ import {
   previewDiff,
   readBlocks,
   writeText,
-} from '#src/text/index.ts'
+} from '#src/text/index.js'
 import {
   asEditorReads,
   blocks,

@@ -1,9 +1,9 @@
 import { briefTitle, limits, newId, NoteFields, noteKinds } from '@inkwarden/protocol'
 import fc from 'fast-check'
 import test from 'tape'
-import { plainText } from '#src/text/index.ts'
-import { fromMarkdown, toMarkdown } from '#src/text/markdown.ts'
-import { exportMarkdown, sampleProject } from '#src/transfer/index.ts'
+import { plainText } from '#src/text/index.js'
+import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
+import { exportMarkdown, sampleProject } from '#src/transfer/index.js'
 import { everyNote, importFile, noteTitled } from './manuscript.js'
 
 const note = (kind, title, text = '', children = [], more = {}) => ({

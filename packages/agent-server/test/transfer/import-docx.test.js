@@ -1,6 +1,6 @@
 import test from 'tape'
-import { readFlow } from '#src/text/document.ts'
-import { finish, preview, recognise } from '#src/transfer/index.ts'
+import { readFlow } from '#src/text/document.js'
+import { finish, preview, recognise } from '#src/transfer/index.js'
 import { asEditorReads, pendingIds } from '../text/notes.js'
 import { docx, imported, inspect, p, r, refusalOf, style, zipOf } from './packages.js'
 

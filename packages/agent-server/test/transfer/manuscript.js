@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { plainText } from '#src/text/index.ts'
-import { readManuscript } from '#src/transfer/index.ts'
+import { plainText } from '#src/text/index.js'
+import { readManuscript } from '#src/transfer/index.js'
 
 /** Writes `files` into a scratch folder and imports `path` within it. */
 export async function importFiles(files, path) {

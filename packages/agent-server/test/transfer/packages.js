@@ -1,12 +1,12 @@
 import * as Y from 'yjs'
-import { storyOf } from '#src/authority/seeding.ts'
-import { finish, recognise } from '#src/transfer/index.ts'
-import { documentsOf } from '#src/transfer/manuscript.ts'
-import { writeZip, Zip } from '#src/transfer/zip.ts'
-import { readFlow } from '#src/text/document.ts'
-import { spanOf } from '#src/text/anchors.ts'
-import { readBlocks } from '#src/text/index.ts'
-import { toMarkdown } from '#src/text/markdown.ts'
+import { storyOf } from '#src/authority/seeding.js'
+import { finish, recognise } from '#src/transfer/index.js'
+import { documentsOf } from '#src/transfer/manuscript.js'
+import { writeZip, Zip } from '#src/transfer/zip.js'
+import { readFlow } from '#src/text/document.js'
+import { spanOf } from '#src/text/anchors.js'
+import { readBlocks } from '#src/text/index.js'
+import { toMarkdown } from '#src/text/markdown.js'
 
 export const zipOf = (files) => writeZip(Object.entries(files).map(([path, content]) => ({ path, content })))
 
