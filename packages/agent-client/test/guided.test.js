@@ -178,6 +178,12 @@ test('a name that the request does not hold changes nothing', async (t) => {
   )
 })
 
+test('details that the model makes up for a new note are left out', async (t) => {
+  const form = { tool: 'edit', prompt: '', schema: { properties: { text: {} } }, fixed: {}, optional: 'text' }
+  const calls = async (text) => (await play([{ text }], { changes: { form }, certain: 'form' })).calls
+  t.deepEqual([await calls('It rained.'), await calls('It rained hard.')], [[{ text: 'It rained.' }], [{}]])
+})
+
 test('a draft loses its preamble and its repeats, and says if it ends short', async (t) => {
   const draft = { words: 600, ending: '“Go,” she said.', part: '{ending} {words} {subject}', plan: 'Plan' }
   const changes = {

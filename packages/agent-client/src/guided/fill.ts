@@ -44,7 +44,7 @@ export async function fill(
 ): Promise<Call | string> {
   if (typeof form === 'string') return form
   const { request, changes } = order
-  const { passages, prose, dictated, said = [] } = form
+  const { passages, prose, dictated, optional, said = [] } = form
   const prompt = refusal === undefined ? form.prompt : `The last try failed: ${refusal}\n\n${form.prompt}`
   const given = passages
     ? await editOf(asker, form, prompt, request)
@@ -53,6 +53,7 @@ export async function fill(
   if (dictated && !request.toLowerCase().includes(String(given[dictated.argument]).toLowerCase()))
     return fill(asker, order, changes[dictated.otherwise] ?? notUnderstood, refusal)
   if (!said.every((name) => isSaid(given[name], request))) return notSaid
+  if (optional && !isSaid(given[optional], request)) delete given[optional]
   if (prose) given[prose] = withoutCopies(String(given[prose] ?? ''), asker.shownWith(prompt), request)
   return { name: form.tool, arguments: { ...given, ...form.fixed } }
 }

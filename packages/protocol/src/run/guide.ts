@@ -51,6 +51,8 @@ export interface GuideForm {
   draft?: GuideDraft
   /** Arguments that must be words of the request. If one is not, nothing is changed. */
   said?: string[]
+  /** An argument that is left out unless it is words of the request. */
+  optional?: string
   /** An argument that must be words of the request. If it is not, the request is taken for the other change named. */
   dictated?: { argument: string; otherwise: string }
 }

@@ -38,7 +38,7 @@ export function create(asked: Asked): Change {
     prompt: prompts.create(message),
     schema: schemaOf({ kind: oneOf(kind ? [kind] : noteKinds), title: text, text }),
     fixed: { after: kind && after && asked.name(after), parent: parent && asked.name(parent) },
-    prose: 'text',
+    optional: 'text',
     said: ['title'],
   }
 }
