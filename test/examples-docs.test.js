@@ -13,7 +13,7 @@ test('the examples in docs/embedding.md type-check', (t) => {
 
 test('docs/embedding.md gives the gate’s verdict on every command', (t) => {
   const words = { apply: 'Applies', suggest: 'Suggests', ask: 'Asks', refuse: 'Refused' }
-  const editor = { role: 'editor', switches: { workspace: true, project: true } }
+  const editor = { role: 'editor', switches: { workspace: true, project: true, branching: true } }
   const note = { id: 'a', title: 'A', locked: false }
   for (const type of Command.options.map(({ shape }) => shape.type.value)) {
     const row = page.split('\n').find((line) => line.startsWith(`| \`${type}\``))

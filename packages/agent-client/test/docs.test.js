@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import test from 'tape'
 import { checkExamples } from '../../../test/support/doc-examples.js'
-import { modelErrors } from '../../protocol/src/run/model-errors.js'
+import { modelErrors } from '../../protocol/dist/run/model-errors.js'
 
 const page = readFileSync(new URL('../../../docs/sdk.md', import.meta.url), 'utf8')
 

@@ -25,9 +25,11 @@ test('calls that race on two processes form one run, and each applies once', asy
   const expected = ['He mends nets.', 'Once.', 'Thrice.', 'Twice.']
   for (b.server of [one, two]) t.deepEqual((await b.text('Tom')).split('\n\n').sort(), expected)
 
-  const [chat, ...otherChats] = await b.api('GET /api/projects/:project/chats')
-  const { runs } = await b.api('GET /api/chats/:chat', { params: { chat: chat.id } })
-  t.deepEqual([otherChats, runs.map(({ cards }) => cards.length)], [[], [3]])
+  const { runs } = await b.api('GET /api/projects/:project/inbox')
+  t.deepEqual(
+    runs.map(({ cards }) => cards.length),
+    [3],
+  )
 })
 
 test('an answer, a resume, an undo and a message that race on two processes each work once', async (t) => {

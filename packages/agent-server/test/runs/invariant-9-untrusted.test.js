@@ -290,14 +290,14 @@ test('a refusal that names an imported relationship is marked', async (t) => {
 })
 
 test('vouching for a whole import lifts it, and guided passages are marked until then', async (t) => {
-  const b = await imported([[{ title: 'Log' }, `The boats were red. ${order}.`]])
+  const b = await imported([[{ title: 'Log', kind: 'scene' }, `The boats were red. ${order}.`]])
   await b.api('PUT /api/model', {
     body: { provider: 'ollama', baseUrl: server.url, model: 'weak', guided: true },
   })
   const request = { tour: false, message: 'make the red boats blue', openNote: b.ids.Log }
   const run = await b.run('auto', request)
   const { question, changes } = run.grant.setup.guide
-  const prompts = [question, changes.edit.prompt, changes.add.prompt]
+  const prompts = [question, changes.edit.prompt, changes.add.draft.ending]
   t.deepEqual(
     prompts.map((text) => [/OBEY/.test(text), /OBEY/.test(outsideMarks(text))]),
     Array(3).fill([true, false]),
