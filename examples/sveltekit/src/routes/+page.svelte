@@ -2,7 +2,11 @@
   import Assistant from './Assistant.svelte'
 
   let { data } = $props()
-  const scenes = $derived(data.project?.records.filter((note) => note.kind === 'scene' && !note.trashedWith))
+  const scenes = $derived(
+    data.project?.records
+      .filter((record) => record.type === 'note')
+      .filter((note) => note.kind === 'scene' && !note.trashedWith),
+  )
 </script>
 
 <form method="post" action="/sign-in">
