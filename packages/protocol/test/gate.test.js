@@ -159,6 +159,10 @@ test('a job’s step changes without asking, suggests on existing text, and may 
     ['apply', 'suggest', 'declined', 'declined', 'declined'],
   )
   t.equal(step('suggest', 'text.edit', { step: { created: [note.id] } }), 'apply')
+  t.equal(
+    said(gate(agent('suggest', { step: { created: [] } }), 'record.update', { ...note, overwrites: true })),
+    'ask',
+  )
   t.equal(step('auto', 'text.edit', { notes: ['1', '2', '3', '4', '5'] }), 'apply')
   t.deepEqual(
     ['note.create', 'text.edit'].map((action) => step('auto', action, { wary: true })),

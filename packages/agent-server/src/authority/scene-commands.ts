@@ -113,8 +113,10 @@ function partChanges(
 /** What the `record.*` commands would need many operations for in a branching story. */
 export const sceneCommands: Handlers<'scene.write' | 'scene.move' | 'scene.place'> = {
   'scene.write': {
-    target: (story, { scene, chapter }) =>
-      noteTarget(story.note(chapter ?? storedScene(story, scene).chapter)),
+    target: (story, { scene, chapter, beats, replace }) => ({
+      ...noteTarget(story.note(chapter ?? storedScene(story, scene).chapter)),
+      overwrites: beats && replace ? partsOf(story, scene, 'beat').length > 0 : false,
+    }),
     basis: (draft, { scene, fields = {}, beats, edges, replace }) => [
       committedValues(draft, scene, Object.keys(fields)),
       beats && replace ? partsOf(draft.base.story, scene, 'beat') : [],

@@ -38,6 +38,8 @@ export interface Target {
   hasDependants?: boolean
   /** It is a comment that someone else wrote. */
   othersWords?: boolean
+  /** Prose would be replaced that cannot hold a suggestion, as a scene's beats cannot. */
+  overwrites?: boolean
   /** It is on a branch, so main stays as it is until a person merges. */
   onBranch?: boolean
   /** It is part of a branching story, so that module must be on. */
@@ -181,8 +183,10 @@ function agentVerdict(run: RunSoFar, action: Action, target: Target): Verdict {
   if (grave) return grave
   if (target.brief) return { verdict: 'ask', rule: 'brief', reason: 'The story brief guides every run.' }
   if (run.step && !run.wary) {
-    const existingText = kinds[action] === 'text' && !run.step.created.includes(target.id)
-    return run.mode === 'suggest' && existingText ? { verdict: 'suggest' } : apply
+    if (run.mode !== 'suggest' || run.step.created.includes(target.id)) return apply
+    if (target.overwrites)
+      return { verdict: 'ask', rule: 'mode', reason: 'It replaces words, and cannot be a suggestion.' }
+    return kinds[action] === 'text' ? { verdict: 'suggest' } : apply
   }
   if (run.mode === 'suggest' || run.wary) {
     if (kinds[action] === 'text') return { verdict: 'suggest' }
