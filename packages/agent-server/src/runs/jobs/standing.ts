@@ -105,8 +105,9 @@ export async function summariesFor(sql: Sql, userId: string, ids: readonly strin
 }
 
 export async function presentJob(sql: Sql, userId: string, job: StoredJob): Promise<Job> {
-  const standing = await standingOf(sql, job)
+  // The state is read first, so that a job never shows as paused or done while a step still shows as running.
   const [summary] = await summariesFor(sql, userId, [job.id])
+  const standing = await standingOf(sql, job)
   const runsOf = new Map<string | null, StepRun[]>()
   for (const run of standing.runs) if (!runsOf.get(run.stepId)?.push(run)) runsOf.set(run.stepId, [run])
   const reversals = sql
