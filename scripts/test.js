@@ -3,7 +3,7 @@
 // Runs each test file in its own process, in three suites: everything on PGlite, test/browser in Chromium, and on
 // PostgreSQL the *.postgres.test.js files and again every file that opened a test database. A suite whose program
 // is missing is skipped, which --all makes a failure.
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { findChromium } from '../test/support/browser.js'
@@ -43,10 +43,18 @@ const remarks = []
 const interrupt = new AbortController()
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.abort())
 
-/** Two files at a time. Returns those that opened a test database. */
+/** The bytes of a test file, and of the journeys in a folder of its name. Tests of the command line start many processes. */
+function weightOf(path) {
+  const folder = join(root, path.replace('.test.js', ''))
+  const parts = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []
+  const bytes = [join(root, path), ...parts].reduce((sum, file) => sum + statSync(file).size, 0)
+  return /\/cli\/|^evals\//.test(path) ? bytes * 100 : bytes
+}
+
+/** Two files at a time, the heaviest first so that no core idles at the end. Returns those that opened a test database. */
 async function runSuite(suite, paths, url) {
   if (paths.length > 0) console.log(`\n${suite}`)
-  const waiting = [...paths]
+  const waiting = paths.toSorted((a, b) => weightOf(b) - weightOf(a))
   const withDatabase = []
   const worker = async () => {
     while (waiting.length > 0 && !interrupt.signal.aborted) {
