@@ -7,6 +7,9 @@ import { writeBackup, writeBackupIn } from './write.js'
 
 const daysKept = 7
 const checkMinutes = 1
+const patienceMinutes = 60
+/** Of a minute, the most that a quiet server spends working. */
+const quietShare = 0.02
 
 async function backupsIn(directory: string): Promise<string> {
   const folder = join(directory, 'backups')
@@ -32,16 +35,27 @@ export async function backUpDay(sql: Sql, directory: string, day: Date): Promise
   for (const each of earlier) if (!kept.includes(each)) await rm(join(folder, each))
 }
 
-/** Keeps a data folder backed up on every day that it is served. Returns the function that stops it. */
+/**
+ * Keeps a data folder backed up on every day that it is served. Returns the function that stops it. The embedded
+ * database does one thing at a time, so a backup waits for a quiet minute, though not for ever.
+ */
 export function backUpDaily(sql: Sql, directory: string, log: Log): () => Promise<void> {
   let working: Promise<void> = Promise.resolve()
-  let failedAt = 0
+  let load = performance.eventLoopUtilization()
+  let triedAt = Date.now()
+  let failed = false
   const check = async (): Promise<void> => {
-    if (Date.now() - failedAt < 3_600_000) return
-    await backUpDay(sql, directory, new Date()).catch((err: unknown) => {
-      failedAt = Date.now()
-      log.error({ err }, 'The daily backup failed')
-    })
+    const quiet = performance.eventLoopUtilization(load).utilization < quietShare
+    load = performance.eventLoopUtilization()
+    if ((failed || !quiet) && Date.now() - triedAt < patienceMinutes * 60_000) return
+    triedAt = Date.now()
+    failed = await backUpDay(sql, directory, new Date()).then(
+      () => false,
+      (err: unknown) => {
+        log.error({ err }, 'The daily backup failed')
+        return true
+      },
+    )
   }
   const timer = setInterval(() => void (working = working.then(check)), checkMinutes * 60_000).unref()
   return () => {
