@@ -1,5 +1,6 @@
 import { mkdir, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { performance } from 'node:perf_hooks'
 import type { Log } from '../../log.js'
 import { versionOf } from '../migrate.js'
 import type { Sql } from '../tables.js'
