@@ -44,7 +44,8 @@
   }
 
   function warnOfLoss(event: BeforeUnloadEvent): void {
-    if (replica.unsaved && !replica.cached) event.preventDefault()
+    const exposed = !replica.cached || (replica.caching && replica.connection === 'offline')
+    if (replica.unsaved && exposed) event.preventDefault()
   }
 </script>
 

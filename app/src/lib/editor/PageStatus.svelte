@@ -25,7 +25,8 @@
     if (replica.ended) return replica.unsaved ? 'Not saved' : 'Disconnected'
     if (replica.connection !== 'offline') return ''
     if (!replica.unsaved) return 'Offline'
-    return replica.cached ? 'Offline · kept in this browser' : 'Offline · not saved'
+    if (!replica.cached) return 'Offline · not saved'
+    return replica.caching ? 'Offline · keeping…' : 'Offline · kept in this browser'
   })
 
   const progress = $derived.by(() => {

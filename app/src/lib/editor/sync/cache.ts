@@ -41,6 +41,11 @@ export async function openCache(name: string, doc: Y.Doc): Promise<IndexeddbPers
   return cache.whenSynced
 }
 
+/** Resolves once the updates given to a cache so far are stored, since a read waits for the writes before it. */
+export async function cacheWritten({ db }: IndexeddbPersistence): Promise<void> {
+  if (db) await idb.count(db.transaction(updatesStore).objectStore(updatesStore))
+}
+
 /** Deleting the database instead would close it under any other tab that has this note open. */
 export async function emptyCache(cache: IndexeddbPersistence): Promise<void> {
   if (cache.db)

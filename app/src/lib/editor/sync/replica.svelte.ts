@@ -7,7 +7,7 @@ import type { IndexeddbPersistence } from 'y-indexeddb'
 import type { Awareness } from 'y-protocols/awareness'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
-import { cacheName, emptyCache, openCache, type Holding } from './cache'
+import { cacheName, cacheWritten, emptyCache, openCache, type Holding } from './cache'
 
 const messageTooBig = 1009
 
@@ -37,6 +37,8 @@ export class Replica {
   ended: ErrorBody | undefined = $state.raw()
   /** False where the browser allows no storage, so that unsaved typing would not survive a reload. */
   cached = $state(true)
+  /** The latest changes may not have reached the cache yet. */
+  caching = $state(false)
   collaborators: Collaborator[] = $state.raw([])
 
   readonly #provider: WebsocketProvider
@@ -44,6 +46,7 @@ export class Replica {
   readonly #cache: Promise<IndexeddbPersistence | undefined>
   /** Counts local changes. The server answers a checkpoint with this number once they are committed. */
   #changes = 0
+  #cacheTimer: ReturnType<typeof setTimeout> | undefined
   /** The reason that the server gave just before closing the socket. */
   #farewell: ErrorBody | undefined
 
@@ -87,6 +90,7 @@ export class Replica {
   }
 
   destroy(): void {
+    clearTimeout(this.#cacheTimer)
     this.#provider.destroy()
     this.doc.destroy()
   }
@@ -96,6 +100,16 @@ export class Replica {
     this.typed = this.loaded
     this.#askIfSaved()
     this.#setUnsaved(true)
+    this.caching = true
+    clearTimeout(this.#cacheTimer)
+    // After a pause, so that the status does not flicker with every key.
+    this.#cacheTimer = setTimeout(() => void this.#confirmCached(this.#changes), 300)
+  }
+
+  async #confirmCached(changes: number): Promise<void> {
+    const cache = await this.#cache
+    if (cache) await cacheWritten(cache).catch(() => void (this.cached = false))
+    if (changes === this.#changes) this.caching = false
   }
 
   #setUnsaved(unsaved: boolean): void {
