@@ -1,10 +1,9 @@
 import type { BranchChange, Story, StoryRecord } from '@inkwarden/protocol'
 import type { Divergence } from '../ledger/divergence.js'
-import { counted } from '../story/counted.js'
 import { describe, showChanges } from '../story/describe.js'
 import { changedFields } from '../story/fields.js'
 import { sceneDiff } from '../story/graph-diff.js'
-import { impactOf } from '../story/impact.js'
+import { impactOf, insideImpactOf } from '../story/impact.js'
 import { goingWith } from '../story/integrity.js'
 import { previewDiff, readBlocks } from '../text/index.js'
 
@@ -30,10 +29,7 @@ function changeOf(from: StoryRecord | undefined, to: StoryRecord | undefined): B
 function impactOn(main: Story, branch: Story, record: StoryRecord): string[] {
   if (record.type !== 'note') return main.has(record.id) ? impactOf(main, [record]) : []
   const going = goingWith(main, record.id).filter(({ id }) => !branch.has(id))
-  return [
-    ...(going.length > 1 ? [`${counted(going.length - 1, 'note')} inside`] : []),
-    ...impactOf(main, going),
-  ]
+  return [...insideImpactOf(going), ...impactOf(main, going)]
 }
 
 /** A beat or an edge is shown as part of its scene. */

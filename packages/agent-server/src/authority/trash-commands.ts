@@ -4,7 +4,7 @@ import { sweepAssets } from '../ledger/assets.js'
 import { erase } from '../ledger/erasure.js'
 import { placeIn } from '../story/binder.js'
 import { counted } from '../story/counted.js'
-import { impactOf, linkImpactOf, linkingTo } from '../story/impact.js'
+import { impactOf, insideImpactOf, linkImpactOf, linkingTo } from '../story/impact.js'
 import { goingWith, lossOf, withFollowers } from '../story/integrity.js'
 import { executed, put, type Handlers } from './handler.js'
 import { linksBefore, linksOf } from './links.js'
@@ -47,7 +47,7 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
       const going = goingWith(story, note.id)
       const words = going.reduce((sum, { id }) => sum + draft.words(id), 0)
       const impact = [
-        ...(going.length > 1 ? [`${counted(going.length - 1, 'note')} inside`] : []),
+        ...insideImpactOf(going),
         counted(words, 'word'),
         ...linkImpactOf(await linksOf(draft), going),
         ...impactOf(story, going),

@@ -86,6 +86,11 @@ export function stateOf(card: StoredCard): Card['state'] {
   return card.state === 'waiting' && card.createdAt < expiryHorizon() ? 'expired' : card.state
 }
 
+/** The operations of an applied card that did something. */
+export function doneBy({ operations }: StoredCard): Operation[] {
+  return operations.filter(({ idle, line }) => !idle && !line.declined)
+}
+
 export function presentCard(card: StoredCard): Card {
   const { id, runId, step, problem, operations, createdAt } = card
   const lines = operations.map(({ line }) => line)

@@ -4,6 +4,11 @@ import { nouns, spoken } from './describe.js'
 import { lossOf } from './integrity.js'
 import type { Links } from './links.js'
 
+/** How many notes a trashing takes besides the first, if any. */
+export function insideImpactOf(going: readonly Note[]): string[] {
+  return going.length > 1 ? [`${counted(going.length - 1, 'note')} inside`] : []
+}
+
 /** What else would leave the story, or be emptied, if these records went: such as `2 relationships`. */
 export function impactOf(story: Story, records: readonly StoryRecord[]): string[] {
   const { gone, emptied } = lossOf(story, records)

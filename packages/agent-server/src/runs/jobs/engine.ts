@@ -7,7 +7,7 @@ import { createdBy, madeSignatures } from '../../authority/digest.js'
 import { exposureOf, expose } from '../../authority/exposure.js'
 import { mayUseAi } from '../../authority/permission.js'
 import { announce, isLive, type RunRecord, type StepProgress } from '../../authority/run-record.js'
-import { findCards, stateOf, type StoredCard } from '../../ledger/cards.js'
+import { doneBy, findCards, stateOf, type StoredCard } from '../../ledger/cards.js'
 import type { Draft } from '../../ledger/draft.js'
 import {
   addSteps,
@@ -51,6 +51,12 @@ export interface Tab {
 
 export const isActive = ({ state }: StoredJob): boolean => state === 'running' || state === 'pausing'
 
+/** The step that is running, if one is, and its latest run. */
+export function inFlight({ steps, runs }: Standing): { step?: StoredStep; run?: StepRun } {
+  const step = steps.find(({ state }) => state === 'running')
+  return { step, run: step && runs.findLast(({ stepId }) => stepId === step.id) }
+}
+
 export class JobEngine {
   readonly #parts: EngineParts
 
@@ -88,10 +94,9 @@ export class JobEngine {
   }
 
   async #move(standing: Standing, tab: Tab | undefined): Promise<StartedRun | 'moved' | undefined> {
-    const { job, steps } = standing
+    const { job } = standing
     const { authority, models, runs, courses } = this.#parts
-    const step = steps.find(({ state }) => state === 'running')
-    const run = step && standing.runs.findLast(({ stepId }) => stepId === step.id)
+    const { step, run } = inFlight(standing)
     if (step && run) {
       const state = stateOfRun(run as RunRecord)
       if (state === 'running') return undefined
@@ -221,11 +226,11 @@ export class JobEngine {
   }
 
   /** Pauses a job with a reason. A step in flight is then over, and is run again on resuming. */
-  async #fail({ job, steps, runs }: Standing, error: InkwardenError): Promise<void> {
+  async #fail(standing: Standing, error: InkwardenError): Promise<void> {
+    const { job } = standing
     await this.#commit(job, async (draft) => {
       Object.assign(job, { state: 'paused', problem: error.toJSON() })
-      const step = steps.find(({ state }) => state === 'running')
-      const last = step && runs.findLast(({ stepId }) => stepId === step.id)
+      const { step, run: last } = inFlight(standing)
       if (step) await changeSteps(draft.sql, [step.id], { state: 'failed' })
       if (last)
         await this.#parts.transcripts.change(draft.sql, last.id, async (run) => {
@@ -263,13 +268,11 @@ export const nextTurn = (steps: readonly StoredStep[]): number =>
   steps.reduce((last, { turn }) => Math.max(last, turn ?? 0), 0) + 1
 
 function progressOf(cards: Map<string, StoredCard[]>, stepId: string): StepProgress {
-  const applied = (each: StoredCard): StoredCard['operations'] =>
-    each.operations.filter(({ idle, line }) => !idle && !line.declined)
-  const earlier = (cards.get(stepId) ?? []).map(applied)
+  const earlier = (cards.get(stepId) ?? []).map(doneBy)
   return {
     created: [...cards.values()]
       .flat()
-      .flatMap(applied)
+      .flatMap(doneBy)
       .flatMap(({ command }) => createdBy(command) ?? []),
     made: earlier.flatMap((operations) => madeSignatures(operations.map(({ command }) => command))),
     written: earlier

@@ -22,7 +22,7 @@ import { checkId, notFound } from '../../story/parse.js'
 import { chatTitle, eraseChat } from '../chats.js'
 import type { ServerLoops } from '../server-loops.js'
 import { openBranch } from './desk.js'
-import { isActive, JobEngine, nextTurn, type EngineParts, type Tab } from './engine.js'
+import { inFlight, isActive, JobEngine, nextTurn, type EngineParts, type Tab } from './engine.js'
 import { cardsOf, presentJob, standingOf, summariesFor } from './standing.js'
 
 /** How often a process looks for jobs whose step has lapsed, or that were waiting for a rate limit. */
@@ -181,8 +181,7 @@ export class Jobs {
     await this.#change(userId, jobId, async (draft, job) => {
       if (!isActive(job)) return
       const standing = await standingOf(draft.sql, job)
-      const step = standing.steps.find(({ state }) => state === 'running')
-      const run = standing.runs.findLast(({ stepId }) => stepId === step?.id)
+      const { step, run } = inFlight(standing)
       if (step && run) await this.#engine.settle(draft, standing, step, run, true)
       job.state = 'paused'
     })

@@ -1,4 +1,4 @@
-import type { StoredCard } from '../../ledger/cards.js'
+import { doneBy, type StoredCard } from '../../ledger/cards.js'
 import { charactersFor, cutAt } from '../../tools/pages.js'
 import type { Enclosure } from '../briefing.js'
 import type { Marker } from '../../tools/marker.js'
@@ -6,10 +6,7 @@ import type { Preparing } from './course.js'
 
 /** What some cards did, in the ledger's words. */
 export function summariesOf(cards: readonly StoredCard[] = []): string[] {
-  const applied = cards.flatMap(({ operations }) =>
-    operations.filter(({ idle, line }) => !idle && !line.declined),
-  )
-  return [...new Set(applied.map(({ line }) => line.summary))]
+  return [...new Set(cards.flatMap(doneBy).map(({ line }) => line.summary))]
 }
 
 export function shortened(text: string, tokens: number): string {
