@@ -6,7 +6,7 @@ export type Environment = Record<string, string | undefined>
 
 const logLevels = ['silent', 'error', 'warn', 'info', 'debug'] as const
 
-/** What the operator decides. docs/settings.md describes each. */
+/** What the operator decides. docs/operations.md describes each. */
 export interface Settings {
   /** Where people reach the server, with any path prefix and no closing slash. */
   publicUrl?: string
