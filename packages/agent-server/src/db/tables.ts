@@ -22,7 +22,14 @@ interface InBranch {
 export interface Tables extends ConnectionTables, JobTables {
   secrets: { name: string; value: string }
   users: { id: string; email: string; name: string; passwordHash: string | null; createdAt: Generated<Date> }
-  sessions: { hash: string; userId: string; expiresAt: Date }
+  /** `address` is the network address that signed in. */
+  sessions: {
+    hash: string
+    userId: string
+    expiresAt: Date
+    address: string | null
+    createdAt: Generated<Date>
+  }
   workspaces: {
     id: string
     name: string
@@ -35,6 +42,8 @@ export interface Tables extends ConnectionTables, JobTables {
     id: string
     workspaceId: string
     title: string
+    /** False for an import, until someone renames the project or vouches for all of it. */
+    titleTrusted: Generated<boolean>
     branchingEnabled: Generated<boolean>
     aiEnabled: Generated<boolean>
     revision: Generated<number>
@@ -180,6 +189,8 @@ export interface Tables extends ConnectionTables, JobTables {
     createdAt: Generated<Date>
   }
   runEvents: { runId: string; position: number; event: Json<RunEvent> }
+  /** The records that a transcript has words of: their text if `quoted`, and otherwise only a title or fields. */
+  runSources: { runId: string; recordId: string; quoted: boolean }
 }
 
 /** The database or a transaction on it. Inside a transaction use only the transaction: PGlite has one connection. */

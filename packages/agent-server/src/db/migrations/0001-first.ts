@@ -9,7 +9,8 @@ create table users (
   created_at timestamptz not null default now()
 );
 create table sessions (
-  hash text primary key, user_id uuid not null references users on delete cascade, expires_at timestamptz not null
+  hash text primary key, user_id uuid not null references users on delete cascade, expires_at timestamptz not null,
+  address text, created_at timestamptz not null default now()
 );
 create table workspaces (
   id uuid primary key, name text not null, ai_enabled boolean not null default false,
@@ -23,7 +24,7 @@ create table memberships (
 create table projects (
   id uuid primary key, workspace_id uuid not null references workspaces on delete cascade, title text not null,
   ai_enabled boolean not null default false, revision integer not null default 0,
-  branching_enabled boolean not null default false,
+  branching_enabled boolean not null default false, title_trusted boolean not null default true,
   created_at timestamptz not null default now()
 );
 create index on projects (workspace_id);
@@ -132,6 +133,10 @@ create index on runs (connection_id, position) where connection_id is not null;
 create table run_events (
   run_id uuid not null references runs on delete cascade, position integer not null, event json not null,
   primary key (run_id, position)
+);
+create table run_sources (
+  run_id uuid not null references runs on delete cascade, record_id text not null, quoted boolean not null,
+  primary key (run_id, record_id, quoted)
 );
 
 create table cards (
