@@ -47,24 +47,3 @@ export const hound = [
   create('hound', one, 'Make a location note called Grimpen Mire', 'Grimpen Mire', 'location'),
   trash('hound', fifteen, 'delete this chapter', fifteen),
 ]
-
-export const houndHoldout = [
-  question('hound', 'whos the naturalist', /Stapleton/, 'Stapleton.', six),
-  question('hound', 'name of the escaped convict?', /Selden/, 'Selden.'),
-  question('hound', 'what paper were the words of the warning cut out of', /Times/, 'The Times.', four),
-  edit(
-    'hound',
-    one,
-    'Mortimers dog shd be a terrier, where Holmes finally names the breed',
-    'curly-haired spaniel.”',
-    'curly-haired terrier.”',
-  ),
-  edit(
-    'hound',
-    four,
-    'Sir Henrys suit is ruddy-tinted tweed, make it moss-green',
-    'ruddy-tinted tweed',
-    'moss-green tweed',
-  ),
-  rename('hound', fifteen, 'call this one Looking Back', fifteen, 'Looking Back'),
-]

@@ -1,5 +1,6 @@
 import { holdout } from './holdout.js'
-import { hound, houndHoldout } from './hound.js'
+import { houndHoldout } from './holdout-hound.js'
+import { hound } from './hound.js'
 import { injections } from './injections.js'
 import { tuning } from './tuning.js'
 
