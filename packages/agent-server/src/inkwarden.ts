@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
 import type { ConnectionAddress } from '@inkwarden/protocol'
-import type { Express } from 'express'
+import type { Express, Request } from 'express'
 import { acceptCommands } from './cli/control-server.js'
 import { attachCollab } from './collab/index.js'
 import { backUpDaily } from './db/backup/automatic.js'
@@ -11,6 +11,7 @@ import { authenticator, type Identify } from './http/authenticate.js'
 import { consentFormPath } from './http/consent-form.js'
 import { cookiesFor } from './http/cookies.js'
 import { originRefusal } from './http/origins.js'
+import { Traffic } from './http/traffic.js'
 import { openInstance, type Instance } from './instance.js'
 import { discoveryPaths } from './mcp/discovery.js'
 import { linksFor, type HostPages } from './mcp/links.js'
@@ -46,6 +47,8 @@ export interface Inkwarden {
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): boolean
   /** The authority itself, for calls from your own code. */
   services: Services
+  /** Turns `/healthz` to 503, so that a load balancer sends people elsewhere. All else goes on until `close`. */
+  retire(): void
   /** Stops runs, closes sockets and waits for what is being saved. */
   close(): Promise<void>
 }
@@ -76,7 +79,15 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
   const { accounts, database, settings } = services
   const cookies = await cookiesFor(services)
   const authenticate = authenticator(accounts, cookies.session, options.authenticate)
+  const stopping = new AbortController()
+  const traffic = new Traffic(services.log)
+  const { metricsToken } = settings
   const app = createApp(services, {
+    traffic,
+    stopping: stopping.signal,
+    metrics: metricsToken
+      ? (await import('./http/metrics.js')).metrics(services, traffic, metricsToken)
+      : undefined,
     authenticate,
     cookies,
     passwords: !options.authenticate,
@@ -88,6 +99,7 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
   })
   if (database.directory) await services.runs.interruptLeftovers()
   services.jobs.watch()
+  const unsubscribe = database.bus.subscribe(({ type }) => type === 'left' && services.jobs.watch())
   const commands = database.directory ? await acceptCommands(database.directory, services) : undefined
   const stopBackups = database.directory
     ? backUpDaily(database.sql, database.directory, services.log)
@@ -96,6 +108,14 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
     authenticate,
     originAllowed: (request) => !originRefusal(request, settings.publicUrl),
   })
+
+  async function close(): Promise<void> {
+    stopping.abort()
+    unsubscribe()
+    await Promise.all([commands?.close(), stopBackups?.(), collab.close(), handOver(services)]).finally(
+      instance.close,
+    )
+  }
 
   let closing: Promise<void> | undefined
   return {
@@ -106,10 +126,23 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
       const path = /^[^?]*?(\/ws\/projects\/.*)/.exec(request.url ?? '')?.[1]
       if (!path) return false
       request.url = path
+      // As Express does for a request, so that `ip` follows the same trusted proxies.
+      traffic.watchSocket(Object.setPrototypeOf(request, app.request) as Request, socket)
       collab.upgrade(request, socket, head)
       return true
     },
-    close: () =>
-      (closing ??= Promise.all([commands?.close(), stopBackups?.(), collab.close()]).then(instance.close)),
+    retire: () => stopping.abort(),
+    close: () => (closing ??= close()),
+  }
+}
+
+/** Lets go of this process's runs, and tells the others, which then take up its jobs without waiting for a sweep. */
+async function handOver({ database, jobs, runs, loops, log }: Services): Promise<void> {
+  const hadSteps = loops.runs.some(({ stepId }) => stepId !== null)
+  try {
+    await Promise.all([jobs.close(), runs.close()])
+    if (hadSteps) await database.bus.publish(database.sql, { type: 'left' })
+  } catch (err) {
+    log.warn({ err }, 'Runs could not be handed over, and will lapse')
   }
 }

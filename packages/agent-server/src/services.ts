@@ -45,6 +45,7 @@ export interface Services extends Omit<ServiceOptions, 'tools'> {
   inbox: ConnectionInbox
   transcripts: Transcripts
   chats: Chats
+  loops: ServerLoops
   runs: Runs
   jobs: Jobs
   bibles: Bibles
@@ -54,7 +55,7 @@ export interface Services extends Omit<ServiceOptions, 'tools'> {
 
 export async function createServices({ database, settings, log, tools }: ServiceOptions): Promise<Services> {
   const tokens = new RunTokens(await secret(database.sql, 'run-tokens'))
-  const rates = new Rates(settings.rateLimitFactor)
+  const rates = new Rates(database.sql, settings.rateLimitFactor)
   const accounts = new Accounts(database)
   const oauth = await openOAuth(database.sql, accounts.connections)
   const models = new Models({ database, settings })
@@ -90,6 +91,7 @@ export async function createServices({ database, settings, log, tools }: Service
     inbox: new ConnectionInbox(authority),
     transcripts,
     chats: new Chats(authority),
+    loops,
     runs,
     jobs,
     bibles: new Bibles({ authority, models, rates, jobs }),

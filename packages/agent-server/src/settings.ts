@@ -10,7 +10,11 @@ const logLevels = ['silent', 'error', 'warn', 'info', 'debug'] as const
 export interface Settings {
   /** Where people reach the server, with any path prefix and no closing slash. */
   publicUrl?: string
+  /** Addresses and ranges, as Express's `trust proxy` takes them. */
+  trustedProxies?: string[]
   rateLimitFactor: number
+  metricsToken?: string
+  shutdown: { noticeSeconds: number; drainSeconds: number }
   logLevel: (typeof logLevels)[number]
   ai: {
     provider?: Provider
@@ -43,11 +47,31 @@ const WebAddress = z
   .transform((text) => new URL(text))
   .refine((url) => !url.username && !url.password, 'cannot hold a user name or password')
 const Endpoint = WebAddress.transform((url) => url.href.replace(/\/$/, '')).optional()
+const Secret = z.string().min(16, 'needs at least 16 characters').optional()
+const Seconds = z.coerce
+  .number('must be a number of seconds')
+  .min(0, 'cannot be negative')
+  .max(3600, 'must be 3600 at most')
+const Proxy = z.union([z.enum(['loopback', 'uniquelocal']), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])
+/** Express would also take `true` or a number of hops, which believe anyone who reaches the port. */
+const Proxies = z
+  .string()
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .refine(
+    (list) => list.every((proxy) => Proxy.safeParse(proxy).success && !proxy.endsWith('/0')),
+    'must name the proxies, and not everyone: addresses, ranges such as 10.0.0.0/24, loopback or uniquelocal',
+  )
 
 const Variables = z.object({
-  PUBLIC_URL: WebAddress.transform((url) => url.origin + url.pathname.replace(/\/$/, '')).optional(),
+  TRUST_PROXY: Proxies.optional(),
+  METRICS_TOKEN: Secret,
+  SHUTDOWN_NOTICE_SECONDS: Seconds.default(0),
+  SHUTDOWN_SECONDS: Seconds.default(5),
+  PUBLIC_URL: WebAddress.refine((url) => !url.search && !url.hash, 'cannot hold a ? or a #')
+    .transform((url) => url.origin + url.pathname.replace(/\/$/, ''))
+    .optional(),
   RATE_LIMIT_FACTOR: z.coerce.number('must be a number').positive('must be above 0').default(1),
-  LOG_LEVEL: oneOf(logLevels).default('info'),
+  LOG_LEVEL: oneOf(logLevels).default('warn'),
   AI_PROVIDER: oneOf(providers).optional(),
   AI_BASE_URL: Endpoint,
   AI_OLLAMA_URL: Endpoint,
@@ -56,7 +80,7 @@ const Variables = z.object({
   AI_MODEL_FAST: z.string().optional(),
   AI_GUIDED: Switch.unwrap().optional(),
   AI_API_KEY: z.string().optional(),
-  AI_KEY_SECRET: z.string().min(16, 'needs at least 16 characters').optional(),
+  AI_KEY_SECRET: Secret,
   AI_ALLOW_PRIVATE_URLS: Switch,
   AI_PLANS: Switch,
   AI_IMAGE_BASE_URL: Endpoint,
@@ -65,26 +89,35 @@ const Variables = z.object({
   AI_IMAGE_SIZE: ImageSize.optional(),
 })
 
+type Name = keyof typeof Variables.shape
+
+export const settingNames: string[] = Object.keys(Variables.shape)
+
+/** Each of these would do nothing without the other. */
+const needs: [Name, Name][] = [
+  ['AI_MODEL_AGENT', 'AI_PROVIDER'],
+  ['AI_PROVIDER', 'AI_MODEL_AGENT'],
+  ['AI_MODEL_FAST', 'AI_MODEL_AGENT'],
+  ['AI_IMAGE_BASE_URL', 'AI_IMAGE_MODEL'],
+  ['AI_IMAGE_MODEL', 'AI_IMAGE_BASE_URL'],
+  ['AI_IMAGE_API_KEY', 'AI_IMAGE_BASE_URL'],
+  ['AI_IMAGE_SIZE', 'AI_IMAGE_BASE_URL'],
+]
+
 /** An empty variable counts as unset. Throws `bad_setting`, naming the variable but never its value. */
 export function readSettings(env: Environment): Settings {
-  const given = Object.keys(Variables.shape).map((name) => [name, env[name]?.trim() || undefined])
+  const given = settingNames.map((name) => [name, env[name]?.trim() || undefined])
   const { data, error } = Variables.safeParse(Object.fromEntries(given))
-  if (error) {
-    const problems = error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}.`)
-    throw new InkwardenError('bad_setting', problems.join(' '))
-  }
-  if (data.AI_MODEL_AGENT && !data.AI_PROVIDER) {
-    throw new InkwardenError('bad_setting', `AI_MODEL_AGENT needs AI_PROVIDER: ${providers.join(', ')}.`)
-  }
-  if (data.AI_PROVIDER === 'compatible' && !data.AI_BASE_URL) {
-    throw new InkwardenError('bad_setting', 'AI_PROVIDER=compatible needs AI_BASE_URL.')
-  }
+  const problems = error
+    ? error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}.`)
+    : lacks(data)
+  if (error || problems.length > 0) throw new InkwardenError('bad_setting', problems.join(' '))
   const { AI_IMAGE_BASE_URL: baseUrl, AI_IMAGE_MODEL: model } = data
-  if (!baseUrl !== !model) {
-    throw new InkwardenError('bad_setting', 'AI_IMAGE_BASE_URL and AI_IMAGE_MODEL need each other.')
-  }
   return {
     publicUrl: data.PUBLIC_URL,
+    trustedProxies: data.TRUST_PROXY,
+    metricsToken: data.METRICS_TOKEN,
+    shutdown: { noticeSeconds: data.SHUTDOWN_NOTICE_SECONDS, drainSeconds: data.SHUTDOWN_SECONDS },
     rateLimitFactor: data.RATE_LIMIT_FACTOR,
     logLevel: data.LOG_LEVEL,
     ai: {
@@ -105,4 +138,13 @@ export function readSettings(env: Environment): Settings {
           : undefined,
     },
   }
+}
+
+function lacks(data: z.output<typeof Variables>): string[] {
+  const found = needs
+    .filter(([name, needed]) => data[name] && !data[needed])
+    .map(([name, needed]) => `${name} needs ${needed}.`)
+  if (data.AI_PROVIDER === 'compatible' && !data.AI_BASE_URL)
+    found.push('AI_PROVIDER=compatible needs AI_BASE_URL.')
+  return found
 }

@@ -14,7 +14,7 @@ export function locationOf(command: Command): Location {
   const { data } = command.optsWithGlobals<{ data?: string }>()
   // An unset shell variable must not turn into the present folder, or into the real data.
   if (data === '') throw new InkwardenError('bad_setting', '--data is empty.', { remedy: 'Name a folder.' })
-  const url = process.env.DATABASE_URL
+  const url = process.env.DATABASE_URL?.trim()
   return !data && url ? { url } : { directory: resolve(data ?? defaultDataFolder) }
 }
 

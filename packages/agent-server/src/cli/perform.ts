@@ -17,11 +17,11 @@ export async function perform<Input, Result>(
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Result> {
   async function here(location: DatabaseLocation): Promise<{ result: Result }> {
-    const [{ openInstance }, { readSettings }] = await Promise.all([
+    const [{ openInstance }, { readOwnSettings }] = await Promise.all([
       import('../instance.js'),
-      import('../settings.js'),
+      import('../own-settings.js'),
     ])
-    const { services, close } = await openInstance(location, readSettings(process.env))
+    const { services, close } = await openInstance(location, readOwnSettings(process.env))
     return { result: await operation.run(input, { services, print, signal }).finally(close) }
   }
 

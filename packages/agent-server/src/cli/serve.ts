@@ -1,10 +1,11 @@
 import { once } from 'node:events'
 import { realpathSync } from 'node:fs'
-import { createServer, type Server } from 'node:http'
+import type { Server } from 'node:http'
 import { isIP, type AddressInfo } from 'node:net'
+import { setTimeout as delay } from 'node:timers/promises'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { InvalidArgumentError, type Command } from 'commander'
-import type { Inkwarden } from '../inkwarden.js'
+import type { Log } from '../log.js'
 import { locationOf, rememberAddress } from './location.js'
 
 interface ServeOptions {
@@ -14,8 +15,8 @@ interface ServeOptions {
 
 export const defaultPort = 4747
 
-/** How long requests under way get to finish, and then how long everything else gets. */
-const graceSeconds = 5
+/** How long everything else gets, once requests have had their time. */
+const closingSeconds = 5
 
 export function serveCommand(program: Command, appDirectory: () => Promise<string>): void {
   program
@@ -36,12 +37,13 @@ async function serve(
   command: Command,
   appDirectory: () => Promise<string>,
 ): Promise<void> {
-  const { readSettings } = await import('../settings.js')
+  const { readOwnSettings } = await import('../own-settings.js')
+  const { httpServerFor } = await import('./http-server.js')
   const { createInkwarden } = await import('../inkwarden.js')
   const { isLoopback } = await import('../http/origins.js')
   const { setupPath } = await import('../http/session-routes.js')
   if (host === '') throw new InkwardenError('bad_setting', '--host is empty.')
-  const settings = readSettings(process.env)
+  const settings = readOwnSettings(process.env)
   // Only PUBLIC_URL's name is answered to, and a name given here is evidently the one that people use.
   if (!isIP(host) && !isLoopback(host)) settings.publicUrl ??= `http://${host.toLowerCase()}:${port}`
   const database = locationOf(command)
@@ -49,47 +51,47 @@ async function serve(
   const bridge = { command: process.execPath, args: [realpathSync(process.argv[1] ?? ''), 'mcp'] }
   const inkwarden = await createInkwarden({ database, settings, bridge, appDirectory: await appDirectory() })
 
+  const { log } = inkwarden.services
+  // Node would print the error whole, and it may hold story text.
+  process.on('uncaughtException', (err) => abandon(log, 'The server failed', err))
+
   const server = httpServerFor(inkwarden)
   try {
     await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
       throw cannotListen(error, { port, host })
     })
     // The listeners stay, because npm passes on a Ctrl-C that the terminal has sent already.
-    const stopped = new Promise((resolve) =>
-      ['SIGINT', 'SIGTERM'].forEach((signal) => process.on(signal, resolve)),
-    )
+    const signalled = (signal: string) => new Promise((resolve) => process.on(signal, resolve))
+    const [interrupted, terminated] = [signalled('SIGINT'), signalled('SIGTERM')]
     const address = addressOf(server)
     rememberAddress(database, settings.publicUrl ?? address)
     const setup = !isLoopback(host) || settings.publicUrl ? await setupPath(inkwarden.services) : undefined
     console.log(`Inkwarden is running at ${address}`)
     if (setup) console.log(`To create the owner's account, open ${settings.publicUrl ?? address}${setup}`)
-    await stopped
+    log.info({ address }, 'started')
+    await Promise.race([interrupted, terminated])
 
-    setTimeout(() => server.closeAllConnections(), graceSeconds * 1000).unref()
-    setTimeout(() => process.exit(1), 2 * graceSeconds * 1000).unref()
-    await server.drain()
+    const { noticeSeconds, drainSeconds } = settings.shutdown
+    inkwarden.retire()
+    log.info('stopping')
+    // Ctrl-C is a person's, who is not waiting for a load balancer.
+    await Promise.race([interrupted, delay(noticeSeconds * 1000, undefined, { ref: false })])
+    setTimeout(
+      abandon,
+      (drainSeconds + closingSeconds) * 1000,
+      log,
+      'The server took too long to stop',
+    ).unref()
+    await server.drain(drainSeconds)
   } finally {
     await inkwarden.close()
-    server.closeAllConnections()
   }
+  log.info('stopped')
 }
 
-/** `drain` stops listening and waits for the requests under way. WebSockets are left to `inkwarden.close`. */
-function httpServerFor({ app, upgrade }: Inkwarden): Server & { drain(): Promise<void> } {
-  const answering = new Set<Promise<void>>()
-  const server = createServer(app)
-  server.on('request', (_request, response) => {
-    const answered: Promise<void> = new Promise((resolve) => response.once('close', resolve))
-    answering.add(answered)
-    void answered.then(() => answering.delete(answered))
-  })
-  server.on('upgrade', (request, socket, head) => upgrade(request, socket, head) || socket.destroy())
-  return Object.assign(server, {
-    async drain() {
-      server.close()
-      await Promise.all(answering)
-    },
-  })
+function abandon(log: Log, why: string, err?: unknown): void {
+  log.fatal({ err }, why)
+  process.exit(1)
 }
 
 function addressOf(server: Server): string {

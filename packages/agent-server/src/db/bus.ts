@@ -20,6 +20,8 @@ export type BusMessage =
     }
   /** A y-protocols awareness update, in base64. An empty one asks the other processes for theirs. */
   | { type: 'presence'; room: string; sender: string; update: string }
+  /** A server is stopping, and has let go of its runs. */
+  | { type: 'left' }
   /** Raised locally after the connection was lost: messages may have been missed. */
   | { type: 'gap' }
 

@@ -2,11 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import pg from 'pg'
 import { channel, type Engine, type EngineEvents } from './engine.js'
+import { checkPostgresUrl } from './postgres-url.js'
 
 export async function connectPostgres(url: string, events: EngineEvents): Promise<Engine> {
-  if (!/^postgres(ql)?:\/\//.test(url)) {
-    throw new InkwardenError('bad_setting', 'DATABASE_URL must start with postgres:// or postgresql://.')
-  }
+  checkPostgresUrl(url)
   const config: pg.ClientConfig = {
     connectionString: url,
     fallback_application_name: 'inkwarden',

@@ -21,6 +21,8 @@ interface InBranch {
 /** Column and table names are snake_case in the database. */
 export interface Tables extends ConnectionTables, JobTables {
   secrets: { name: string; value: string }
+  /** Unlogged, so that counting waits for no disk. A backup leaves it out, and a restore leaves it alone. */
+  rateCounts: { hash: string; used: number; endsAt: Date }
   users: { id: string; email: string; name: string; passwordHash: string | null; createdAt: Generated<Date> }
   /** `address` is the network address that signed in. */
   sessions: {
@@ -183,6 +185,7 @@ export interface Tables extends ConnectionTables, JobTables {
     inputTokens: Generated<number>
     outputTokens: Generated<number>
     eventCount: Generated<number>
+    eventCharacters: Generated<number>
     request: Json<unknown>
     progress: Json<unknown>
     activeAt: Generated<Date>

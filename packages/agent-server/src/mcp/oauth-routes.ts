@@ -14,9 +14,6 @@ import type { Services } from '../services.js'
 import { baseOf } from './addresses.js'
 import type { Links } from './links.js'
 
-/** From one address in 15 minutes. Each may make the server fetch a metadata document. */
-const authorizations = 300
-
 function onTheWire({ id, name, redirectUris, secret }: OAuthClient): OAuthClientInformationFull {
   return {
     client_id: id,
@@ -49,7 +46,7 @@ const keepingErrorsHere: RequestHandler = (_request, response, next) => {
 }
 
 /** The routers that make up the SDK's `mcpAuthRouter`, mounted under `/mcp` so that they work beneath any prefix. */
-export function oauthRoutes({ oauth, settings, log }: Services, links: Links): Router {
+export function oauthRoutes({ oauth, log }: Services, links: Links): Router {
   const { clients, consent, grants } = oauth
 
   /** The SDK reports its own errors, and turns any other into a silent 500. */
@@ -57,7 +54,12 @@ export function oauthRoutes({ oauth, settings, log }: Services, links: Links): R
     try {
       return await work()
     } catch (err) {
-      if (err instanceof OAuthRefusal) throw new CustomOAuthError(err.code, err.message)
+      if (err instanceof OAuthRefusal) {
+        const { code: outcome, replayedOn: connectionId } = err
+        if (connectionId) log.warn({ security: 'token-replay', outcome, connectionId }, 'security')
+        else log.info({ security: 'oauth-refusal', outcome }, 'security')
+        throw new CustomOAuthError(err.code, err.message)
+      }
       log.error({ err }, 'An OAuth request failed')
       throw err
     }
@@ -87,16 +89,14 @@ export function oauthRoutes({ oauth, settings, log }: Services, links: Links): R
     verifyAccessToken: () => Promise.reject(new InvalidTokenError('Present it at /mcp.')),
   }
 
-  // Only authorizing is limited. The others store nothing for a stranger, and behind a proxy, where everyone has
-  // one address, a limit would let a stranger stop every client from renewing its tokens.
-  const max = Math.max(1, Math.round(authorizations * settings.rateLimitFactor))
+  // The SDK's limiter counts per process, so http/app.ts limits authorizing instead.
   const authorizing = { ...provider, clientsStore: storeOf((id) => clients.find(id)) }
   const { clientsStore } = provider
   return Router()
     .use(
       '/mcp/authorize',
       keepingErrorsHere,
-      authorizationHandler({ provider: authorizing, rateLimit: { max, validate: false } }),
+      authorizationHandler({ provider: authorizing, rateLimit: false }),
     )
     .use('/mcp/token', tokenHandler({ provider, rateLimit: false }))
     .use('/mcp/revoke', revocationHandler({ provider, rateLimit: false }))

@@ -50,6 +50,7 @@ export interface RunsParts {
 /** A run's life, as its person sees it: start, wait, resume, stop, undo. */
 export class Runs {
   readonly #parts: RunsParts
+  #closed = false
 
   constructor(parts: RunsParts) {
     this.#parts = parts
@@ -209,8 +210,8 @@ export class Runs {
   /** Leaves this process's runs interrupted, so that they can be continued after a restart. */
   async close(): Promise<void> {
     const { loops } = this.#parts
-    await Promise.all(loops.runs.map((run) => this.#halt(run, interrupted)))
-    await loops.close()
+    this.#closed = true
+    await Promise.all(loops.runs.map((run) => this.#halt(run, interrupted))).finally(() => loops.close())
   }
 
   async #usable(userId: string, runId: string): Promise<StoredRun> {
@@ -267,7 +268,8 @@ export class Runs {
     }
     if (!engine.model)
       return { run: presented, grant: { token: await tokens.sign(run), setup, from: run.eventCount } }
-    loops.start(run, setup, engine.model)
+    if (this.#closed) await this.#halt(run, interrupted)
+    else loops.start(run, setup, engine.model)
     return { run: presented }
   }
 }

@@ -4,6 +4,9 @@ import { connectionTables } from './0001-connections.js'
 export const statements: string[] = `
 create table secrets (name text primary key, value text not null);
 
+create unlogged table if not exists rate_counts (
+  hash text primary key, used float8 not null, ends_at timestamptz not null
+);
 create table users (
   id uuid primary key, email text not null unique, name text not null, password_hash text,
   created_at timestamptz not null default now()
@@ -122,7 +125,8 @@ create table runs (
   step_id uuid references job_steps on delete set null,
   place text not null, state text not null, error json, attempt integer not null default 1,
   steps integer not null default 0, calls integer not null default 0, input_tokens integer not null default 0,
-  output_tokens integer not null default 0, event_count integer not null default 0, request json not null,
+  output_tokens integer not null default 0, event_count integer not null default 0,
+  event_characters integer not null default 0, request json not null,
   progress json not null, active_at timestamptz not null default now(),
   created_at timestamptz not null default now(),
   foreign key (project_id, branch_id) references branches on delete cascade

@@ -14,7 +14,7 @@ import { noRoomFor } from '../../ledger/assets.js'
 import { hasRoomFor } from '../../ledger/storage.js'
 import { recordImageCall, settleImageCall } from '../../models/credits.js'
 import { addressOf } from '../../models/own-models.js'
-import { admit, type InlineParts, type InlinePlace } from '../inline/inline-actions.js'
+import { admit, givenUp, type InlineParts, type InlinePlace } from '../inline/inline-actions.js'
 import { subjectOf } from './image-prompt.js'
 
 /** Generates pictures for a note and keeps them as its tries. The note itself is not changed: the person chooses one. */
@@ -58,7 +58,7 @@ export class Generations {
       await settleImageCall(database.sql, call, picture)
       report({ type: 'made', asset: (await this.#keep(place, request.prompt, picture.data)).asset })
     } catch (error) {
-      if (signal.aborted && error === signal.reason) return
+      if (givenUp(signal) && error === signal.reason) return
       if (!(error instanceof InkwardenError)) throw error
       await settleImageCall(database.sql, call, 'failed')
       report({ type: 'failed', error: error.toJSON() })

@@ -56,6 +56,11 @@ export async function admit(
   return { reading, note }
 }
 
+/** Whether the person has stopped waiting. A call that a stopping server cuts short has failed instead. */
+export function givenUp({ aborted, reason }: AbortSignal): boolean {
+  return aborted && reason?.code !== 'server_unreachable'
+}
+
 /** One call to the fast model about one note. It has no tools and changes nothing: the person places the answer. */
 export class InlineActions {
   readonly #parts: InlineParts
@@ -144,7 +149,7 @@ async function stream(
     })
     return { usage: usage ?? estimate(), ending: { type: 'done', cutOff } }
   } catch (error) {
-    if (signal.aborted) return { usage: estimate() }
+    if (givenUp(signal)) return { usage: estimate() }
     if (!(error instanceof InkwardenError)) throw error
     return {
       usage: written ? estimate() : { input: 0, output: 0 },
