@@ -22,7 +22,7 @@ const functionWords = new Set(
   whose why will with would you your`.split(/\s+/),
 )
 
-export const isFunctionWord = (term: Term): boolean => functionWords.has(term.words)
+export const isFunctionWord = ({ words }: Pick<Term, 'words'>): boolean => functionWords.has(words)
 
 export function isQuestion(text: string): boolean {
   return !/["“]/.test(text) && /^\s*(?:who|what|when|where|which|why|how)\b|[?？]\s*$/i.test(text)
