@@ -11,8 +11,13 @@ export default defineConfig({
   plugins: [sveltekit()],
   resolve: { conditions: [source, ...defaultClientConditions] },
   ssr: { resolve: { conditions: [source, ...defaultServerConditions] } },
-  // The page policy allows no `data:` fonts.
-  build: { assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 1_500 },
+  build: {
+    // The page policy allows no `data:` fonts.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1_500,
+    license: { fileName: 'licenses.md' },
+  },
   server: {
     proxy: {
       '/api': server,

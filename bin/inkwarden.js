@@ -1,17 +1,22 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { appDirectory, prepare, root } from '../scripts/prepare.js'
+import { existsSync, readFileSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+import './node-version.js'
+
+const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url))
 
 // `npm run dev` runs the TypeScript as it is, and Vite serves the app.
 const fromSource = `${process.execArgv} ${process.env.NODE_OPTIONS}`.includes('inkwarden-source')
+// A checkout builds what is out of date. An installed copy is built already, and has no scripts.
+const builder =
+  !fromSource && existsSync(inRoot('scripts/prepare.js')) ? await import('../scripts/prepare.js') : undefined
 
-if (!fromSource) await prepare('packages')
-const { main } = await import('@inkwarden/agent-server/cli')
+await builder?.prepare('command')
+const { main } = await import(fromSource ? '@inkwarden/agent-server/cli' : '../dist/server/code/cli.js')
 await main({
-  version: JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version,
+  version: JSON.parse(readFileSync(inRoot('package.json'), 'utf8')).version,
   async appDirectory() {
-    if (!fromSource) await prepare('app')
-    return appDirectory
+    await builder?.prepare('app')
+    return inRoot('app/build')
   },
 })

@@ -6,9 +6,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import '../bin/node-version.js'
 
 export const root = fileURLToPath(new URL('..', import.meta.url))
-export const appDirectory = join(root, 'app/build')
 
 const packages = ['protocol', 'agent-client', 'agent-server'].map((name) => `packages/${name}`)
 const builds = {
@@ -18,6 +18,13 @@ const builds = {
     outputs: packages.map((path) => `${path}/dist`),
     // Types are `npm run check`'s job.
     command: 'node node_modules/typescript/bin/tsc --build --noCheck',
+    afterwards: () => packages.forEach(removeOrphans),
+  },
+  command: {
+    doing: 'Building the server',
+    inputs: ['package-lock.json', 'tsconfig.base.json', 'scripts/bundle.js', ...packages],
+    outputs: ['dist'],
+    command: 'node scripts/bundle.js',
   },
   app: {
     doing: 'Building the app',
@@ -29,14 +36,15 @@ const builds = {
 
 /** Brings the dependencies up to date, and then each of the named builds. Exits if that fails. */
 export async function prepare(...names) {
-  checkNode()
   const chosen = names.map((name) => builds[name])
   if (!existsSync(lockFile) && installed() && chosen.every(built)) return
   await takeLock()
-  if (!installed()) run('Installing dependencies', 'npm ci --include=dev --no-audit --no-fund')
+  if (!installed())
+    run('Installing dependencies', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund')
   for (const build of chosen.filter((build) => !built(build))) {
     const stamp = fingerprint(build.inputs)
     run(build.doing, build.command)
+    build.afterwards?.()
     for (const output of build.outputs) writeFileSync(stampFile(output), stamp)
   }
   releaseLock()
@@ -44,12 +52,6 @@ export async function prepare(...names) {
 
 const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined)
 const stampFile = (output) => join(root, output, '.built-from')
-
-function checkNode() {
-  const least = JSON.parse(read(join(root, 'package.json'))).engines.node.replace('>=', '')
-  if (process.versions.node.localeCompare(least, 'en', { numeric: true }) >= 0) return
-  fail(`Inkwarden needs Node ${least} or later, and this is ${process.versions.node}.`)
-}
 
 /** npm records what it has installed, whichever command did it, and writes that record last. */
 function installed() {
@@ -80,10 +82,25 @@ function fingerprint(inputs) {
   return hash.digest('hex')
 }
 
+/** tsc leaves the output of a source file that has gone, which would then be tested and packed. */
+function removeOrphans(folder) {
+  for (const path of readdirSync(join(root, folder, 'dist'), { recursive: true })) {
+    const source = path.replace(/\.(js|d\.ts)$/, '.ts')
+    if (source !== path && !existsSync(join(root, folder, 'src', source)))
+      rmSync(join(root, folder, 'dist', path))
+  }
+}
+
 /** Shows the command's output only if it fails. */
 function run(doing, command) {
   console.error(`${doing}…`)
-  const { status, stdout, stderr } = spawnSync(command, { cwd: root, shell: true, maxBuffer: Infinity })
+  // An npm that started this, as in `npm install --global` or `npm pack --dry-run`, passes its options down.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^npm_config_(global|location|dry_run|package_lock)$/i.test(name),
+    ),
+  )
+  const { status, stdout, stderr } = spawnSync(command, { cwd: root, env, shell: true, maxBuffer: Infinity })
   if (status !== 0) fail(`${stdout}${stderr}\n${doing} failed. The command was: ${command}`)
 }
 

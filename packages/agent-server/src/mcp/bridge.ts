@@ -123,7 +123,7 @@ export class Bridge {
       signal,
     }).catch(() => {
       throw new Unavailable(
-        `Inkwarden is not running at ${endpoint}, or stopped before it answered. Start it with “npm start” in its folder, or correct INKWARDEN_URL, then try again.`,
+        `Inkwarden is not running at ${endpoint}, or stopped before it answered. Start it with “inkwarden serve” (in a checkout, “npm start”), or correct INKWARDEN_URL, then try again.`,
       )
     })
     const answer = parseMessage(await response.text())

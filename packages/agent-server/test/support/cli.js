@@ -1,18 +1,21 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
+import { briefRun } from '../../../../test/support/brief-run.js'
 import { scratchFolder } from './folder.js'
 
-const bin = fileURLToPath(new URL('../../../../bin/inkwarden.js', import.meta.url))
+const checkoutBin = fileURLToPath(new URL('../../../../bin/inkwarden.js', import.meta.url))
 const home = scratchFolder()
+/** Only under `npm test`, since benchmarks start the command this way too. */
+const flags = briefRun.filter((flag) => process.execArgv.includes(flag))
 
 /**
  * Starts the real command line, with none of this shell's settings and a home of its own. `done` gives
  * `{code, stdout, stderr}`, and `printed(pattern)` waits for either stream to match.
  */
-export function startCli(args, { input = '', env = {}, cwd = home } = {}) {
+export function startCli(args, { input = '', env = {}, cwd = home, bin = checkoutBin } = {}) {
   const { PATH, SystemRoot, NODE_OPTIONS } = process.env
-  const child = spawn(process.execPath, [bin, ...args], {
+  const child = spawn(process.execPath, [...flags, bin, ...args], {
     cwd,
     env: { PATH, SystemRoot, NODE_OPTIONS, HOME: home, LOCALAPPDATA: home, ...env },
   })
