@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { briefRun } from '../test/support/brief-run.js'
 import { root } from './prepare.js'
 
 const limitSeconds = 420
@@ -16,7 +17,7 @@ export async function runTestFile(path, env, signal) {
   const fromSource = /^test\/app\/|\/svelte\//.test(path)
     ? ['--conditions=inkwarden-source', '--import=tsx']
     : []
-  const child = spawn(process.execPath, [...fromSource, path], {
+  const child = spawn(process.execPath, [...briefRun, ...fromSource, path], {
     cwd: root,
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -2,8 +2,9 @@
 //
 // Runs each test file in its own process, in three suites: everything on PGlite, test/browser in Chromium, and on
 // PostgreSQL the *.postgres.test.js files and again every file that opened a test database. A suite whose program
-// is missing is skipped, which --all makes a failure.
-import { existsSync, readdirSync, statSync } from 'node:fs'
+// is missing is skipped, which --all makes a failure. The packed install needs the npm registry, so it runs only
+// with --all or when it is named.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { findChromium } from '../test/support/browser.js'
@@ -29,72 +30,84 @@ const files = [
   )
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => path.endsWith('.test.js') && !path.includes('node_modules'))
-  .filter((path) => filters.length === 0 || filters.some((filter) => path.includes(filter)))
+  .filter((path) =>
+    filters.length > 0
+      ? filters.some((filter) => path.includes(filter))
+      : values.all || path !== 'test/packed.test.js',
+  )
   .sort()
 if (files.length === 0) {
   console.error(`No test file matches ${filters.join(' or ')}.`)
   process.exit(1)
 }
 
-await prepare('packages', 'app')
+await prepare('packages', 'command', 'app')
 
 const totals = { passed: 0, failed: 0, skipped: 0 }
-const remarks = []
+const remarks = new Set()
 const interrupt = new AbortController()
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.abort())
 
-/** The bytes of a test file, and of the journeys in a folder of its name. Tests of the command line start many processes. */
+/** A guess at how long a file takes, from its bytes and those of the parts in a folder of its name. */
 function weightOf(path) {
-  const folder = join(root, path.replace('.test.js', ''))
-  const parts = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []
-  const bytes = [join(root, path), ...parts].reduce((sum, file) => sum + statSync(file).size, 0)
-  return /\/cli\/|^evals\//.test(path) ? bytes * 100 : bytes
+  const folder = join(root, path.replace(/(\.postgres)?\.test\.js$/, ''))
+  const parts = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.js')) : []
+  const text = [join(root, path), ...parts.map((name) => join(folder, name))]
+    .map((file) => readFileSync(file, 'utf8'))
+    .join('')
+  const startsProcesses =
+    /^(test\/browser|evals)\/|\/cli\//.test(path) || /support\/(cli|example)\.js/.test(text)
+  return text.length * (startsProcesses ? 20 : 1)
 }
 
-/** Two files at a time, the heaviest first so that no core idles at the end. Returns those that opened a test database. */
-async function runSuite(suite, paths, url) {
-  if (paths.length > 0) console.log(`\n${suite}`)
-  const waiting = paths.toSorted((a, b) => weightOf(b) - weightOf(a))
-  const withDatabase = []
-  const worker = async () => {
-    while (waiting.length > 0 && !interrupt.signal.aborted) {
-      const path = waiting.shift()
-      const result = await runTestFile(path, { DATABASE_URL: url }, interrupt.signal)
-      for (const count of Object.keys(totals)) totals[count] += result[count]
-      console.log(
-        `${result.failed ? 'FAIL' : 'ok  '} ${path} (${result.passed}, ${result.seconds.toFixed(1)} s)`,
-      )
-      if (result.report) console.log(result.report.replace(/^/gm, '     '))
-      if (result.failed) remarks.push(`Failed on ${suite}: ${path}`)
-      if (result.usedDatabase) withDatabase.push(path)
-    }
+let postgres
+/** What a suite's files need in their environment. Throws the reason why the suite cannot run. */
+const suites = {
+  Node: () => ({ DATABASE_URL: undefined }),
+  Chromium() {
+    if (!findChromium()) throw new Error('Chromium is not installed and CHROMIUM_PATH is not set')
+    return { DATABASE_URL: undefined }
+  },
+  PostgreSQL: async () => ({
+    DATABASE_URL: process.env.DATABASE_URL || (await (postgres ??= startPostgres())).url,
+  }),
+}
+
+function suiteOf(path) {
+  if (path.startsWith('test/browser/')) return 'Chromium'
+  return path.endsWith('.postgres.test.js') ? 'PostgreSQL' : 'Node'
+}
+
+/** One queue for all suites, the heaviest first, so that no core idles until the very end. */
+const waiting = files
+  .map((path) => ({ path, suite: suiteOf(path), weight: weightOf(path) }))
+  .sort((a, b) => b.weight - a.weight)
+
+async function runFile({ path, suite }) {
+  let env
+  try {
+    env = await suites[suite]()
+  } catch (error) {
+    totals[values.all ? 'failed' : 'skipped']++
+    return void remarks.add(`The ${suite} suite did not run: ${error.message}.`)
   }
-  await Promise.all([worker(), worker()])
-  return withDatabase
+  const result = await runTestFile(path, env, interrupt.signal)
+  for (const count of Object.keys(totals)) totals[count] += result[count]
+  const figures = `${result.passed}, ${result.seconds.toFixed(1)} s`
+  console.log(`${result.failed ? 'FAIL' : 'ok  '} ${suite.padEnd(10)} ${path} (${figures})`)
+  if (result.report) console.log(result.report.replace(/^/gm, '     '))
+  if (result.failed) remarks.add(`Failed on ${suite}: ${path}`)
+  if (suite === 'Node' && result.usedDatabase) waiting.unshift({ path, suite: 'PostgreSQL' })
 }
 
-function skipSuite(suite, paths, reason) {
-  if (paths.length === 0) return
-  totals[values.all ? 'failed' : 'skipped'] += paths.length
-  remarks.push(`The ${suite} suite did not run (${paths.length} files): ${reason}.`)
+async function lane() {
+  while (waiting.length > 0 && !interrupt.signal.aborted) await runFile(waiting.shift())
 }
 
-const inBrowser = files.filter((path) => path.startsWith('test/browser/'))
-const onlyPostgres = files.filter((path) => path.endsWith('.postgres.test.js') && !inBrowser.includes(path))
-const rest = files.filter((path) => !inBrowser.includes(path) && !onlyPostgres.includes(path))
-
-const onPostgres = [...onlyPostgres, ...(await runSuite('Node and PGlite', rest))]
-
-if (findChromium()) await runSuite('Chromium', inBrowser)
-else skipSuite('Chromium', inBrowser, 'Chromium is not installed and CHROMIUM_PATH is not set')
-
-if (process.env.DATABASE_URL) {
-  await runSuite('PostgreSQL', onPostgres, process.env.DATABASE_URL)
-} else if (onPostgres.length > 0 && !interrupt.signal.aborted) {
-  await startPostgres().then(
-    ({ url, stop }) => runSuite('PostgreSQL', onPostgres, url).finally(stop),
-    (error) => skipSuite('PostgreSQL', onPostgres, error.message),
-  )
+try {
+  await Promise.all([lane(), lane()])
+} finally {
+  await (await postgres?.catch(() => undefined))?.stop()
 }
 
 console.log(

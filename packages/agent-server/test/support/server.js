@@ -3,14 +3,14 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { fileURLToPath } from 'node:url'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import { hashPassword } from '#src/accounts/credentials.js'
 import { cookiesFor } from '#src/http/cookies.js'
 import { createInkwarden, readSettings } from '#src/index.js'
 import { testDatabase } from './database.js'
 
 const builtApp = process.env.INKWARDEN_APP ?? fileURLToPath(new URL('../../../../app/build', import.meta.url))
 const password = 'a long enough password'
-let passwordHash
+/** What `hashPassword` once made of it. Hashing takes a third of a second, which every test file would pay. */
+const passwordHash = 'scrypt$32768$8$3$yZHwYD_vWT3OqK-rt2JlaQ$9gLaADusAh4Okt6iu5YBCxap9Dd7O0irRDeEwuGLBzw'
 
 /**
  * A real server on a free loopback port. `env` holds its settings and `app` serves the built app. It makes its own
@@ -53,7 +53,6 @@ export async function testServer({ env = {}, database, app = false, port = 0, ..
     /** A signed-in person who owns a workspace of their own. */
     async person(name = 'Writer') {
       const email = `${randomUUID()}@example.com`
-      passwordHash ??= await hashPassword(password)
       const { userId, workspaceId } = await services.accounts.add({ email, name, passwordHash })
       const { session } = await cookiesFor(services)
       const cookie = `${session.name}=${await services.accounts.sessions.start(userId)}`
