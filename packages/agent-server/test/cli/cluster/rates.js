@@ -16,9 +16,21 @@ test('wrong passwords sent to both servers at once are counted exactly, by the f
   t.equal((await attempt(two, password, '127.0.0.5')).status, 200)
 })
 
+test('OAuth authorisations share one count, and no forwarded address is believed by default', async (t) => {
+  const authorize = async ({ url }, from = '127.0.0.6') => {
+    const response = await fetch(`${url}/mcp/authorize`, { headers: { 'x-forwarded-for': from } })
+    return response.text().then(() => response.status)
+  }
+  t.equal((await onBoth(95, authorize)).filter((status) => status === 429).length, 5)
+  await authorize(fixtures, '127.0.0.7')
+  const { count, left } = await fixtures.services.rates.allowance('authorization', '127.0.0.7')
+  t.equal(left, count)
+})
+
 test('an outside client gets its allowance once, not once from each server', async (t) => {
   const { token } = await (await newBook(t)).client('ask')
-  const results = await onBoth(110, ({ url }) => callTool(url, token, 'outline'))
+  // A server reserves three at a time, and each is sent a multiple of that, so that none are left unused.
+  const results = await onBoth(2 * 54, ({ url }) => callTool(url, token, 'outline'))
   t.equal(results.filter(({ isError }) => !isError).length, 90)
   t.match(results.find(({ isError }) => isError).text, /the limit is 90 in 1 minute/)
 })

@@ -39,10 +39,13 @@ export const [one, two] = await Promise.all([
 export const nginx = nginxProgram && (await startNginx(port, [one.url, two.url]))
 /** Where people come in. Without nginx, that is the server that stays up longest. */
 export const front = { url: nginx ? publicUrl : two.url }
-export const withNginx = { skip: !nginx && 'nginx is not installed' }
+export const withNginx = { skip: !nginx && '(nginx is not installed)' }
 
-/** Makes people and books. It is sent no requests and takes no jobs. */
-export const fixtures = await testServer({ database: await openDatabase(postgres) })
+/** Makes people and books. It has the default settings, and takes no jobs. */
+export const fixtures = await testServer({
+  database: await openDatabase(postgres),
+  env: { LOG_LEVEL: 'error' },
+})
 await fixtures.services.jobs.close()
 
 test.onFinish(async () => {
