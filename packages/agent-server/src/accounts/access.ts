@@ -1,6 +1,6 @@
 import { canManage, type Access, type ProjectRole, type WorkspaceRole } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import type { SelectQueryBuilder } from 'kysely'
+import { sql as raw, type SelectQueryBuilder } from 'kysely'
 import { jsonBuildObject } from 'kysely/helpers/postgres'
 import type { Sql, Tables } from '../db/tables.js'
 import { checkId, notFound } from '../story/parse.js'
@@ -8,6 +8,7 @@ import { checkId, notFound } from '../story/parse.js'
 export interface ProjectAccess extends Access {
   workspaceId: string
   title: string
+  titleTrusted: boolean
   revision: number
   personName: string
   /** They have a project role and no membership. */
@@ -37,6 +38,7 @@ export function standings(sql: Sql): Standings {
       return jsonBuildObject({
         workspaceId: ref('p.workspaceId'),
         title: ref('p.title'),
+        titleTrusted: ref('p.titleTrusted'),
         revision: ref('p.revision'),
         personName: ref('u.name'),
         storageQuota: workspace.select('w.storageQuota'),
@@ -74,6 +76,27 @@ export async function accessOf(sql: Sql, userId: string, projectId: string): Pro
   const access = row && accessFrom(row.standing)
   if (!access) throw notFound('project')
   return access
+}
+
+export type AccessLookup = (userId: string, projectId: string) => ProjectAccess
+
+/** `accessOf` for many people and projects, in one query. */
+export async function accessOfMany(
+  sql: Sql,
+  asked: readonly { userId: string; address: { projectId: string } }[],
+): Promise<AccessLookup> {
+  const users = asked.map(({ userId }) => userId)
+  const projects = asked.map(({ address }) => address.projectId)
+  const rows = await standings(sql)
+    .select(['u.id as userId', 'p.id as projectId'])
+    .where(raw<boolean>`(u.id, p.id) in (select * from unnest(${users}::uuid[], ${projects}::uuid[]))`)
+    .execute()
+  const found = new Map(rows.map((row) => [row.userId + row.projectId, accessFrom(row.standing)]))
+  return (userId, projectId) => {
+    const access = found.get(userId + projectId)
+    if (!access) throw notFound('project')
+    return access
+  }
 }
 
 /** Throws `not_found` if they are not a member. */

@@ -1,13 +1,13 @@
-import type { PasswordChange, Person, ProjectSummary, Workspace } from '@inkwarden/protocol'
+import type { Person, ProjectSummary, Workspace } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sql as raw } from 'kysely'
-import type { z } from 'zod'
 import type { Bus } from '../db/bus.js'
 import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
 import { Connections } from './connections.js'
-import { hashPassword, hashToken, passwordMatches } from './credentials.js'
-import { Sessions } from './sessions.js'
+import { passwordMatches } from './credentials.js'
+import { acceptPassword } from './passwords.js'
+import { Sessions, type Proof } from './sessions.js'
 import { Sharing } from './sharing.js'
 import { findUser, insertOwner, type NewUser, type Owner } from './users.js'
 import { Workspaces } from './workspaces.js'
@@ -75,48 +75,50 @@ export class Accounts {
     }
   }
 
-  /** Returns the user's id. An unknown address and a wrong password both throw `wrong_password`. */
-  async checkPassword(email: string, password: string): Promise<string> {
-    const user = await findUser(this.#sql, email)
-    if ((await passwordMatches(password, user?.passwordHash)) && user) return user.id
-    throw new InkwardenError('wrong_password', 'That email address and password do not match an account.')
-  }
-
   async rename(userId: string, name: string): Promise<void> {
     await this.#sql.updateTable('users').set({ name }).where('id', '=', userId).execute()
     await this.#bus.publish(this.#sql, { type: 'access', userId })
   }
 
-  /** A person's own change, which takes their present password. */
-  async changePassword(
-    userId: string,
-    { current, password }: z.infer<typeof PasswordChange>,
-    session: string | undefined,
-  ): Promise<void> {
-    const { passwordHash } = await this.#sql
-      .selectFrom('users')
-      .select('passwordHash')
-      .where('id', '=', userId)
-      .executeTakeFirstOrThrow()
-    if (!(await passwordMatches(current, passwordHash))) {
-      const remedy = 'Type it again. If it is lost, whoever runs this server can reset it.'
-      throw new InkwardenError('wrong_password', 'That is not your current password.', { remedy })
-    }
-    await this.setPassword(userId, password, session)
+  /** Has someone who is signed in show that they know their password. */
+  async confirm(userId: string, password: string): Promise<Proof> {
+    const { passwordHash } = await this.#user(userId)
+    if ((await passwordMatches(password, passwordHash)) && passwordHash) return { userId, passwordHash }
+    const remedy = 'Type it again. If it is lost, whoever runs this server can reset it.'
+    throw new InkwardenError('wrong_password', 'That is not your current password.', { remedy })
   }
 
-  /** Ends every session of theirs, but for the one whose token is `kept`. */
-  async setPassword(userId: string, password: string, kept = ''): Promise<void> {
-    const passwordHash = await hashPassword(password)
+  /** Ends every session of theirs. */
+  async setPassword(userId: string, password: string): Promise<Proof> {
+    const passwordHash = await acceptPassword(password, await this.#user(userId))
     await this.#sql.transaction().execute(async (tx) => {
       await tx.updateTable('users').set({ passwordHash }).where('id', '=', userId).execute()
-      await tx
-        .deleteFrom('sessions')
-        .where('userId', '=', userId)
-        .where('hash', '!=', hashToken(kept))
-        .execute()
-      await this.#bus.publish(tx, { type: 'access', userId })
+      await this.sessions.endAll(userId, tx)
     })
+    return { userId, passwordHash }
+  }
+
+  /** For the operator: ends the sessions and revokes the connections of one account, or of all. Returns how many accounts. */
+  async shutOut(userId?: string): Promise<number> {
+    const users = await this.#sql
+      .selectFrom('users')
+      .select('id')
+      .where((user) => user.and({ id: userId }))
+      .execute()
+    for (const { id } of users) {
+      await this.sessions.endAll(id)
+      for (const connection of await this.connections.list(id, []))
+        await this.connections.revoke(id, connection.id)
+    }
+    return users.length
+  }
+
+  #user(userId: string): Promise<NewUser> {
+    return this.#sql
+      .selectFrom('users')
+      .select(['email', 'name', 'passwordHash'])
+      .where('id', '=', userId)
+      .executeTakeFirstOrThrow()
   }
 
   /** All that a person can open. Projects come newest first. */

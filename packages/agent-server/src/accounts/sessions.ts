@@ -1,8 +1,24 @@
+import type { OpenSession } from '@inkwarden/protocol'
+import { InkwardenError } from '@inkwarden/protocol/run'
+import { sql as raw } from 'kysely'
 import type { Database } from '../db/database.js'
+import type { Sql } from '../db/tables.js'
 import { daysFromNow, hashToken, newToken } from './credentials.js'
 
 /** A session ends this long after the app was last opened with it. */
 export const sessionDays = 30
+/** However much it is used. */
+const mostDays = 90
+
+/** Someone has shown that they know the password with this hash. */
+export interface Proof {
+  userId: string
+  passwordHash: string
+}
+
+export function wrongPassword(): InkwardenError {
+  return new InkwardenError('wrong_password', 'That email address and password do not match an account.')
+}
 
 export class Sessions {
   readonly #database: Database
@@ -11,16 +27,46 @@ export class Sessions {
     this.#database = database
   }
 
-  /** Returns the token for the cookie. */
-  async start(userId: string): Promise<string> {
+  /**
+   * Returns the token for the cookie. Checking a password takes a while, so `passwordHash` must still be theirs: a
+   * change that came meanwhile has ended every session, and would miss this one.
+   */
+  async start(
+    userId: string,
+    { passwordHash, address }: { passwordHash?: string; address?: string } = {},
+  ): Promise<string> {
     const { sql } = this.#database
     const token = newToken()
     await sql.deleteFrom('sessions').where('expiresAt', '<', new Date()).execute()
-    await sql
-      .insertInto('sessions')
-      .values({ hash: hashToken(token), userId, expiresAt: daysFromNow(sessionDays) })
-      .execute()
+    await sql.transaction().execute(async (tx) => {
+      await tx
+        .selectFrom('users')
+        .select('id')
+        .where((user) => user.and({ id: userId, passwordHash }))
+        .forShare()
+        .executeTakeFirstOrThrow(wrongPassword)
+      await tx
+        .insertInto('sessions')
+        .values({ hash: hashToken(token), userId, address, expiresAt: daysFromNow(sessionDays) })
+        .execute()
+    })
     return token
+  }
+
+  /** Newest first. `token` is the asker's own. */
+  async list(userId: string, token = ''): Promise<OpenSession[]> {
+    const rows = await this.#database.sql
+      .selectFrom('sessions')
+      .select(['hash', 'address', 'createdAt'])
+      .where('userId', '=', userId)
+      .where('expiresAt', '>', new Date())
+      .orderBy('createdAt', 'desc')
+      .execute()
+    return rows.map(({ hash, address, createdAt }) => ({
+      signedInAt: createdAt.toISOString(),
+      address: address ?? undefined,
+      current: hash === hashToken(token),
+    }))
   }
 
   async userOf(token: string): Promise<string | undefined> {
@@ -33,11 +79,13 @@ export class Sessions {
     return session?.userId
   }
 
-  /** Gives a live session its full term again, at most once a day. Returns whether it did. */
+  /** Gives a live session its full term again, within its lifetime. Returns whether the cookie needs renewing too. */
   async renew(token: string): Promise<boolean> {
     const { numUpdatedRows } = await this.#database.sql
       .updateTable('sessions')
-      .set({ expiresAt: daysFromNow(sessionDays) })
+      .set({
+        expiresAt: raw<Date>`least(${daysFromNow(sessionDays)}::timestamptz, created_at + make_interval(days => ${mostDays}))`,
+      })
       .where('hash', '=', hashToken(token))
       .where((where) => where.between('expiresAt', new Date(), daysFromNow(sessionDays - 1)))
       .executeTakeFirstOrThrow()
@@ -54,5 +102,17 @@ export class Sessions {
         .executeTakeFirst()
       if (ended) await bus.publish(tx, { type: 'access', userId: ended.userId })
     })
+  }
+
+  /** Ends all of a person's sessions, and with them the run tokens that their tabs hold. */
+  async endAll(userId: string, sql: Sql = this.#database.sql): Promise<void> {
+    await sql.deleteFrom('sessions').where('userId', '=', userId).execute()
+    await sql
+      .updateTable('runs')
+      .set((run) => ({ attempt: run('attempt', '+', 1), activeAt: new Date(0) }))
+      .where((run) => run.and({ userId, place: 'browser' }))
+      .where('state', 'in', ['running', 'waiting', 'answered'])
+      .execute()
+    await this.#database.bus.publish(sql, { type: 'access', userId })
   }
 }

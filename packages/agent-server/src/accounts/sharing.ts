@@ -33,7 +33,12 @@ export class Sharing {
       'change the project’s settings',
       async (tx, { workspaceId }) => {
         if (Object.keys(change).length === 0) return
-        await tx.updateTable('projects').set(change).where('id', '=', projectId).execute()
+        const titleTrusted = change.title === undefined ? undefined : true
+        await tx
+          .updateTable('projects')
+          .set({ ...change, titleTrusted })
+          .where('id', '=', projectId)
+          .execute()
         await this.#database.bus.publish(tx, { type: 'access', workspaceId, projectId })
       },
     )

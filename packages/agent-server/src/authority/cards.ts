@@ -23,7 +23,7 @@ import { elsewhereOf } from './elsewhere.js'
 import { weighExposure } from './exposure.js'
 import { newFindings, newScriptFindings } from './findings.js'
 import { withBlocks } from './needs.js'
-import { mayEnter, mayUseAi } from './permission.js'
+import { commitFor, mayEnter, mayUseAi } from './permission.js'
 import { announce, lockRun, runOver, saveProgress, type RunRecord } from './run-record.js'
 import { settle } from './settle.js'
 
@@ -71,7 +71,7 @@ export class Cards {
     key?: string,
     alongside?: (draft: Draft, access: ProjectAccess) => Promise<unknown>,
   ): Promise<Card> {
-    const card = await this.#ledger.commit(address, async (draft) => {
+    const card = await commitFor(this.#ledger, userId, address, async (draft) => {
       const access = mayEnter(await accessOf(draft.sql, userId, address.projectId), address.branchId)
       await alongside?.(draft, access)
       const attempt = new Attempt(draft, userId, access)

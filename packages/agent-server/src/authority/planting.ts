@@ -35,6 +35,8 @@ export async function plantProject(
 /** What someone brings is trusted only if they vouch for it, and cannot speak for anyone else's account. */
 function asBroughtBy(userId: string, vouched: boolean, brought: StoryRecord): StoryRecord {
   const record = { ...brought, trusted: brought.trusted && vouched }
+  // An archive says what it likes, and the title of a note that a person made is not marked.
+  if (!vouched) record.origin = 'import'
   if (record.type === 'comment' && record.authorId !== userId) delete record.authorId
   return record
 }
@@ -72,7 +74,15 @@ export async function storeProject(
     const branchingEnabled = project.records.some(isBranching)
     await sql
       .insertInto('projects')
-      .values({ id: projectId, workspaceId, title, revision, aiEnabled: ai, branchingEnabled })
+      .values({
+        id: projectId,
+        workspaceId,
+        title,
+        titleTrusted: trusted,
+        revision,
+        aiEnabled: ai,
+        branchingEnabled,
+      })
       .execute()
     await sql
       .insertInto('branches')

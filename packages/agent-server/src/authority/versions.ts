@@ -7,7 +7,7 @@ import type { Storage } from '../ledger/storage.js'
 import { saveVersion } from '../ledger/versions.js'
 import { checkId, notFound } from '../story/parse.js'
 import { readBlocks } from '../text/index.js'
-import { mayEdit } from './permission.js'
+import { commitFor, mayEdit } from './permission.js'
 import type { Projects } from './projects.js'
 
 const automaticMilliseconds = 10 * 60_000
@@ -83,7 +83,7 @@ export class Versions {
   }
 
   name(userId: string, address: Address, noteId: string, title: string): Promise<Version> {
-    return this.#ledger.commit(address, async (draft) => {
+    return commitFor(this.#ledger, userId, address, async (draft) => {
       const access = mayEdit(await accessOf(draft.sql, userId, address.projectId))
       const { doc } = await draft.committed(draft.story.note(noteId).id)
       const version = await saveVersion(draft, access, {

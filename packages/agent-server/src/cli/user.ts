@@ -1,17 +1,26 @@
 import { createInterface } from 'node:readline'
 import { Writable } from 'node:stream'
 import type { Command } from 'commander'
+import type { Services } from '../services.js'
 import { actingUser, type Operation } from './operation.js'
 import { perform } from './perform.js'
+
+function logEvent({ log }: Services, security: string, account: string | undefined): void {
+  log.info({ security, outcome: 'ok', account }, 'security')
+}
 
 export const addUser: Operation<{ email: string; name?: string; password: string }, string> = {
   name: 'user add',
   async run(input, { services }) {
     const { SignUp } = await import('@inkwarden/protocol')
-    const { hashPassword } = await import('../accounts/credentials.js')
+    const { acceptPassword } = await import('../accounts/passwords.js')
     const { parse } = await import('../story/parse.js')
     const { password, ...user } = parse(SignUp.partial({ name: true }), input)
-    await services.accounts.add({ ...user, passwordHash: await hashPassword(password) })
+    const { userId } = await services.accounts.add({
+      ...user,
+      passwordHash: await acceptPassword(password, user),
+    })
+    logEvent(services, 'account-added', userId)
     return user.email
   },
 }
@@ -21,9 +30,23 @@ export const resetPassword: Operation<{ email: string; password: string }, strin
   async run(input, { services }) {
     const { SignUp } = await import('@inkwarden/protocol')
     const { parse } = await import('../story/parse.js')
+    const { SignIns } = await import('../accounts/sign-ins.js')
     const { email, password } = parse(SignUp.omit({ name: true }), input)
-    await services.accounts.setPassword(await actingUser(services, email), password)
+    const { userId } = await services.accounts.setPassword(await actingUser(services, email), password)
+    await new SignIns(services.database.sql, services.rates).reopen(email)
+    logEvent(services, 'password-reset', userId)
     return email
+  },
+}
+
+/** Without `email`, everyone. */
+export const signOut: Operation<{ email?: string }, number> = {
+  name: 'user sign-out',
+  async run({ email }, { services }) {
+    const userId = email === undefined ? undefined : await actingUser(services, email)
+    const count = await services.accounts.shutOut(userId)
+    logEvent(services, 'signed-out-by-operator', userId)
+    return count
   },
 }
 
@@ -45,6 +68,16 @@ export function userCommand(program: Command): void {
     .action(async (email: string, _options: object, command: Command) => {
       const reset = await perform(command, resetPassword, { email, password: await readPassword() })
       console.log(`Set a new password for ${reset}, and signed them out everywhere.`)
+    })
+  group
+    .command('sign-out')
+    .description('end an account’s sessions and revoke its connections')
+    .argument('[email]')
+    .option('--all', 'do so for every account')
+    .action(async (email: string | undefined, { all }: { all?: boolean }, command: Command) => {
+      if (!email === !all) command.error('Give an email address, or --all.')
+      const count = await perform(command, signOut, { email })
+      console.log(`Ended the sessions and connections of ${email ?? `all accounts (${count})`}.`)
     })
 }
 

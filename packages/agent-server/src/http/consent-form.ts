@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import {
   connectionModes,
   ConnectionScope,
@@ -6,13 +7,14 @@ import {
   type ProjectSummary,
 } from '@inkwarden/protocol'
 import { canEdit, modes } from '@inkwarden/protocol/rules'
-import { InkwardenError } from '@inkwarden/protocol/run'
+import { errorCatalogue, InkwardenError } from '@inkwarden/protocol/run'
 import escapeHtml from 'escape-html'
 import { Router, urlencoded, type ErrorRequestHandler, type Response } from 'express'
 import { z } from 'zod'
 import type { Services } from '../services.js'
 import { parse } from '../story/parse.js'
 import { ConsentQuery } from './connection-routes.js'
+import { policies } from './security-headers.js'
 
 export const consentFormPath = '/api/consent/form'
 
@@ -53,7 +55,8 @@ export function consentForm({ accounts, oauth }: Services, signInUrl?: (returnTo
   })
   return router.use(consentFormPath, ((error, _request, response, next) => {
     if (!(error instanceof InkwardenError)) return next(error)
-    response.status(error.code === 'unauthenticated' ? 401 : 400)
+    response.locals.errorCode = error.code
+    response.status(errorCatalogue[error.code].status)
     sendPage(response, error.message, `<p>${escapeHtml(error.remedy)}</p>`)
   }) satisfies ErrorRequestHandler)
 }
@@ -77,18 +80,22 @@ Allow it only if you have just asked it to connect.</p>
 </form>`
 }
 
+const style = `
+body { max-width: 32rem; margin: 10vh auto; padding: 1rem; font: 1rem/1.5 system-ui; overflow-wrap: anywhere }
+fieldset { margin-block: 1rem; border: 1px solid GrayText; border-radius: 0.5rem }
+b { text-transform: capitalize }
+button { padding: 0.4rem 1rem; font: inherit }
+`
+const policy = `${policies.data}; style-src 'sha256-${createHash('sha256').update(style).digest('base64')}'`
+
 function sendPage(response: Response, title: string, body: string): void {
+  response.set('Content-Security-Policy', policy)
   // Under the usual `no-referrer`, a browser would post the form with `Origin: null`.
   response.set('Referrer-Policy', 'same-origin').send(`<!doctype html>
 <html lang="en">
 <meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark">
 <title>${escapeHtml(title)}</title>
-<style>
-body { max-width: 32rem; margin: 10vh auto; padding: 1rem; font: 1rem/1.5 system-ui; overflow-wrap: anywhere }
-fieldset { margin-block: 1rem; border: 1px solid GrayText; border-radius: 0.5rem }
-b { text-transform: capitalize }
-button { padding: 0.4rem 1rem; font: inherit }
-</style>
+<style>${style}</style>
 <main><h1>${escapeHtml(title)}</h1>${body}</main>`)
 }

@@ -9,9 +9,12 @@ import type { Services } from '../services.js'
 export class Cookie {
   readonly name: string
   readonly #options: CookieOptions
+  readonly #days: number
 
-  constructor(name: string, secure: boolean) {
-    this.name = name
+  constructor(name: string, secure: boolean, days: number) {
+    // The prefix keeps a neighbouring subdomain from planting a cookie of this name.
+    this.name = secure ? `__Host-${name}` : name
+    this.#days = days
     this.#options = { httpOnly: true, sameSite: 'lax', secure }
   }
 
@@ -20,7 +23,7 @@ export class Cookie {
   }
 
   set(response: Response, value: string): void {
-    response.cookie(this.name, value, { ...this.#options, maxAge: sessionDays * 86_400_000 })
+    response.cookie(this.name, value, { ...this.#options, maxAge: this.#days * 86_400_000 })
   }
 
   clear(response: Response): void {
@@ -32,6 +35,8 @@ export interface Cookies {
   session: Cookie
   /** Holds the code from the set-up link until the owner's account is made. */
   setup: Cookie
+  /** Outlasts the session, and shows that this browser has signed in before. */
+  pass: Cookie
 }
 
 /** Cookies ignore ports, so each database names its own. Otherwise two servers on localhost would share one. */
@@ -39,7 +44,8 @@ export async function cookiesFor({ database, settings }: Services): Promise<Cook
   const suffix = (await secret(database.sql, 'cookie-name')).slice(0, 8)
   const secure = settings.publicUrl?.startsWith('https:') ?? false
   return {
-    session: new Cookie(`inkwarden-${suffix}`, secure),
-    setup: new Cookie(`inkwarden-setup-${suffix}`, secure),
+    session: new Cookie(`inkwarden-${suffix}`, secure, sessionDays),
+    setup: new Cookie(`inkwarden-setup-${suffix}`, secure, 1),
+    pass: new Cookie(`inkwarden-pass-${suffix}`, secure, 365),
   }
 }

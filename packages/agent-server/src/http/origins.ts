@@ -38,6 +38,18 @@ export function originRefusal(
   return new InkwardenError('bad_origin', `A page at ${origin} may not use this server.`, { remedy })
 }
 
+/** A link or an embedded file brings the cookie and no Origin. The browser still says where it started. */
+export function startedElsewhere({ headers }: IncomingMessage): boolean {
+  return headers['sec-fetch-site'] === 'cross-site' || headers['sec-fetch-site'] === 'same-site'
+}
+
+/** What a limit counts a sender by. One subscriber has a whole /64 of IPv6. */
+export function networkOf(address = ''): string {
+  if (!ipaddr.isValid(address)) return address
+  const ip = ipaddr.process(address)
+  return ip instanceof ipaddr.IPv6 ? ip.parts.slice(0, 4).join(':') : ip.toString()
+}
+
 /** Whether the sender is on this machine. Behind a proxy everyone would seem to be, so any sign of one says no. */
 export function isLocal(request: IncomingMessage, publicUrl: string | undefined): boolean {
   const forwarded = Object.keys(request.headers).some((name) =>
@@ -45,6 +57,8 @@ export function isLocal(request: IncomingMessage, publicUrl: string | undefined)
   )
   return (
     !forwarded &&
+    // What an unconfigured nginx speaks, and no browser does.
+    request.httpVersion !== '1.0' &&
     isLoopback(request.socket.remoteAddress ?? '') &&
     isLoopback(addressedTo(request)?.hostname ?? '') &&
     (!publicUrl || isLoopback(new URL(publicUrl).hostname))

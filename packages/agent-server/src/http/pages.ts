@@ -1,10 +1,15 @@
 import { join, resolve } from 'node:path'
 import { Router, static as files } from 'express'
+import { policies } from './security-headers.js'
 
 /** Serves the built app. It routes in the browser, so every page is its index.html. */
 export function pages(directory: string): Router {
   const root = resolve(directory)
   const router = Router()
+  router.use((_request, response, next) => {
+    response.set('Content-Security-Policy', policies.app)
+    next()
+  })
   // These names hold a hash of the contents.
   router.use('/_app/immutable', files(join(root, '_app/immutable'), { immutable: true, maxAge: '1y' }))
   router.use(files(root, { index: false, redirect: false }))

@@ -10,9 +10,13 @@ export const systemResolver: Resolver = (hostname) => lookup(hostname, { all: tr
 
 const globalUnicast = ipaddr.parseCIDR('2000::/3')
 
+/** Azure serves each machine its own platform's data at an address from the public range. */
+const platformAddress = '168.63.129.16'
+
 /** Whether an IP address is on the public internet. An IPv4-mapped address is judged as the IPv4 address in it. */
 export function isPublicAddress(address: string): boolean {
   const ip = ipaddr.process(address)
+  if (ip.toString() === platformAddress) return false
   return ip.range() === 'unicast' && (ip.kind() === 'ipv4' || ip.match(globalUnicast))
 }
 

@@ -6,6 +6,8 @@ import { OAuthRefusal } from './refusal.js'
 /** Revoking does not wait for this. A shorter life would only make clients race each other to renew. */
 const accessSeconds = 8 * 3_600
 const refreshDays = 90
+/** However often it is renewed, the person is then asked again. */
+const consentDays = 365
 
 /** RFC 6749, section 5.1. */
 export interface TokenResponse {
@@ -16,7 +18,7 @@ export interface TokenResponse {
 }
 
 type Held = Pick<Tables['connectionTokens'], 'hash' | 'connectionId' | 'kind' | 'challenge' | 'redirectUri'> &
-  Pick<Tables['connections'], 'userId' | 'resource'>
+  Pick<Tables['connections'], 'userId' | 'resource' | 'createdAt'>
 
 /** RFC 8707. A client may name the endpoint or the server that it is part of, with or without a closing slash. */
 export function checkResource(given: URL | undefined, ours: string): void {
@@ -61,7 +63,11 @@ export class Grants {
     if (next) return next
     // Two parties have held it, and nothing says which of them is the client.
     await this.#connections.revoke(held.userId, held.connectionId)
-    throw new OAuthRefusal('invalid_grant', 'That was used before, so the connection has been revoked.')
+    throw new OAuthRefusal(
+      'invalid_grant',
+      'That was used before, so the connection has been revoked.',
+      held.connectionId,
+    )
   }
 
   /** RFC 7009. Any of a connection's tokens ends all of it, and an unknown one is no error. */
@@ -74,7 +80,7 @@ export class Grants {
     return this.#sql
       .selectFrom('connectionTokens')
       .innerJoin('connections', 'id', 'connectionId')
-      .select(['hash', 'connectionId', 'kind', 'challenge', 'redirectUri', 'userId', 'resource'])
+      .select(['hash', 'connectionId', 'kind', 'challenge', 'redirectUri', 'userId', 'resource', 'createdAt'])
       .where((row) => row.and({ hash: hashToken(token), clientHash: hashToken(clientId) }))
       .where('expiresAt', '>', new Date())
       .executeTakeFirst()
@@ -82,7 +88,7 @@ export class Grants {
 }
 
 /** Gives nothing if the token has been spent. */
-async function rotate(sql: Sql, { hash, connectionId }: Held): Promise<TokenResponse | undefined> {
+async function rotate(sql: Sql, { hash, connectionId, createdAt }: Held): Promise<TokenResponse | undefined> {
   if ((await lockConnection(sql, connectionId)).revoked) throw unknownGrant()
   const { numUpdatedRows } = await sql
     .updateTable('connectionTokens')
@@ -96,6 +102,7 @@ async function rotate(sql: Sql, { hash, connectionId }: Held): Promise<TokenResp
     .where('expiresAt', '<', new Date())
     .execute()
   const expiresAt = new Date(Date.now() + accessSeconds * 1_000)
+  const lapsesAt = createdAt.getTime() + consentDays * 86_400_000
   return {
     token_type: 'Bearer',
     access_token: await issueToken(sql, { connectionId, kind: 'bearer', expiresAt }),
@@ -103,7 +110,7 @@ async function rotate(sql: Sql, { hash, connectionId }: Held): Promise<TokenResp
     refresh_token: await issueToken(sql, {
       connectionId,
       kind: 'refresh',
-      expiresAt: daysFromNow(refreshDays),
+      expiresAt: new Date(Math.min(daysFromNow(refreshDays).getTime(), lapsesAt)),
     }),
   }
 }

@@ -10,9 +10,12 @@ type Code =
 /** A refusal for an OAuth client, which acts on the standard code. */
 export class OAuthRefusal extends Error {
   readonly code: Code
+  /** The connection that was revoked because its code or token came a second time. */
+  readonly replayedOn: string | undefined
 
-  constructor(code: Code, message: string) {
+  constructor(code: Code, message: string, replayedOn?: string) {
     super(message)
     this.code = code
+    this.replayedOn = replayedOn
   }
 }

@@ -3,6 +3,7 @@ import type { Mode, Modules } from '@inkwarden/protocol/rules'
 import { InkwardenError, type JsonObject } from '@inkwarden/protocol/run'
 import { connectionTokenPrefix } from '../accounts/connections.js'
 import type { Rates } from '../accounts/rates.js'
+import { logRefusal } from '../accounts/refusals.js'
 import { runOver } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
 import type { Log } from '../log.js'
@@ -75,6 +76,8 @@ export class Calls {
       const run = await this.#loopRun(caller.run)
       return await toolbox.call(run, pageTokensFor(run.request.contextTokens), name, given)
     } catch (err) {
+      const { userId } = 'run' in caller ? caller.run : caller.connection
+      if (err instanceof InkwardenError) logRefusal(log, err.code, { route: 'tool', userId })
       // An outside client's user has no panel beside them that shows the switch.
       if (err instanceof InkwardenError && err.code === 'ai_off' && 'connection' in caller)
         return [

@@ -214,7 +214,7 @@ test('a workspace is shown to its members, and its managers change them', async 
   t.equal(await outcome(story.api('GET /api/projects/:project', { as: member })), 'not_found')
 })
 
-test('a new password takes the present one, and ends the other sessions', async (t) => {
+test('a new password takes the present one, and ends every session', async (t) => {
   const ada = await server.person('Ada')
   const signIn = (password) => post(`${server.url}/api/session`, { email: ada.email, password })
   const elsewhere = apiClient(server.url, { cookie: cookiesFrom(await signIn(ada.password)) })
@@ -223,9 +223,9 @@ test('a new password takes the present one, and ends the other sessions', async 
   const change = (current, password) =>
     outcome(ada.api('PUT /api/account/password', { body: { current, password } }))
   t.equal(await change('a guess', 'a new password'), 'wrong_password')
-  t.equal(await change(ada.password, 'short'), 'bad_request')
+  t.equal(await change(ada.password, 'iloveyou'), 'bad_request')
   t.deepEqual(await states(), ['signed-in', 'signed-in'])
   t.equal(await change(ada.password, 'a new password'), 'ok')
-  t.deepEqual(await states(), ['signed-in', 'signed-out'])
+  t.deepEqual(await states(), ['signed-out', 'signed-out'])
   t.deepEqual([(await signIn(ada.password)).status, (await signIn('a new password')).status], [401, 200])
 })

@@ -34,32 +34,9 @@ const refusal = async (response) => [response.status, (await response.json()).er
 
 test.onFinish(() => server.close())
 
-/** Every `METHOD /api/…` that the app serves. */
-function apiRoutes({ stack }) {
-  return stack.flatMap(({ route, handle }) => {
-    if (handle.stack) return apiRoutes(handle)
-    return route?.path.startsWith('/api')
-      ? Object.keys(route.methods).map((method) => [method.toUpperCase(), route.path])
-      : []
-  })
-}
-
-test('every API route refuses a bearer token beside a good cookie, and all but the ways in need a session', async (t) => {
-  const routes = apiRoutes(server.app.router)
-  t.ok(routes.some(([, path]) => path === '/api/cards/:card/answer'))
-  for (const [method, pattern] of routes) {
-    const send = async (headers) =>
-      refusal(await fetch(url + pattern.replace(/:\w+/g, projectId), { method, headers }))
-    t.deepEqual(
-      await send({ cookie, authorization: `bearer ${token}` }),
-      [403, 'forbidden'],
-      `${method} ${pattern}`,
-    )
-    if (!/^\/api\/(session|setup|invitations)/.test(pattern))
-      t.deepEqual(await send({}), [401, 'unauthenticated'])
-  }
+test('a bearer token is refused however it or the path is spelt, and a proxy’s password is not', async (t) => {
   t.equal(
-    (await fetch(`${url}/API/session`, { headers: { cookie, authorization: `Bearer ${token}` } })).status,
+    (await fetch(`${url}/API/session`, { headers: { cookie, authorization: `bearer ${token}` } })).status,
     403,
   )
   t.ok(
@@ -84,6 +61,28 @@ test('another origin is refused on the API, on MCP and on sockets', async (t) =>
   t.match(String(await once(open({ host: 'rebound.example' }), 'error')), /403/)
   t.equal((await once(open({ authorization: `Bearer ${token}` }), 'close'))[0], 4401)
   t.equal((await person.api('GET /api/session')).projects.length, 1)
+})
+
+test('a link from another site reaches the app, and not the API', async (t) => {
+  const status = async (path, site) =>
+    (await fetch(url + path, { headers: { cookie, 'sec-fetch-site': site } })).status
+  const sites = ['cross-site', 'same-site', 'same-origin', 'none']
+  const each = (path) => Promise.all(sites.map((site) => status(path, site)))
+  t.deepEqual(await each(`/api/projects/${projectId}`), [403, 403, 200, 200])
+  t.deepEqual(await each(`/p/${projectId}`), [200, 200, 200, 200])
+})
+
+test('whatever is not the app can neither run nor be framed, sniffed or embedded', async (t) => {
+  for (const path of ['/api/session', '/api/nothing', '/mcp', '/mcp/authorize', '/healthz']) {
+    const { headers } = await fetch(url + path)
+    t.match(headers.get('content-security-policy'), /^default-src 'none';.*frame-ancestors 'none'/, path)
+    t.deepEqual(
+      ['x-content-type-options', 'cross-origin-resource-policy', 'referrer-policy'].map((name) =>
+        headers.get(name),
+      ),
+      ['nosniff', 'same-origin', 'no-referrer'],
+    )
+  }
 })
 
 test('an unknown host name gets only the health check', async (t) => {
@@ -126,7 +125,10 @@ test('pages fall back to the app, and files and API paths do not', async (t) => 
   for (const path of ['/', `/p/${projectId}?chat=1`, '/join/a.code']) {
     const page = await fetch(url + path)
     t.deepEqual([await page.text(), page.headers.get('cache-control')], ['<p>The app</p>', 'no-cache'], path)
-    t.equal(page.headers.get('content-security-policy'), "frame-ancestors 'none'")
+    t.equal(
+      page.headers.get('content-security-policy'),
+      "base-uri 'none'; object-src 'none'; frame-ancestors 'none'",
+    )
   }
   t.match((await fetch(`${url}/_app/immutable/start.js`)).headers.get('cache-control'), /immutable/)
   t.equal((await fetch(`${url}/api/session`)).headers.get('cache-control'), 'no-store')

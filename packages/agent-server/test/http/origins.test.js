@@ -38,4 +38,5 @@ test('who counts as being on this machine', async (t) => {
   t.notOk(local('127.0.0.1', { 'x-forwarded-for': '203.0.113.9' }))
   t.notOk(local('127.0.0.1', { host: '192.168.1.20' }))
   t.notOk(local('127.0.0.1', {}, published))
+  t.notOk(isLocal({ socket: { remoteAddress: '::1' }, headers: { host: 'localhost' }, httpVersion: '1.0' }))
 })

@@ -147,6 +147,15 @@ test('a refresh token rotates, and replaying one revokes the connection', async 
   t.deepEqual(answers.map(({ error }) => error).sort(), ['invalid_grant', undefined])
 })
 
+test('renewing cannot keep a connection for more than a year', async (t) => {
+  const grant = await granted()
+  const { refresh_token } = await grant.exchange()
+  const [{ id }] = (await b.api('GET /api/connections')).connections
+  const createdAt = new Date(Date.now() - 366 * 86_400_000)
+  await server.database.sql.updateTable('connections').set({ createdAt }).where('id', '=', id).execute()
+  t.equal((await grant.refresh((await grant.refresh(refresh_token)).refresh_token)).error, 'invalid_grant')
+})
+
 test('a token is refused at another address, and once its client revokes it', async (t) => {
   const elsewhere = await testServer({ database: server.database })
   t.teardown(() => elsewhere.close())
@@ -307,7 +316,16 @@ test('embedded under a prefix, consent is a plain form behind the host’s sign-
     const login = new URL(await landing(await landing(url)), host.url)
     t.equal(login.pathname, '/login')
     const form = host.url + login.searchParams.get('next')
-    const page = await (await visit(form, { cookie })).text()
+    const shown = await visit(form, { cookie, 'sec-fetch-site': 'cross-site' })
+    const page = await shown.text()
+    const style = createHash('sha256')
+      .update(/<style>([^]*)<\/style>/.exec(page)[1])
+      .digest('base64')
+    t.deepEqual(shown.headers.get('content-security-policy').match(/\w+-src [^;]+/g), [
+      "default-src 'none'",
+      "object-src 'none'",
+      `style-src 'sha256-${style}'`,
+    ])
     t.match(page, /Connect “&lt;b&gt;Desk”\?[^]*value="suggest" checked[^]*never sees/)
     const body = new URLSearchParams({ answer: 'allow', mode: 'auto', project: b.projectId })
     const answer = (headers) => fetch(form, { method: 'POST', redirect: 'manual', body, headers })

@@ -8,7 +8,15 @@ import { callerOf, isPublicAddress } from '#src/models/addresses.js'
 test('only addresses on the public internet are public', (t) => {
   const others = [
     ...['0.0.0.0', '127.0.0.1', '127.255.0.3', '10.1.2.3', '172.16.0.1', '172.31.255.255', '192.168.1.5'],
-    ...['100.64.0.1', '169.254.1.1', '198.18.0.1', '203.0.113.9', '224.0.0.1', '255.255.255.255'],
+    ...[
+      '100.64.0.1',
+      '169.254.1.1',
+      '168.63.129.16',
+      '198.18.0.1',
+      '203.0.113.9',
+      '224.0.0.1',
+      '255.255.255.255',
+    ],
     ...['::', '::1', 'fe80::1', 'fe80::1%eth0', 'fd12::1', 'fec0::1', 'ff02::1', '2001:db8::1'],
     // IPv6 addresses that carry an IPv4 address: mapped, compatible, translated, NAT64, 6to4, Teredo.
     ...[

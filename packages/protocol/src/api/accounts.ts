@@ -24,7 +24,8 @@ export const ProjectChange = z.object({
 export const RoleChoice = z.object({ role: z.enum([...projectRoles, 'member', 'admin']) })
 export const MemberChoice = z.object({ role: z.enum(['member', 'admin']) })
 export const AccountChange = z.object({ name: Label })
-export const PasswordChange = z.object({ current: SignIn.shape.password, password: Password })
+export const CurrentPassword = z.object({ current: SignIn.shape.password })
+export const PasswordChange = CurrentPassword.extend({ password: Password })
 
 export interface Person {
   id: string
@@ -66,6 +67,15 @@ export interface OpenInvitation {
   expiresAt: string
 }
 
+/** A browser that is signed in to an account. */
+export interface OpenSession {
+  signedInAt: string
+  /** The network address that it signed in from. */
+  address?: string
+  /** It is the one that asks. */
+  current: boolean
+}
+
 export interface ProjectSummary {
   id: string
   workspaceId: string
@@ -93,8 +103,12 @@ export interface AccountRoutes {
   'POST /api/session': { body: z.input<typeof SignIn>; reply: Session }
   'DELETE /api/session': { reply: Empty }
   'PATCH /api/account': { body: z.input<typeof AccountChange>; reply: Empty }
-  /** Ends every other session. */
+  /** Ends every session, and gives this browser a new one. Its sockets must be opened again. */
   'PUT /api/account/password': { body: z.input<typeof PasswordChange>; reply: Empty }
+  /** Newest first. */
+  'GET /api/account/sessions': { reply: OpenSession[] }
+  /** Does to sessions what a change of password does. */
+  'DELETE /api/account/sessions': { body: z.input<typeof CurrentPassword>; reply: Empty }
   'GET /api/workspaces/:workspace': { reply: WorkspaceDetails }
   'PUT /api/workspaces/:workspace/members/:person': { body: z.input<typeof MemberChoice>; reply: Empty }
   'DELETE /api/workspaces/:workspace/members/:person': { reply: Empty }
