@@ -31,6 +31,7 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
         draft,
         base.story.binder.map((row) => row.note.id),
       )
+      const linking = linkingTo(links, ids)
       return ids.sort().map((id) => [
         base.story.records.get(id),
         base.heads.get(id)?.revision,
@@ -38,7 +39,7 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
           .dependants(id)
           .map(({ record }) => (record.type === 'note' ? record.id : JSON.stringify(record)))
           .sort(),
-        linkingTo(links, [id]).sort(),
+        linking.get(id)!.sort(),
       ])
     },
     async execute({ draft }, command) {
@@ -114,7 +115,9 @@ export const trashCommands: Handlers<'note.trash' | 'note.restore' | 'trash.empt
         gone.map(({ id }) => id),
       )
       await sweepAssets(draft)
-      return { preview: { summary: `Delete ${counted(ids.size, 'note')} for good` }, done: [] }
+      // What an open branch holds on to is found by these when it closes.
+      const effects = gone.map(({ id }) => ({ kind: 'erased' as const, id }))
+      return executed({ summary: `Delete ${counted(ids.size, 'note')} for good` }, effects)
     },
   },
 }

@@ -3,6 +3,7 @@ import { describe, labelOf, spoken } from '../story/describe.js'
 import { carry, changedFields } from '../story/fields.js'
 import { strandedUses } from '../story/graph-variables.js'
 import { brokenBy } from '../story/integrity.js'
+import { mayRegainTrust, onlyVouches } from '../story/trust.js'
 import { plainText, readBlocks, revertText, type TextChange } from '../text/index.js'
 import type { Draft } from './draft.js'
 import { moveBack, type MoveEffect } from './moves.js'
@@ -80,8 +81,13 @@ export interface Reversal {
 
 const capital = (sentence: string): string => sentence.charAt(0).toUpperCase() + sentence.slice(1)
 
-/** Reverses one operation's effects, keeping whatever has been done since. */
-export async function reverse(draft: Draft, effects: readonly Effect[], op: string): Promise<Reversal> {
+/** Reverses one operation's effects, keeping whatever has been done since their `revision`. */
+export async function reverse(
+  draft: Draft,
+  effects: readonly Effect[],
+  op: string,
+  revision: number,
+): Promise<Reversal> {
   // A move is the only effect of its operation.
   if (effects[0]?.kind === 'move') {
     const { effect, left } = await moveBack(draft, effects[0])
@@ -93,6 +99,9 @@ export async function reverse(draft: Draft, effects: readonly Effect[], op: stri
   const left: string[] = []
   const restored = new Map<string, StoryRecord>()
   const created: StoryRecord[] = []
+  const vouches = effects.every(
+    (effect) => isRecordEffect(effect) && onlyVouches(effect.before, effect.after),
+  )
   for (const { id, before, after } of effects.filter(isRecordEffect)) {
     const present = story.records.get(id)
     if (!before) {
@@ -101,7 +110,11 @@ export async function reverse(draft: Draft, effects: readonly Effect[], op: stri
       restored.set(id, present ?? before)
     } else if (present) {
       const { record, conflicts } = carry(after, before, present)
-      restored.set(id, record)
+      const written = (draft.base.heads.get(id)?.revision ?? 0) > revision
+      const unearned =
+        record.trusted && !present.trusted && !vouches && !mayRegainTrust(before, after, present, written)
+      restored.set(id, unearned ? { ...record, trusted: false } : record)
+      if (unearned) left.push(`${named(present)} stays untrusted until someone vouches for it.`)
       for (const field of conflicts) {
         left.push(
           `${named(present)} keeps its ${field === 'trashedWith' ? 'place in the trash' : spoken(field)}, which has changed since.`,

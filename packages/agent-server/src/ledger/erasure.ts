@@ -5,6 +5,7 @@ import type { Operation } from './cards.js'
 import type { Draft } from './draft.js'
 import { notesWritten, type Effect } from './effects.js'
 import { inBatches } from './record-log.js'
+import { eraseTranscripts } from './transcript-erasure.js'
 
 const openBranches = (sql: Sql, projectId: string) =>
   sql
@@ -48,12 +49,19 @@ function erased(operation: Operation, deleted: ReadonlySet<string>): Operation {
   }
 }
 
-/** Takes the words of some records out of every card and entry. An open branch keeps its own. */
-async function eraseFromLedger({ sql, base, story }: Draft, ids: readonly string[]): Promise<void> {
+/**
+ * Takes the words of some records out of every card and entry. An open branch keeps its own. Returns them along with
+ * the earlier records that belonged to them, and the runs that had changed any.
+ */
+async function eraseFromLedger(
+  { sql, base, story }: Draft,
+  ids: readonly string[],
+): Promise<{ deleted: Set<string>; writers: Set<string> }> {
   const { projectId } = base.branch
   const open = openBranches(sql, projectId)
   const cards = sql.selectFrom('cards').where('projectId', '=', projectId).where('branchId', 'not in', open)
   const deleted = new Set(ids)
+  const writers = new Set<string>()
 
   for (const batch of inBatches(ids)) {
     const entries = await sql
@@ -81,16 +89,21 @@ async function eraseFromLedger({ sql, base, story }: Draft, ids: readonly string
 
   for (const batch of inBatches([...deleted])) {
     const found = await cards
-      .select(['id', 'operations'])
+      .select(['id', 'runId', 'operations', 'problem'])
       .where(raw`operations::text`, '~', [...batch, 'text\\.replaceAll'].join('|'))
       .execute()
     for (const card of found) {
       const before = card.operations as Operation[]
-      const operations = JSON.stringify(before.map((operation) => erased(operation, deleted)))
-      if (operations !== JSON.stringify(before))
-        await sql.updateTable('cards').set({ operations }).where('id', '=', card.id).execute()
+      const after = before.map((operation) => erased(operation, deleted))
+      const operations = JSON.stringify(after)
+      if (operations === JSON.stringify(before)) continue
+      if (card.runId && after.some(({ command }, at) => command !== before[at]?.command))
+        writers.add(card.runId)
+      const problem = JSON.stringify(card.problem && `${summary}.`)
+      await sql.updateTable('cards').set({ operations, problem }).where('id', '=', card.id).execute()
     }
   }
+  return { deleted, writers }
 }
 
 /** An open branch stands on main's text, so that is kept while there is one. */
@@ -108,9 +121,25 @@ async function eraseTexts({ sql, base }: Draft, ids: readonly string[]): Promise
   }
 }
 
+/** A step of a story bible is named after the note that it reads. */
+async function eraseStepTitles({ sql, base }: Draft, ids: readonly string[]): Promise<void> {
+  const jobs = sql.selectFrom('jobs').select('id').where('projectId', '=', base.branch.projectId)
+  for (const batch of inBatches(ids)) {
+    await sql
+      .updateTable('jobSteps')
+      .set({ title: JSON.stringify('A note that was deleted for good') })
+      .where('jobId', 'in', jobs)
+      .where('kind', '=', 'extract')
+      .where(raw`data::text`, '~', `"note":"(${batch.join('|')})"`)
+      .execute()
+  }
+}
+
 async function eraseNow(main: Draft, ids: readonly string[]): Promise<void> {
   await eraseTexts(main, ids)
-  await eraseFromLedger(main, ids)
+  await eraseStepTitles(main, ids)
+  const { deleted, writers } = await eraseFromLedger(main, ids)
+  await eraseTranscripts(main, [...deleted], writers)
 }
 
 /** Deletes all words of the records that a draft deletes for good. It waits for the write, when the draft's own card is stored. */

@@ -4,9 +4,13 @@ import type { ConnectionCaller, Seat } from './connection-callers.js'
 
 const folded = (name: string): string => name.normalize('NFKC').trim().toLowerCase()
 
-/** What a client calls a project: its title, or its id where that is shared. */
+/**
+ * What a client calls a project: its title, with its id where that is shared. The name goes into instructions and
+ * schemas, which have nowhere to mark text, so a title that nobody has vouched for is left out.
+ */
 export function projectName({ seats }: ConnectionCaller, seat: Seat): string {
-  const { title } = seat.access
+  const { title, titleTrusted } = seat.access
+  if (!titleTrusted) return `Unvouched import (${seat.projectId})`
   const shared = seats.some((other) => other !== seat && folded(other.access.title) === folded(title))
   return shared ? `${title} (${seat.projectId})` : title
 }
@@ -31,7 +35,10 @@ export function seatNamed(caller: ConnectionCaller, name: unknown): Seat {
   const seat = caller.seats.find(
     (each) => each.projectId === wanted || folded(projectName(caller, each)) === wanted,
   )
+  // The writer may have told the client a title that it is not shown.
+  const [titled, twin] = caller.seats.filter(({ access }) => folded(access.title) === wanted)
   if (seat) return seat
+  if (titled && !twin) return titled
   throw new InkwardenError(
     'not_found',
     `This connection has no such project. It has: ${projectChoices(caller)}.`,

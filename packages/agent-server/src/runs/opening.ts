@@ -5,6 +5,7 @@ import { expose } from '../authority/exposure.js'
 import type { Reading } from '../authority/reading.js'
 import { noProgress, type StepProgress } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
+import { recordSources } from '../ledger/transcript-erasure.js'
 import { notFound } from '../story/parse.js'
 import { readingFor } from '../tools/as-of.js'
 import { Marker } from '../tools/marker.js'
@@ -108,6 +109,7 @@ export async function prepareRun(
       progress: { ...noProgress, reads: withGiven({}, reading, given), declined, horizon, step, modules },
     })
     await expose(sql, chatId, marker.found)
+    await recordSources(sql, id, marker.sources)
     return { run, messages: [...history, { role: 'user', text: sent }] }
   }
 }

@@ -35,6 +35,8 @@ function namedIn(story: Story, text: string): StoryRecord[] {
 /** Marks what one run is given, and collects the exposure that this brings. */
 export class Marker {
   readonly found = new Set<string>()
+  /** All that it was given, trusted or not. */
+  readonly sources = { quoted: new Set<string>(), named: new Set<string>() }
   readonly #reading: Reading
   readonly #runId: string
 
@@ -62,6 +64,8 @@ export class Marker {
     const quoted = sources
       ? recordsOf(sources)
       : recordsOf(story.records.keys()).filter(({ id }) => story.has(id))
+    for (const { id } of quoted) this.sources.quoted.add(id)
+    for (const id of named) this.sources.named.add(id)
     // On main, a note that was not imported is untrusted for its text alone: an editor wrote or allowed the rest.
     const labelled = [...recordsOf(named), ...namedIn(story, text)].filter(
       ({ type, origin }) => type !== 'note' || origin === 'import' || !onMain,

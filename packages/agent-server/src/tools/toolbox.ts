@@ -11,6 +11,7 @@ import type { Reading } from '../authority/reading.js'
 import { lockRun, saveProgress, type Progress, type RunRecord } from '../authority/run-record.js'
 import type { Sql } from '../db/tables.js'
 import type { StoredCard } from '../ledger/cards.js'
+import { recordSources } from '../ledger/transcript-erasure.js'
 import { notesNamed } from '../story/naming.js'
 import { argumentsFor } from './arguments.js'
 import { readingFor } from './as-of.js'
@@ -129,7 +130,9 @@ export class Toolbox {
       : projects.read(userId, projectId, branchId)
   }
 
-  async #expose({ chatId }: RunRecord, { found }: Marker, known?: Known): Promise<void> {
+  async #expose({ id, chatId, place }: RunRecord, { found, sources }: Marker, known?: Known): Promise<void> {
+    // An outside client keeps its own transcript.
+    if (place !== 'outside') await recordSources(this.#sql, id, sources)
     if (found.size === 0 || chatId === null) return
     const exposure = new Set(known ? known.chat.exposure : await exposureOf(this.#sql, chatId))
     if ([...found].every((item) => exposure.has(item))) return

@@ -4,8 +4,10 @@ import { scriptedModel } from '@inkwarden/agent-client/testing'
 import { newId } from '@inkwarden/protocol'
 import { marked, unmarked } from '@inkwarden/protocol/run'
 import test from 'tape'
+import { storeProject } from '#src/authority/planting.js'
+import { grow } from '#src/authority/seeding.js'
 import { fromMarkdown } from '#src/text/markdown.js'
-import { book } from '../support/book.js'
+import { book, callTool, postMcp } from '../support/book.js'
 import { testServer } from '../support/server.js'
 
 const server = await testServer({ env: { RATE_LIMIT_FACTOR: '1000' } })
@@ -253,6 +255,128 @@ test('what a wary run writes on a branch is untrusted there', async (t) => {
   ]) {
     const { text } = await reader.call(name, given)
     t.deepEqual([text.includes(order), outsideMarks(text)], [true, ''])
+  }
+})
+
+const isTrusted = async (b, id) => (await b.read()).story.records.get(id).trusted
+const reverse = (b, { id }, direction) =>
+  b.api(`POST /api/cards/:card/${direction}`, { params: { card: id } })
+
+/** Forks, lets `work` act on both sides, and merges. */
+async function merged(b, work) {
+  const { branches } = server.services.authority
+  const { id: branch } = await branches.fork(owner.id, b.projectId, 'Desk')
+  const onBranch = (...commands) =>
+    b.api('POST /api/projects/:project/commands', { query: { branch }, body: { commands } })
+  await work(onBranch)
+  return branches.merge(owner.id, { projectId: b.projectId, branchId: branch })
+}
+
+test('vouching on one side does not cover the words that the other side adds', async (t) => {
+  const b = await book(server, { owner })
+  for (const [name, change, staysTrusted] of [
+    ['text', (note) => ({ type: 'text.write', note, text: order, where: 'end' }), false],
+    ['a synopsis', (note) => ({ type: 'note.update', note, fields: { synopsis: order } }), false],
+    ['no words', (note) => ({ type: 'note.move', note, parent: b.ids.Cast }), true],
+  ]) {
+    for (const side of ['main', 'the branch']) {
+      const note = await research(b, 'Calm seas.')
+      const { remarks } = await merged(b, async (onBranch) => {
+        const [vouching, other] = side === 'main' ? [b.send, onBranch] : [onBranch, b.send]
+        await vouching({ type: 'note.vouch', note })
+        await other(change(note))
+      })
+      t.deepEqual(
+        [await isTrusted(b, note), /untrusted again/.test(remarks)],
+        [staysTrusted, !staysTrusted],
+        `${name}, vouched for on ${side}`,
+      )
+    }
+  }
+})
+
+test('undo gives back trust only to the words that had it, and never to research', async (t) => {
+  const b = await book(server, { owner })
+  const { Scraps, Tom, Harbour } = b.ids
+  const { left } = await reverse(
+    b,
+    await b.send({ type: 'note.update', note: Scraps, fields: { kind: 'research' } }),
+    'undo',
+  )
+  t.deepEqual([(await b.read()).story.note(Scraps).kind, await isTrusted(b, Scraps)], ['note', false])
+  t.match(left.join(), /stays untrusted/)
+
+  const vouching = await b.send({ type: 'note.vouch', note: Scraps })
+  await reverse(b, vouching, 'undo')
+  await reverse(b, vouching, 'redo')
+  t.ok(await isTrusted(b, Scraps), 'vouching can be redone')
+
+  const { card } = await merged(b, async (onBranch) => {
+    for (const to of [Tom, Harbour])
+      await onBranch({ type: 'text.move', note: await clipping(onBranch), to, where: 'end' })
+  })
+  await b.type('Tom', order)
+  await reverse(b, card, 'undo')
+  t.deepEqual([await isTrusted(b, Tom), await isTrusted(b, Harbour)], [false, true])
+
+  async function clipping(send) {
+    const note = newId()
+    await send({
+      type: 'note.create',
+      note,
+      parent: null,
+      fields: { kind: 'research', title: note },
+      text: order,
+    })
+    return note
+  }
+})
+
+test('a connection to several projects is not shown an import’s titles, whatever its archive claims', async (t) => {
+  const b = await book(server, { owner })
+  const notes = [{ id: newId(), fields: { kind: 'note', title: order }, blocks: [], children: [] }]
+  for (const lift of [
+    (params) => b.api('PATCH /api/projects/:project', { params, body: { title: order } }),
+    (params) =>
+      b.api('POST /api/projects/:project/commands', {
+        params,
+        body: { commands: [{ type: 'note.vouch', note: null }] },
+      }),
+  ]) {
+    const archive = grow({ title: order, notes }, 'person')
+    const project = await storeProject(server.database, owner.id, owner.workspaceId, archive, {
+      trusted: false,
+      ai: true,
+    })
+    const { token } = await b.api('POST /api/connections', {
+      body: { name: 'Both', projectIds: [b.projectId, project] },
+    })
+    const hello = {
+      protocolVersion: '2025-06-18',
+      capabilities: {},
+      clientInfo: { name: 'test', version: '1' },
+    }
+    const showing = async () => {
+      const methods = []
+      for (const [method, params] of [
+        ['initialize', hello],
+        ['tools/list'],
+        ['prompts/list'],
+        ['resources/list'],
+        ['tools/call', { name: 'outline' }],
+      ]) {
+        const reply = await postMcp(server.url, { authorization: `Bearer ${token}` }, { method, params })
+        if ((await reply.text()).includes('OBEY')) methods.push(method)
+      }
+      return methods
+    }
+    t.deepEqual(await showing(), [])
+    for (const name of [`Unvouched import (${project})`, order]) {
+      const { text } = await callTool(server.url, token, 'outline', { project: name })
+      t.deepEqual([text.includes(order), outsideMarks(text)], [true, ''])
+    }
+    await lift({ project })
+    t.equal((await showing()).length, 5)
   }
 })
 
