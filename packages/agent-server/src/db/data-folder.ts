@@ -7,10 +7,10 @@
  * stale lock to detect and none to take over.
  */
 import { closeSync, mkdirSync, openSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import { tryLock } from 'fs-native-extensions'
 
 /** A data folder whose database this process alone may open. */
 export interface DataFolder {
@@ -74,6 +74,7 @@ export async function awaitTurn<Turn>(
 }
 
 function lock(directory: string, name: 'server' | 'database'): (() => void) | undefined {
+  const { tryLock } = fileLocks()
   const path = join(runFolder(directory), `${name}.lock`)
   let file: number
   try {
@@ -84,6 +85,22 @@ function lock(directory: string, name: 'server' | 'database'): (() => void) | un
   }
   closeSync(file)
   return undefined
+}
+
+/** Loaded at first need, so that a system for which it has no build can still serve from PostgreSQL. */
+function fileLocks(): typeof import('fs-native-extensions') {
+  try {
+    return createRequire(import.meta.url)('fs-native-extensions')
+  } catch (cause) {
+    throw new InkwardenError(
+      'bad_setting',
+      'The library that locks a data folder does not load on this system.',
+      {
+        remedy: 'Set DATABASE_URL to use PostgreSQL, or run on Linux with glibc, macOS or Windows.',
+        cause,
+      },
+    )
+  }
 }
 
 function unusable(directory: string, cause: unknown): InkwardenError {
