@@ -7,6 +7,22 @@ export const limits = {
   propertyValue: 10_000,
   comment: 10_000,
   binderDepth: 32,
+  /** In one project, with its trash. Notes are records too. */
+  notes: 10_000,
+  records: 200_000,
+  /** One note's text as Yjs encodes it, and the items in that. A plain paragraph is six. */
+  noteBytes: 16 * 2 ** 20,
+  notePieces: 500_000,
+  /** In one message on a note's socket. */
+  updatePieces: 200_000,
+  /** For one person, in one process. */
+  sockets: 100,
+  /** In any JSON from outside. */
+  jsonValues: 100_000,
+  jsonDepth: 64,
+  /** In one run's transcript. */
+  runEvents: 200_000,
+  runCharacters: 10_000_000,
   message: 8_000,
   mentions: 12,
   selection: 12_000,

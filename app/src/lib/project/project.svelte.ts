@@ -228,7 +228,7 @@ export class Project {
       onSignal: (signal) => {
         this.online = true
         if (signal.type === 'access') void this.refresh()
-        if (signal.type === 'revision' && signal.revision > this.revision) void this.#catchUp()
+        if (signal.type === 'revision' && signal.revision > this.revision) void this.#advance(signal)
         for (const listener of this.#listeners) listener(signal)
       },
       onDrop: () => {
@@ -242,6 +242,15 @@ export class Project {
       clearTimeout(this.#retry)
       stop()
     }
+  }
+
+  /** Typing changes only word counts, which come with the signal. An older fetch must not land on top of them. */
+  async #advance({ revision, typed }: Extract<ProjectSignal, { type: 'revision' }>): Promise<void> {
+    if (!typed || this.onBranch) return this.#catchUp()
+    await this.#fetching
+    if (typed.after > this.revision) return this.#catchUp()
+    if (revision > this.revision)
+      this.#applyChanges({ revision, records: [], removed: [], words: typed.words })
   }
 
   /** Resolves after a fetch that began after this call. Callers that come while one waits share it. */

@@ -12,17 +12,18 @@ import { anchorOver } from '../text/anchors.js'
 import { seedDoc } from '../text/document.js'
 import { trackedFlow, type Span } from '../text/flow.js'
 import { countDocWords } from '../text/index.js'
+import { fits, noteTooLarge, piecesIn } from '../text/size.js'
 
 /* Between a seed and what is stored of it. This is the slow part of making a project, and needs no database. */
 
 export const storyOf = (records: readonly StoryRecord[]): Story =>
   new Story(new Map(records.map((record) => [record.id, record])))
 
-export const storedText = (noteId: string, doc: Y.Doc): WholeProject['texts'][number] => ({
-  noteId,
-  data: Y.encodeStateAsUpdate(doc),
-  words: countDocWords(doc),
-})
+export function storedText(noteId: string, doc: Y.Doc): WholeProject['texts'][number] {
+  const data = Y.encodeStateAsUpdate(doc)
+  if (!fits({ bytes: data.length, pieces: piecesIn(doc) })) throw noteTooLarge()
+  return { noteId, data, words: countDocWords(doc) }
+}
 
 /** Tracking in the seed's blocks is kept. `passages` gives comments, by id, the cells of their notes to hold on to. */
 export function grow(

@@ -1,13 +1,15 @@
 import { gate, type Verdict } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Log } from '../log.js'
-import * as Y from 'yjs'
-import { accessOf, type ProjectAccess } from '../accounts/access.js'
+import type * as Y from 'yjs'
+import type { ProjectAccess } from '../accounts/access.js'
 import type { Draft } from '../ledger/draft.js'
 import type { Address, Ledger } from '../ledger/ledger.js'
 import type { View } from '../ledger/views.js'
 import { checkShape } from '../text/index.js'
 import type { LiveText } from '../text/store.js'
+import { applyTyping } from '../text/typed.js'
+import { Keystrokes, type Burst } from './keystrokes.js'
 import { noteTarget } from './targets.js'
 import { enforce } from './permission.js'
 import type { Projects } from './projects.js'
@@ -43,12 +45,15 @@ function verdictOn(access: ProjectAccess, view: View, { noteId, epoch }: TextAdd
 export class Typing {
   readonly #ledger: Ledger
   readonly #projects: Projects
-  readonly #open = new Map<LiveText, { address: TextAddress; sessions: number }>()
+  readonly #keystrokes: Keystrokes
+  /** By project. */
+  readonly #open = new Map<string, Map<LiveText, { address: TextAddress; sessions: number }>>()
   readonly #unsubscribe: () => void
 
   constructor(ledger: Ledger, projects: Projects, log: Log) {
     this.#ledger = ledger
     this.#projects = projects
+    this.#keystrokes = new Keystrokes(ledger)
     this.#unsubscribe = ledger.database.bus.subscribe((message) => {
       if (message.type !== 'commit' && message.type !== 'gap') return
       this.#refresh(message.type === 'commit' ? message : undefined).catch((err: unknown) =>
@@ -63,15 +68,17 @@ export class Typing {
       return { view, verdict: verdictOn(access, view, address) }
     }
     const { text, release } = this.#ledger.texts.hold((await read()).view.branch, address.noteId)
-    const open = this.#open.get(text) ?? { address, sessions: 0 }
-    this.#open.set(text, open)
+    const texts = this.#open.get(address.projectId) ?? new Map()
+    const open = texts.get(text) ?? { address, sessions: 0 }
+    this.#open.set(address.projectId, texts.set(text, open))
     open.sessions++
     let closed = false
     const close = (): void => {
       if (closed) return
       closed = true
       release()
-      if (--open.sessions === 0) this.#open.delete(text)
+      if (--open.sessions === 0) texts.delete(text)
+      if (texts.size === 0) this.#open.delete(address.projectId)
     }
     await text.catchUp(this.#ledger.database.sql).catch((error: unknown) => {
       close()
@@ -93,25 +100,29 @@ export class Typing {
   #submitter(userId: string, address: TextAddress): TextSession['submit'] {
     let waiting: Uint8Array[] = []
     let last = Promise.resolve()
+    const commit = (): Promise<void> => {
+      let taken: Uint8Array[] | undefined
+      const typeInto: Burst['type'] = async (draft, accessOf) =>
+        type(draft, accessOf(userId, address.projectId), address, (taken ??= waiting.splice(0)))
+      return this.#keystrokes.commit({ userId, address, type: typeInto })
+    }
     return (update) => {
       if (waiting.push(update) > 1) return last
-      last = last.then(
-        () => this.#ledger.commit(address, (draft) => type(draft, userId, address, waiting.splice(0))),
-        (refusal: unknown) => {
-          waiting = []
-          throw refusal
-        },
-      )
+      last = last.then(commit, (refusal: unknown) => {
+        waiting = []
+        throw refusal
+      })
       return last
     }
   }
 
   async #refresh(commit: (Address & { revision: number }) | undefined): Promise<void> {
     const { database, views } = this.#ledger
-    const concerned = [...this.#open].filter(
-      ([, { address }]) =>
-        !commit || (address.projectId === commit.projectId && address.branchId === commit.branchId),
-    )
+    const concerned = commit
+      ? [...(this.#open.get(commit.projectId) ?? [])].filter(
+          ([, { address }]) => address.branchId === commit.branchId,
+        )
+      : [...this.#open.values()].flatMap((texts) => [...texts])
     if (concerned.length === 0) return
     // The message can overtake this process's own commit, which is about to bring its texts up to date.
     if (commit) await this.#ledger.settled(commit.projectId)
@@ -126,22 +137,18 @@ export class Typing {
 
 async function type(
   draft: Draft,
-  userId: string,
+  access: ProjectAccess,
   address: TextAddress,
   updates: Uint8Array[],
 ): Promise<void> {
-  const access = await accessOf(draft.sql, userId, address.projectId)
   const verdict = verdictOn(access, draft.base, address)
   const doc = await draft.text(address.noteId)
-  try {
-    Y.applyUpdate(doc, Y.mergeUpdates(updates))
-  } catch (cause) {
-    throw new InkwardenError('bad_request', 'That is not a Yjs update.', { cause })
-  }
+  const changed = applyTyping(doc, updates)
   const incomplete = doc.store.pendingStructs ?? doc.store.pendingDs
-  if (!incomplete && !draft.changedText(address.noteId)) return
+  if (!incomplete && !changed) return
   enforce(verdict)
   if (incomplete) throw new InkwardenError('bad_request', 'This typing builds on text that was never saved.')
   checkShape(doc)
+  draft.checkGrowth(address.noteId)
   await keepAutomaticVersion(draft, access, address.noteId)
 }

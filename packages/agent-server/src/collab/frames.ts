@@ -4,6 +4,7 @@ import * as decoding from 'lib0/decoding'
 import * as encoding from 'lib0/encoding'
 import * as sync from 'y-protocols/sync'
 import * as Y from 'yjs'
+import { checkUpdate } from './update-reader.js'
 
 /** One client's entry in an awareness update. A null state says that it has left. */
 export interface AwarenessEntry<State = unknown> {
@@ -18,12 +19,21 @@ export type ClientFrame =
   | { type: 'awareness'; entries: AwarenessEntry[] }
   | { type: 'checkpoint'; checkpoint: number }
 
-/** Throws `bad_request` for anything that is not a well-formed message of a note socket. */
+/** For a state vector, and for cursors, which a client echoes for everyone in its room. */
+const smallBytes = 256 * 1024
+
+function small(payload: Uint8Array): Uint8Array {
+  if (payload.length <= smallBytes) return payload
+  throw new InkwardenError('too_large', `Cursors and state vectors take at most ${smallBytes / 1024} KiB.`)
+}
+
+/** Throws `too_large` past a limit, and `bad_request` for any other bytes that are no message of a note socket. */
 export function readFrame(bytes: Uint8Array): ClientFrame {
   try {
     // lib0 reads lengths against the underlying buffer, which ws shares between messages.
     return decodeFrame(decoding.createDecoder(new Uint8Array(bytes)))
   } catch (cause) {
+    if (cause instanceof InkwardenError) throw cause
     throw new InkwardenError('bad_request', 'The editor sent a message that the server cannot read.', {
       cause,
     })
@@ -35,18 +45,18 @@ function decodeFrame(decoder: decoding.Decoder): ClientFrame {
   if (type === noteMessages.checkpoint)
     return { type: 'checkpoint', checkpoint: decoding.readVarUint(decoder) }
   if (type === noteMessages.awareness) {
-    return { type: 'awareness', entries: decodeAwareness(decoding.readVarUint8Array(decoder)) }
+    return { type: 'awareness', entries: decodeAwareness(small(decoding.readVarUint8Array(decoder))) }
   }
   if (type !== noteMessages.sync) throw new RangeError(`Unknown message type ${type}`)
 
   const step = decoding.readVarUint(decoder)
   const payload = decoding.readVarUint8Array(decoder)
   if (step === sync.messageYjsSyncStep1) {
-    Y.decodeStateVector(payload)
+    Y.decodeStateVector(small(payload))
     return { type: 'state-vector', vector: payload }
   }
   if (step > sync.messageYjsUpdate) throw new RangeError(`Unknown sync step ${step}`)
-  Y.decodeUpdate(payload)
+  checkUpdate(payload)
   return { type: 'update', update: payload, whole: step === sync.messageYjsSyncStep2 }
 }
 

@@ -3,9 +3,11 @@ import type { Duplex } from 'node:stream'
 import { noteMessageBytes } from '@inkwarden/protocol'
 import { errorCatalogue, InkwardenError } from '@inkwarden/protocol/run'
 import { WebSocketServer } from 'ws'
+import { logRefusal } from '../accounts/refusals.js'
 import type { BusMessage } from '../db/bus.js'
 import type { Services } from '../services.js'
 import { AgentCursors, type AgentTimings } from './agent-cursors.js'
+import { Attendance } from './attendance.js'
 import type { Caller, Line } from './line.js'
 import { NoteLine } from './note-line.js'
 import { Presence } from './presence.js'
@@ -47,11 +49,14 @@ export function attachCollab(services: Services, options: CollabOptions): Collab
   const noteSockets = new WebSocketServer({ noServer: true, maxPayload: noteMessageBytes })
   // A project socket only speaks.
   const projectSockets = new WebSocketServer({ noServer: true, maxPayload: 1024 })
-  const lines = new Set<Line>()
+  const attendance = new Attendance()
+  /** By project. */
+  const lines = new Map<string, Set<Line>>()
+  const everyLine = (): Line[] => [...lines.values()].flatMap((each) => [...each])
 
   let published: Promise<unknown> = Promise.resolve()
-  const presence = new Presence((message) => {
-    const sending = database.bus.publish(database.sql, message)
+  const presence = new Presence((messages) => {
+    const sending = database.bus.publish(database.sql, ...messages)
     const failed = (error: unknown) => log.warn({ err: error }, 'Presence was not announced')
     published = Promise.all([published, sending.catch(failed)]).then(() => undefined)
   }, 3 * timings.heartbeat)
@@ -60,14 +65,16 @@ export function attachCollab(services: Services, options: CollabOptions): Collab
   const unsubscribe = database.bus.subscribe((message: BusMessage) => {
     if (message.type === 'presence') presence.hear(message)
     else if (message.type === 'agent-cursor') agents.hear(message)
-    else for (const line of lines) line.hear(message)
+    else if (message.type === 'access' || !('projectId' in message))
+      everyLine().forEach((line) => line.hear(message))
+    else lines.get(message.projectId)?.forEach((line) => line.hear(message))
   })
   const timers = [
     setInterval(() => {
-      for (const line of lines) line.beat()
+      for (const line of everyLine()) line.beat()
       presence.renew()
     }, timings.heartbeat).unref(),
-    setInterval(() => lines.forEach((line) => line.review()), timings.review).unref(),
+    setInterval(() => everyLine().forEach((line) => line.review()), timings.review).unref(),
   ]
 
   return {
@@ -75,18 +82,31 @@ export function attachCollab(services: Services, options: CollabOptions): Collab
       const [, projectId, branchId, noteId, epoch, query] = socketPath.exec(request.url ?? '') ?? []
       if (!projectId) return turnAway(stream, new InkwardenError('not_found', 'No socket has this address.'))
       if (!options.originAllowed(request)) {
+        logRefusal(log, 'bad_origin', { route: 'socket', ids: [projectId] })
         return turnAway(stream, new InkwardenError('bad_origin', 'Another site may not open this socket.'))
       }
       // A page cannot read why a handshake failed, so every other refusal comes over the open socket.
       const address = branchId && noteId && epoch ? { projectId, branchId, noteId, epoch } : undefined
       const server = address ? noteSockets : projectSockets
       server.handleUpgrade(request, stream, head, (socket) => {
-        const caller = { socket, request, projectId, services, authenticate: options.authenticate }
+        const caller = {
+          socket,
+          request,
+          projectId,
+          services,
+          attendance,
+          authenticate: options.authenticate,
+        }
         const line = address
           ? new NoteLine(caller, address, new URLSearchParams(query).get('schema'), presence)
           : new ProjectLine(caller)
-        lines.add(line)
-        socket.on('close', () => void line.hangUp().then(() => lines.delete(line)))
+        const inProject = lines.get(projectId) ?? new Set()
+        lines.set(projectId, inProject.add(line))
+        const forget = (): void => {
+          inProject.delete(line)
+          if (inProject.size === 0) lines.delete(projectId)
+        }
+        socket.on('close', () => void line.hangUp().then(forget))
         line.review()
       })
     },
@@ -96,7 +116,7 @@ export function attachCollab(services: Services, options: CollabOptions): Collab
       timers.forEach(clearInterval)
       noteSockets.close()
       projectSockets.close()
-      await Promise.all([...lines].map((line) => line.hangUp()))
+      await Promise.all(everyLine().map((line) => line.hangUp()))
       presence.close()
       await published
     },

@@ -1,19 +1,22 @@
 import type { IncomingMessage } from 'node:http'
 import { errorCatalogue, InkwardenError } from '@inkwarden/protocol/run'
+import type { Request } from 'express'
 import type { WebSocket } from 'ws'
 import { accessOf, type ProjectAccess } from '../accounts/access.js'
+import { logRefusal } from '../accounts/refusals.js'
 import type { BusMessage } from '../db/bus.js'
 import type { Services } from '../services.js'
+import type { Attendance } from './attendance.js'
 
-/** A client this far behind is dropped. It loses nothing, since it syncs again when it reconnects. */
-const unsentBytes = 32 * 1024 * 1024
 const silentBeatsAllowed = 3
+const farewellMilliseconds = 5_000
 
 export interface Caller {
   socket: WebSocket
   request: IncomingMessage
   projectId: string
   services: Services
+  attendance: Attendance
   authenticate(request: IncomingMessage): Promise<string | undefined>
 }
 
@@ -43,6 +46,8 @@ export abstract class Line {
     // ws closes the socket itself after an error, with the code that names the fault.
     socket.on('error', () => this.#finish())
     socket.on('close', () => this.#finish())
+    // ws answers every ping, whether or not the answers are read.
+    socket.on('ping', () => this.#dropIfBehind())
   }
 
   /** Runs first, and again whenever the person's standing may have changed. Throws to end the line. */
@@ -58,9 +63,10 @@ export abstract class Line {
     this.#reviewDue = true
     this.step(async () => {
       this.#reviewDue = false
-      const { request, projectId, services, authenticate } = this.caller
+      const { socket, request, projectId, services, attendance, authenticate } = this.caller
       const userId = await authenticate(request)
       if (userId === undefined) throw new InkwardenError('unauthenticated', 'You are signed out.')
+      attendance.enter(userId, socket)
       this.visitor = { userId, ...(await accessOf(services.database.sql, userId, projectId)) }
       await this.admit(this.visitor)
     })
@@ -102,19 +108,30 @@ export abstract class Line {
   }
 
   protected send(data: Uint8Array | string): void {
-    const { socket } = this.caller
-    if (this.ended) return
-    if (socket.bufferedAmount > unsentBytes) socket.terminate()
-    else socket.send(data)
+    if (this.ended || this.#dropIfBehind()) return
+    const { socket, request } = this.caller
+    // What one commit has for this client goes out in one write.
+    request.socket.cork()
+    process.nextTick(() => request.socket.uncork())
+    socket.send(data)
   }
 
   /** Closes with 4000 plus the error's HTTP status. Clients retry anything outside 4400 to 4499. */
   protected end(error: InkwardenError): void {
     const { socket } = this.caller
     if (this.ended) return
+    const { services, projectId, request } = this.caller
+    logRefusal(services.log, error.code, {
+      route: 'socket',
+      ids: [projectId],
+      userId: this.visitor?.userId,
+      ip: (request as Request).ip,
+    })
     this.#finish()
     // A paused socket would never read the client's half of the closing handshake.
     socket.resume()
+    // Until it has, ws goes on taking in messages, even a stranger's.
+    setTimeout(() => socket.terminate(), farewellMilliseconds).unref()
     socket.close(isPassing(error) ? 4503 : 4000 + errorCatalogue[error.code].status, error.code)
   }
 
@@ -122,6 +139,14 @@ export abstract class Line {
     if (error instanceof InkwardenError) return error
     this.caller.services.log.error({ err: error }, 'A WebSocket failed')
     return new InkwardenError('internal', 'The server could not keep this connection open.')
+  }
+
+  /** A client that is dropped loses nothing, since it syncs again when it reconnects. */
+  #dropIfBehind(): boolean {
+    const { socket, attendance } = this.caller
+    const behind = attendance.isBehind(this.visitor?.userId, socket)
+    if (behind) void this.hangUp()
+    return behind
   }
 
   #concerns({ workspaceId, projectId, userId }: Extract<BusMessage, { type: 'access' }>): boolean {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { NoteAddress } from '@inkwarden/protocol'
 import { schemaVersion } from '@inkwarden/protocol/document'
 import { InkwardenError } from '@inkwarden/protocol/run'
@@ -11,6 +12,8 @@ import { roomOf, type Presence, type Seat } from './presence.js'
 /** Reading stops while this much waits to be committed. A message counts as at least a kilobyte. */
 const backlogBytes = 1024 * 1024
 const leastWeight = 1024
+/** A client that keeps the server busy for this long then lets the others have a turn. */
+const turnMilliseconds = 5
 
 /**
  * Carries one note between a y-websocket client and its text session. What the client sends goes to
@@ -27,6 +30,8 @@ export class NoteLine extends Line {
   /** Settles, with whether it was stored, when the latest update has been dealt with. */
   #stored: Promise<boolean> = Promise.resolve(true)
   #backlog = 0
+  /** The time that its messages have taken since it last gave way. */
+  #spent = 0
 
   constructor(
     caller: Caller,
@@ -87,12 +92,16 @@ export class NoteLine extends Line {
     const weight = Math.max(bytes.length, leastWeight)
     this.#backlog += weight
     if (this.#backlog > backlogBytes) socket.pause()
-    this.step(() => {
+    this.step(async () => {
+      const start = performance.now()
       if (this.#session && this.visitor) this.#handle(readFrame(bytes), this.#session, this.visitor)
       void this.#stored.then(() => {
         this.#backlog -= weight
         if (this.#backlog <= backlogBytes && socket.isPaused) socket.resume()
       })
+      if ((this.#spent += performance.now() - start) < turnMilliseconds) return
+      this.#spent = 0
+      await nextTurn()
     })
   }
 

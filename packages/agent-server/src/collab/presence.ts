@@ -6,7 +6,8 @@ import type { BusMessage } from '../db/bus.js'
 import { decodeAwareness, encodeAwareness, type AwarenessEntry } from './frames.js'
 import { Throttle } from './throttle.js'
 
-const announceMilliseconds = 100
+const showMilliseconds = 100
+const announceMilliseconds = 200
 
 const ItemId = z.object({ client: z.int().nonnegative(), clock: z.int().nonnegative() }).nullish()
 const Position = z
@@ -23,6 +24,11 @@ export interface PresenceState {
 
 type Entry = AwarenessEntry<PresenceState>
 type PresenceMessage = Extract<BusMessage, { type: 'presence' }>
+
+interface News {
+  room: string
+  entry?: Entry
+}
 
 /** A socket's place in a room. */
 export interface Seat {
@@ -52,14 +58,17 @@ export function roomOf({ projectId, branchId, noteId }: Omit<NoteAddress, 'epoch
 export class Presence {
   readonly #rooms = new Map<string, Room>()
   readonly #sender = randomUUID()
-  readonly #announcements: Throttle<string, PresenceMessage>
+  readonly #moves = new Throttle<string, Required<News>>(showMilliseconds, (moves) => this.#show(moves))
+  readonly #announcements: Throttle<string, News>
 
   /** People on other processes are forgotten after `silence` milliseconds without news, as after a crash. */
   constructor(
-    publish: (message: PresenceMessage) => void,
+    publish: (messages: PresenceMessage[]) => void,
     private readonly silence: number,
   ) {
-    this.#announcements = new Throttle(announceMilliseconds, publish)
+    this.#announcements = new Throttle(announceMilliseconds, (all) =>
+      publish(all.map((news) => this.#message(news))),
+    )
   }
 
   join(seat: Seat): void {
@@ -72,7 +81,7 @@ export class Presence {
   /** Takes a client's awareness update. y-websocket also echoes everyone else's states, and those are ignored. */
   move(seat: Seat, user: Collaborator, entries: AwarenessEntry[]): void {
     const { occupants } = this.#room(seat.room)
-    for (const { client, state } of entries) {
+    for (const [client, state] of new Map(entries.map(({ client, state }) => [client, state]))) {
       const holder = occupants.get(client)?.state.user.id ?? user.id
       if (holder !== user.id || (seat.client ??= client) !== client) continue
       const cursor = ClientState.safeParse(state).data?.cursor ?? null
@@ -114,6 +123,7 @@ export class Presence {
   }
 
   close(): void {
+    this.#moves.stop()
     this.#announcements.stop()
     for (const { occupants } of this.#rooms.values()) {
       for (const { expiry } of occupants.values()) clearTimeout(expiry)
@@ -126,12 +136,24 @@ export class Presence {
   }
 
   #set(name: string, entry: Entry, tie: Omit<Occupant, 'state'> = {}): void {
-    const { seats, occupants } = this.#room(name)
+    const { occupants } = this.#room(name)
     clearTimeout(occupants.get(entry.client)?.expiry)
     if (entry.state) occupants.set(entry.client, { state: entry.state, ...tie })
     else occupants.delete(entry.client)
-    for (const seat of seats) if (seat.client !== entry.client) seat.show([entry])
+    this.#moves.put(`${name}/${entry.client}`, { room: name, entry })
     this.#tidy(name)
+  }
+
+  /** One message to each seat, however many have moved in its room. */
+  #show(moves: Required<News>[]): void {
+    const unseen = new Map<Seat, Entry[]>()
+    for (const { room, entry } of moves) {
+      for (const seat of this.#rooms.get(room)?.seats ?? []) {
+        if (seat.client === entry.client) continue
+        if (!unseen.get(seat)?.push(entry)) unseen.set(seat, [entry])
+      }
+    }
+    for (const [seat, entries] of unseen) seat.show(entries)
   }
 
   #showAll(seat: Seat, { occupants }: Room): void {
@@ -145,15 +167,15 @@ export class Presence {
     }
   }
 
-  /** One entry a message, which keeps it within the bus's size. Without one, asks the other processes for theirs. */
+  /** Without an entry, asks the other processes for theirs. */
   #announce(room: string, entry?: Entry): void {
+    this.#announcements.put(`${room}/${entry?.client}`, { room, entry })
+  }
+
+  /** One entry a message, which keeps it within the bus's size. */
+  #message({ room, entry }: News): PresenceMessage {
     const update = entry ? Buffer.from(encodeAwareness([entry])).toString('base64') : ''
-    this.#announcements.put(`${room}/${entry?.client}`, {
-      type: 'presence',
-      room,
-      sender: this.#sender,
-      update,
-    })
+    return { type: 'presence', room, sender: this.#sender, update }
   }
 
   #room(name: string): Room {

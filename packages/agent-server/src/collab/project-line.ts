@@ -1,18 +1,26 @@
-import type { ProjectSignal } from '@inkwarden/protocol'
+import type { ProjectSignal, Typed } from '@inkwarden/protocol'
 import { canEdit } from '@inkwarden/protocol/rules'
 import type { BusMessage } from '../db/bus.js'
 import { Line, type Visitor } from './line.js'
 import { Throttle } from './throttle.js'
 
 const signalMilliseconds = 50
+const wordCountMilliseconds = 500
 
 /** Tells a tab what to fetch again. Of several signals about one thing, only the latest is sent. */
 export class ProjectLine extends Line {
-  readonly #signals = new Throttle<string, ProjectSignal>(signalMilliseconds, (signal) =>
-    this.send(JSON.stringify(signal)),
-  )
+  readonly #signals = new Throttle<string, ProjectSignal | 'revision'>(signalMilliseconds, (signals) => {
+    for (const signal of signals) {
+      if (signal === 'revision') this.#tellRevision()
+      else this.send(JSON.stringify(signal))
+    }
+  })
+  readonly #wordCounts = new Throttle<null, null>(wordCountMilliseconds, () => this.#tellRevision())
   #accessDue = true
   #revision = -1
+  #told = -1
+  /** What has changed since the last signal, for as long as that is only text. */
+  #typed: Typed | undefined
 
   protected override accessChanged(): void {
     this.#accessDue = true
@@ -27,7 +35,7 @@ export class ProjectLine extends Line {
 
   protected notice(message: BusMessage): void {
     // As a step, so that nothing is told to someone who has yet to be admitted.
-    if (message.type === 'commit') this.step(() => this.#advance(message.revision))
+    if (message.type === 'commit') this.step(() => this.#advance(message.revision, message.words))
     if (message.type === 'job') {
       const { userId, jobId } = message
       this.step(() => {
@@ -46,11 +54,23 @@ export class ProjectLine extends Line {
 
   protected release(): void {
     this.#signals.stop()
+    this.#wordCounts.stop()
   }
 
-  #advance(revision: number): void {
+  #advance(revision: number, words?: Typed['words']): void {
     if (revision <= this.#revision) return
+    if (this.#typed && words && revision === this.#revision + 1) Object.assign(this.#typed.words, words)
+    else this.#typed = undefined
     this.#revision = revision
-    this.#signals.put('revision', { type: 'revision', revision })
+    if (this.#typed) this.#wordCounts.put(null, null)
+    else this.#signals.put('revision', 'revision')
+  }
+
+  #tellRevision(): void {
+    const revision = this.#revision
+    if (revision === this.#told) return
+    this.send(JSON.stringify({ type: 'revision', revision, typed: this.#typed } satisfies ProjectSignal))
+    this.#told = revision
+    this.#typed = { after: revision, words: {} }
   }
 }

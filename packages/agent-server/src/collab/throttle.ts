@@ -5,7 +5,7 @@ export class Throttle<Key, Value> {
 
   constructor(
     private readonly milliseconds: number,
-    private readonly deliver: (value: Value) => void,
+    private readonly deliver: (values: Value[]) => void,
   ) {}
 
   put(key: Key, value: Value): void {
@@ -24,6 +24,6 @@ export class Throttle<Key, Value> {
     this.#waiting.clear()
     clearTimeout(this.#timer)
     this.#timer = values.length > 0 ? setTimeout(() => this.#flush(), this.milliseconds) : undefined
-    for (const value of values) this.deliver(value)
+    if (values.length > 0) this.deliver(values)
   }
 }

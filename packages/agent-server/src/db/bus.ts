@@ -2,7 +2,15 @@ import type { Sql } from './tables.js'
 
 /** What one process tells all the others, and itself. A message is under 8,000 bytes and holds no story text. */
 export type BusMessage =
-  | { type: 'commit'; projectId: string; branchId: string; revision: number; recordsChanged: boolean }
+  | {
+      type: 'commit'
+      projectId: string
+      branchId: string
+      revision: number
+      recordsChanged: boolean
+      /** By note, if all that changed is the text of a few notes on main. */
+      words?: Record<string, number>
+    }
   /** A role, switch, title, epoch or session has changed. Whichever ids are given narrow whom it concerns. */
   | { type: 'access'; workspaceId?: string; projectId?: string; userId?: string }
   | { type: 'run'; projectId: string; userId: string; chatId: string; runId: string }
@@ -27,7 +35,7 @@ export type BusMessage =
 
 export interface Bus {
   /** Given a transaction, the message is delivered only if and when that commits. */
-  publish(sql: Sql, message: BusMessage): Promise<void>
+  publish(sql: Sql, ...messages: BusMessage[]): Promise<void>
   /** Returns the function that unsubscribes. */
   subscribe(listener: (message: BusMessage) => void): () => void
 }

@@ -12,6 +12,8 @@ export interface Database {
   bus: Bus
   /** The data folder, if the database is embedded in one. */
   directory?: string
+  /** Lets `work` read the database as it is at one moment, for as long as it likes, while others go on writing. */
+  atOneMoment<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result>
   close(): Promise<void>
 }
 
@@ -25,19 +27,28 @@ export type DatabaseLocation =
   /** PGlite, forgotten on closing. It starts sooner from a `snapshot` that PGlite's `dumpDataDir` made. */
   | { memory: true; snapshot?: Blob }
 
-/** Opens the database and brings its tables up to date. */
+/** An outage fails every query in the same way, and is logged this often. */
+const repeatSeconds = 10
+
+/** Opens the database and, unless it is wanted `asItIs`, brings its tables up to date. */
 export async function openDatabase(
   location: DatabaseLocation,
   log: Log = createLog('warn'),
+  { asItIs = false } = {},
 ): Promise<Database> {
   if ('directory' in location) {
     const { holdFolder } = await import('./data-folder.js')
     const onWait = () => log.warn('Waiting for an inkwarden command to finish with the data folder')
-    return openDatabase({ folder: await holdFolder(location.directory, onWait) }, log)
+    return openDatabase({ folder: await holdFolder(location.directory, onWait) }, log, { asItIs })
   }
 
   const listeners = new Set<(message: BusMessage) => void>()
-  const onError = (err: unknown) => log.error({ err }, 'Database failure in the background')
+  let logged = { what: '', at: 0 }
+  const onError = (err: unknown) => {
+    if (String(err) === logged.what && Date.now() - logged.at < repeatSeconds * 1000) return
+    logged = { what: String(err), at: Date.now() }
+    log.error({ err }, 'The database failed')
+  }
   const deliver = (read: () => BusMessage) => {
     for (const listener of [...listeners]) {
       try {
@@ -48,8 +59,11 @@ export async function openDatabase(
     }
   }
   const bus: Bus = {
-    async publish(sql, message) {
-      await raw`select pg_notify(${channel}, ${JSON.stringify(message)})`.execute(sql)
+    async publish(sql, ...messages) {
+      const payloads = JSON.stringify(messages)
+      await raw`select count(pg_notify(${channel}, value::text)) from json_array_elements(${payloads}::text::json)`.execute(
+        sql,
+      )
     },
     subscribe(listener) {
       listeners.add(listener)
@@ -66,20 +80,30 @@ export async function openDatabase(
   }
 
   const folder = 'folder' in location ? location.folder : undefined
-  let sql: Sql | undefined
+  let opened: Sql | undefined
   let closing: Promise<void> | undefined
-  const close = () => (closing ??= Promise.resolve(sql?.destroy()).finally(() => folder?.release()))
+  const close = () => (closing ??= Promise.resolve(opened?.destroy()).finally(() => folder?.release()))
   try {
-    sql = new Kysely<Tables>({
-      dialect: new PostgresDialect({ pool: await startEngine(location, events) }),
-      plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
-    })
-    await migrate(sql, folder && ((tx) => backUpBeforeMigrating(tx, folder.path)))
-    return { sql, bus, directory: folder?.path, close }
+    const engine = await startEngine(location, events)
+    const sql = (opened = sqlOn(engine))
+    const atOneMoment: Database['atOneMoment'] = async (work) => {
+      const copy = await engine.copy?.()
+      const reading = (copy ? sqlOn(copy) : sql).transaction().setIsolationLevel('repeatable read')
+      return reading.execute(work).finally(() => copy?.end())
+    }
+    if (!asItIs) await migrate(sql, folder && ((tx) => backUpBeforeMigrating(tx, folder.path)))
+    return { sql, bus, directory: folder?.path, atOneMoment, close }
   } catch (error) {
     await close()
     throw error
   }
+}
+
+function sqlOn(engine: Engine): Sql {
+  return new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: engine }),
+    plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
+  })
 }
 
 /** Each driver is slow to load, so only the one in use is. */

@@ -1,9 +1,11 @@
 import { mainBranch, type Story } from '@inkwarden/protocol'
 import * as Y from 'yjs'
-import type { Sql } from '../db/tables.js'
+import type { Bus } from '../db/bus.js'
+import type { Sql, Tables } from '../db/tables.js'
 import { countDocWords } from '../text/index.js'
 import { compact } from '../text/log.js'
 import type { LiveText, TextStore } from '../text/store.js'
+import { checkCounts } from './counts.js'
 import { writeRecords, type RecordRow } from './record-log.js'
 import type { View } from './views.js'
 
@@ -18,7 +20,10 @@ interface OpenText {
 
 export interface Written {
   view: View
+  /** Whether `view` is complete. It knows nothing of branches opened or closed. */
+  keepsView: boolean
   recordsChanged: boolean
+  textRows: Tables['textUpdates'][]
   /** Shows the new text to this process. Call it once the transaction has committed. */
   reveal: () => void
 }
@@ -27,6 +32,7 @@ export interface Written {
 export class Draft {
   /** The transaction, which holds the project's lock. */
   readonly sql: Sql
+  readonly bus: Bus
   /** The branch as last committed. */
   readonly base: View
   story: Story
@@ -36,8 +42,9 @@ export class Draft {
   #onWrite: (() => Promise<void>)[] = []
   #advances = false
 
-  constructor(sql: Sql, base: View, store: TextStore) {
+  constructor(sql: Sql, base: View, store: TextStore, bus: Bus) {
     this.sql = sql
+    this.bus = bus
     this.base = base
     this.story = base.story
     this.#store = store
@@ -50,6 +57,7 @@ export class Draft {
 
   /** `story` is what the rows make of it. */
   put(rows: readonly RecordRow[], story: Story = this.story.with(rows)): void {
+    checkCounts(this.story, story, rows)
     this.story = story
     for (const { id } of rows) this.#changed.add(id)
   }
@@ -67,6 +75,12 @@ export class Draft {
   /** Whether a note's text differs from what is committed. */
   changedText(noteId: string): boolean {
     return Boolean(this.#texts.get(noteId)?.updates.length)
+  }
+
+  /** Throws now what `write` would, if a note has grown too large. */
+  checkGrowth(noteId: string): void {
+    const open = this.#texts.get(noteId)
+    open?.live.checkGrowth(open.twin, open.updates)
   }
 
   /** The ids of the records, and of the notes' texts, that differ from what is committed. */
@@ -101,7 +115,7 @@ export class Draft {
     this.#onWrite = []
   }
 
-  /** Stores the changes, if there are any. */
+  /** Stores the changes to records, if there are any changes, and returns the rest for the ledger to store. */
   async write(): Promise<Written | undefined> {
     const { sql, base, revision } = this
     const { projectId, id: branchId } = base.branch
@@ -112,33 +126,27 @@ export class Draft {
 
     await writeRecords(sql, base.branch, revision, rows, base.pinned)
     const heads = new Map(base.heads)
+    const textRows: Written['textRows'] = []
     const reveals: (() => void)[] = []
     for (const [noteId, { live, twin, updates, collect }] of texts) {
       twin.off('update', collect)
-      const data = Y.mergeUpdates(updates)
+      live.checkGrowth(twin, updates)
+      const update = Y.mergeUpdates(updates)
       const words = countDocWords(twin)
-      await sql
-        .insertInto('textUpdates')
-        .values({ projectId, branchId, noteId, revision, data, words })
-        .execute()
-      if (branchId === mainBranch && live.rows >= rowsBeforeCompacting) {
-        await compact(sql, projectId, noteId, twin, revision, base.pinned)
-        live.rows = 0
-      }
+      const compacts = branchId === mainBranch && live.rows >= rowsBeforeCompacting
+      const data = compacts ? await compact(sql, projectId, noteId, twin, base.pinned) : update
+      if (compacts) live.rows = 0
+      textRows.push({ projectId, branchId, noteId, revision, data, words })
       heads.set(noteId, { revision, words })
-      reveals.push(() => live.advance(revision, data, twin))
+      reveals.push(() => live.advance(revision, update, twin))
     }
-    await sql.updateTable('projects').set({ revision }).where('id', '=', projectId).execute()
     return {
       view: { ...base, revision, story: this.story, heads },
+      keepsView: !this.#advances,
       recordsChanged: rows.length > 0,
+      textRows,
       reveal: () => reveals.forEach((reveal) => reveal()),
     }
-  }
-
-  /** Whether the view that `write` returns is complete. It knows nothing of branches opened or closed. */
-  get keepsView(): boolean {
-    return !this.#advances
   }
 
   async #open(noteId: string): Promise<OpenText> {

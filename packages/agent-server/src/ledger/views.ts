@@ -18,7 +18,7 @@ export interface View {
 
 /** The views in use in this process. Asking for one at the project's present revision keeps it current. */
 export class Views {
-  readonly #latest = new LRUCache<string, View>({ max: 100 })
+  readonly #latest = new LRUCache<string, View>({ max: 300 })
 
   async at(sql: Sql, projectId: string, branchId: string, revision: number): Promise<View> {
     const known = this.#latest.get(`${projectId}/${branchId}`)

@@ -1,13 +1,5 @@
 import { newId } from '@inkwarden/protocol'
-import {
-  blockStyles,
-  closedName,
-  fragmentName,
-  markSpecs,
-  nodeSpecs,
-  type BlockJson,
-} from '@inkwarden/protocol/document'
-import { InkwardenError } from '@inkwarden/protocol/run'
+import { closedName, fragmentName, type BlockJson } from '@inkwarden/protocol/document'
 import * as Y from 'yjs'
 import {
   blockSpans,
@@ -19,7 +11,6 @@ import {
   sliceFlow,
   suggestionIds,
   suggestionNames,
-  type Attrs,
   type Flow,
   type NodeName,
   type Run,
@@ -32,11 +23,6 @@ import { remembered } from './remembered.js'
  */
 
 export type Child = Y.XmlElement | Y.XmlText
-
-interface Insertion {
-  insert: string
-  attributes?: Attrs
-}
 
 export const fragmentOf = (doc: Y.Doc): Y.XmlFragment => doc.getXmlFragment(fragmentName)
 export const childrenOf = (parent: Y.XmlFragment): Child[] => parent.toArray() as Child[]
@@ -64,9 +50,9 @@ export function withoutClosed(doc: Y.Doc, flow: Flow): Flow {
 export const readStored = remembered((doc) => flowOfRuns(readRuns(doc)))
 
 /** The same as runs, of which neighbours may have the same format. */
-export const readRuns = remembered(storedRuns)
+export const readRuns = remembered((doc) => storedRuns(childrenOf(fragmentOf(doc))))
 
-function storedRuns(doc: Y.Doc): Run[] {
+export function storedRuns(blocks: Child[]): Run[] {
   const runs: Run[] = []
   const read = (child: Child): void => {
     if (child instanceof Y.XmlElement) {
@@ -84,7 +70,7 @@ function storedRuns(doc: Y.Doc): Run[] {
       }
     }
   }
-  childrenOf(fragmentOf(doc)).forEach(read)
+  blocks.forEach(read)
   return runs
 }
 
@@ -126,82 +112,4 @@ export function seedDoc(given: Flow): Y.Doc {
   const doc = new Y.Doc()
   fragmentOf(doc).insert(0, elements)
   return doc
-}
-
-type Check = (value: unknown) => boolean
-const isString: Check = (value) => typeof value === 'string'
-const fields =
-  (checks: Record<string, Check>): Check =>
-  (value) =>
-    typeof value === 'object' &&
-    value !== null &&
-    Object.entries(checks).every(([name, check]) => check((value as Attrs)[name]))
-const optional =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || value === null || check(value)
-const blockFormat = {
-  style: (value: unknown) => (blockStyles as readonly unknown[]).includes(value),
-  indent: (value: unknown) => Number.isInteger(value) && (value as number) >= 0 && (value as number) <= 100,
-}
-const suggestion = {
-  id: isString,
-  by: isString,
-  text: optional(isString),
-  was: optional(fields(blockFormat)),
-}
-
-/** By the name of a mark or of a node's attribute. A mark that is not here has no attributes. */
-const valueChecks: Record<string, Check> = {
-  ...blockFormat,
-  id: isString,
-  reveal: isString,
-  text: isString,
-  link: fields({ href: isString }),
-  noteLink: fields({ note: isString }),
-  authored: fields({ op: isString, ai: (value) => typeof value === 'boolean' }),
-  insertion: fields(suggestion),
-  deletion: fields(suggestion),
-}
-
-function refuse(what: string): never {
-  throw new InkwardenError('bad_request', `The editor sent ${what}, which a note cannot hold.`, {
-    remedy: 'Reload the page.',
-  })
-}
-
-function checkAttrs(attrs: Attrs, known: object): void {
-  for (const [name, value] of Object.entries(attrs)) {
-    const label = JSON.stringify(name.slice(0, 40))
-    if (!Object.hasOwn(known, name)) refuse(`formatting named ${label}`)
-    if (!(valueChecks[name] ?? fields({}))(value)) refuse(`a malformed value for ${label}`)
-  }
-}
-
-function checkElement(element: unknown, allowed: NodeName[]): void {
-  const name = allowed.find((name) => element instanceof Y.XmlElement && element.nodeName === name)
-  if (!name || !(element instanceof Y.XmlElement))
-    refuse(`something in the place of a ${allowed.join(' or ')}`)
-  checkAttrs(element.getAttributes(), nodeSpecs[name].attrs)
-  if (name !== 'paragraph' && element.length > 0) refuse(`content inside a ${name}`)
-  for (const child of childrenOf(element)) {
-    if (!(child instanceof Y.XmlText)) checkElement(child, ['hardBreak', 'footnote'])
-    else {
-      const delta = child.toDelta() as Insertion[]
-      for (const { insert, attributes } of delta) {
-        if (typeof insert !== 'string') refuse('an object inside text')
-        if (attributes) checkAttrs(attributes, markSpecs)
-      }
-      if (delta.reduce((sum, { insert }) => sum + insert.length, 0) !== child.length)
-        refuse('an object inside text')
-    }
-  }
-}
-
-/** Throws `bad_request` if the document holds anything that the schema cannot read. */
-export function checkShape(doc: Y.Doc): void {
-  const fragment = fragmentOf(doc)
-  const roots = [...doc.share.keys()].filter((name) => name !== fragmentName && name !== closedName)
-  if (roots.length > 0 || fragment._map.size > 0) refuse('data beside the text')
-  for (const block of childrenOf(fragment)) checkElement(block, ['paragraph', 'sceneBreak'])
 }

@@ -69,29 +69,21 @@ export function applyUpdates(doc: Y.Doc, updates: readonly { data: Uint8Array }[
 }
 
 /**
- * Folds a note's newest updates on main into its last one, which `doc` must be the result of. Updates up to
- * `pinned`, the newest open fork, stay as they are: garbage-collected state could not rebuild a merge base.
+ * Deletes a note's newest updates on main, and returns the one to store in their place, which leads to `doc`. Updates
+ * up to `pinned`, the newest open fork, stay as they are: garbage-collected state could not rebuild a merge base.
  */
 export async function compact(
   sql: Sql,
   projectId: string,
   noteId: string,
   doc: Y.Doc,
-  revision: number,
   pinned: number,
-): Promise<void> {
+): Promise<Uint8Array> {
   const atFork = await readUpdates(sql, { projectId, id: '', forkRevision: pinned, epoch: '' }, [noteId], 0)
-  const data = Y.encodeStateAsUpdate(doc, Y.encodeStateVector(applyUpdates(new Y.Doc(), atFork)))
-  const note = { projectId, branchId: mainBranch, noteId }
-  await sql
-    .updateTable('textUpdates')
-    .set({ data })
-    .where((row) => row.and({ ...note, revision }))
-    .execute()
   await sql
     .deleteFrom('textUpdates')
-    .where((row) => row.and(note))
+    .where((row) => row.and({ projectId, branchId: mainBranch, noteId }))
     .where('revision', '>', pinned)
-    .where('revision', '<', revision)
     .execute()
+  return Y.encodeStateAsUpdate(doc, Y.encodeStateVector(applyUpdates(new Y.Doc(), atFork)))
 }

@@ -1,3 +1,4 @@
+import { fragmentName } from '@inkwarden/protocol/document'
 import { LRUCache } from 'lru-cache'
 import type * as Y from 'yjs'
 
@@ -17,5 +18,34 @@ export function remembered<Reading>(read: (doc: Y.Doc) => Reading): (doc: Y.Doc)
     readings.set(doc, known)
     if (!known.has(read)) known.set(read, read(doc))
     return known.get(read) as Reading
+  }
+}
+
+/** The same for each block of a note, so that a keystroke costs a reading of its own paragraph only. */
+export function rememberedByBlock<Reading>(
+  read: (block: Y.XmlElement) => Reading,
+): (doc: Y.Doc) => Reading[] {
+  const byDoc = new WeakMap<Y.Doc, WeakMap<object, Reading>>()
+
+  function watch(doc: Y.Doc): WeakMap<object, Reading> {
+    const known = new WeakMap<object, Reading>()
+    byDoc.set(doc, known)
+    doc.on('beforeObserverCalls', ({ changed }) => {
+      for (const inner of changed.keys())
+        for (let type: typeof inner | null = inner; type; type = type.parent) known.delete(type)
+    })
+    return known
+  }
+
+  return (doc) => {
+    const blocks = doc.getXmlFragment(fragmentName).toArray() as Y.XmlElement[]
+    if (doc._transaction) return blocks.map(read)
+    const known = byDoc.get(doc) ?? watch(doc)
+    return blocks.map((block) => {
+      if (known.has(block)) return known.get(block) as Reading
+      const reading = read(block)
+      known.set(block, reading)
+      return reading
+    })
   }
 }

@@ -1,9 +1,15 @@
 import type { ErrorBody } from '../run/errors.js'
 
+/** Since the revision `after`, only the text of these notes has changed, on main. They now have these many words. */
+export interface Typed {
+  after: number
+  words: Record<string, number>
+}
+
 /** Sent as JSON on the WebSocket at `/ws/projects/:project`. Each says what to fetch again. */
 export type ProjectSignal =
-  /** Records or word counts have changed. */
-  | { type: 'revision'; revision: number }
+  /** Records or word counts have changed. With `typed`, a tab that is up to date needs no fetch. */
+  | { type: 'revision'; revision: number; typed?: Typed }
   /** A role, a switch, the title or the epoch has changed. Also sent on connecting. */
   | { type: 'access' }
   /** One of this person's own runs has new events, cards or state. */

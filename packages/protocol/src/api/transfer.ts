@@ -16,7 +16,7 @@ export const importLimits = {
   files: 100_000,
   /** Lines or paragraphs in one file. */
   lines: 500_000,
-  notes: 10_000,
+  notes: limits.notes,
 } as const
 
 /** Whether a file among several becomes a note. The others are only listed, so their bytes need not be sent. */
