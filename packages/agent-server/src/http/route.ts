@@ -1,9 +1,10 @@
 import { mainBranch, type Route, type RouteParams, type Routes } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import { json, type Request, type RequestHandler, type Response, type Router } from 'express'
+import type { Request, RequestHandler, Response, Router } from 'express'
 import { z } from 'zod'
 import type { Address } from '../ledger/ledger.js'
 import { parse } from '../story/parse.js'
+import { jsonBody } from '../json-body.js'
 
 /** One request to a route. `query` and `body` are as they were sent: parse them. */
 export interface Call<Name extends Route, UserId = string> {
@@ -45,7 +46,7 @@ const requireJson: RequestHandler = (request, _response, next) => {
 
 /** Serves one of `Routes` to signed-in people. What the handler returns is sent as JSON. */
 export function route<Name extends Route>(router: Router, name: Name, handler: Handler<Name, string>): void {
-  serve(router, name, [requireSignIn, requireJson, json({ limit: '8mb' })], handler)
+  serve(router, name, [requireSignIn, requireJson, jsonBody('8mb')], handler)
 }
 
 /** Like `route`, but also for people who are not signed in, and so with a small body. */
@@ -54,7 +55,7 @@ export function openRoute<Name extends Route>(
   name: Name,
   handler: Handler<Name, string | undefined>,
 ): void {
-  serve(router, name, [requireJson, json({ limit: '16kb' })], handler)
+  serve(router, name, [requireJson, jsonBody('16kb')], handler)
 }
 
 export function signedIn(userId: string | undefined): string {

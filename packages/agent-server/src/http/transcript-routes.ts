@@ -1,10 +1,11 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
-import express, { Router } from 'express'
+import { Router } from 'express'
 import { z } from 'zod'
 import type { Caller } from '../runs/calls.js'
 import { Event } from '../runs/event-schema.js'
 import type { Services } from '../services.js'
 import { parse } from '../story/parse.js'
+import { jsonBody } from '../json-body.js'
 
 const Appended = z.object({ from: z.int().min(0), events: z.array(Event).max(10_000) })
 
@@ -16,7 +17,7 @@ export function transcriptRoutes({ calls, transcripts }: Services): Router {
       response.locals.caller = await calls.identify(request.headers.authorization)
       next()
     },
-    express.json({ limit: '8mb' }),
+    jsonBody('8mb'),
     async (request, response) => {
       const caller = response.locals.caller as Caller
       if (!('run' in caller)) throw new InkwardenError('forbidden', 'Only a run token has a transcript.')

@@ -1,7 +1,8 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js'
-import express, { Router, type ErrorRequestHandler, type Request, type Response } from 'express'
+import { Router, type ErrorRequestHandler, type Request, type Response } from 'express'
+import { jsonBody } from '../json-body.js'
 import type { Caller } from '../runs/calls.js'
 import type { Services } from '../services.js'
 import { baseOf, resourceMetadataPath } from './addresses.js'
@@ -41,7 +42,7 @@ export function mcpRoutes(services: Services, links: Links): Router {
       if (!authorization || !(Number(length) <= strangersBytes)) await identify(request, response)
       next()
     },
-    express.json({ limit: '4mb' }),
+    jsonBody('4mb'),
     // The check that counts comes after the body, which a sender could hold back until its token was revoked.
     async (request, response) => {
       const linkTo = (projectId: string, cardId: string): string =>

@@ -1,10 +1,13 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { isIP, type LookupFunction } from 'node:net'
-import { Agent, buildConnector, fetch, type RequestInit } from 'undici'
+import type { Agent, RequestInit } from 'undici'
 import { systemResolver, type Resolver } from './addresses.js'
 
 /** A local model is silent while it loads, reads a long prompt or writes a whole tool call. */
 const longestSilence = 30 * 60_000
+
+/** A stream spends some 250 bytes on each token, so this is a quarter of a million of them. */
+const mostBytes = 64 * 2 ** 20
 
 const redirects = new Set([301, 302, 303, 307, 308])
 
@@ -25,9 +28,19 @@ export function privateAddressRefusal(host: string): InkwardenError {
  * carry the key and the story to an address that nobody chose.
  */
 export class Outbound {
-  readonly #agent: Agent
+  readonly #allows: (address: string) => boolean
+  readonly #resolve: Resolver
+  /** Made by the first request, as undici is slow to load and most commands call no model. */
+  #agent: Promise<Agent> | undefined
 
   constructor(allows: (address: string) => boolean, resolve: Resolver = systemResolver) {
+    this.#allows = allows
+    this.#resolve = resolve
+  }
+
+  async #open(): Promise<Agent> {
+    const { Agent, buildConnector } = await import('undici')
+    const [allows, resolve] = [this.#allows, this.#resolve]
     const lookup: LookupFunction = (hostname, _options, callback) => {
       resolve(hostname).then(
         (found) =>
@@ -37,9 +50,10 @@ export class Outbound {
     }
     // With autoSelectFamily, Node always asks `lookup` for a list.
     const connect = buildConnector({ lookup, autoSelectFamily: true })
-    this.#agent = new Agent({
+    return new Agent({
       headersTimeout: longestSilence,
       bodyTimeout: longestSilence,
+      maxResponseSize: mostBytes,
       connect(target, callback) {
         // Node does not look up an IP literal.
         if (isIP(target.hostname) && !allows(target.hostname))
@@ -52,7 +66,8 @@ export class Outbound {
   /** Takes a URL, not a `Request`. Rejects with `address_refused` for an address that is not allowed or that redirects. */
   readonly fetch: typeof globalThis.fetch = async (input, init) => {
     const url = new URL(input as string | URL)
-    const options: RequestInit = { ...(init as RequestInit), dispatcher: this.#agent, redirect: 'manual' }
+    const [dispatcher, { fetch }] = await Promise.all([(this.#agent ??= this.#open()), import('undici')])
+    const options: RequestInit = { ...(init as RequestInit), dispatcher, redirect: 'manual' }
     const response = await fetch(url, options).catch((error: Error) => {
       throw error.cause instanceof InkwardenError ? error.cause : error
     })
@@ -70,7 +85,7 @@ export class Outbound {
     return response as unknown as Response
   }
 
-  close(): Promise<void> {
-    return this.#agent.destroy()
+  async close(): Promise<void> {
+    await (await this.#agent)?.destroy()
   }
 }

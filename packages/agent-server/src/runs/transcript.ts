@@ -1,5 +1,6 @@
 import { limits } from '@inkwarden/protocol'
 import { InkwardenError, type RunEvent } from '@inkwarden/protocol/run'
+import { sql as raw } from 'kysely'
 import { announce, lockRun, runOver, type RunRef } from '../authority/run-record.js'
 import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
@@ -7,7 +8,16 @@ import { inBatches } from '../ledger/record-log.js'
 import type { Models } from '../models/models.js'
 import type { StoredRun } from './stored-run.js'
 
-const mostEvents = 200_000
+const tooLong = (): InkwardenError =>
+  new InkwardenError('too_large', 'This run has written more than a transcript holds.', {
+    remedy: 'Ask for less at a time.',
+  })
+
+const lengthOf = (texts: readonly string[]): number => texts.reduce((sum, { length }) => sum + length, 0)
+const storedForm = (events: readonly RunEvent[]): string[] => events.map((event) => JSON.stringify(event))
+
+/** These change nothing about a run but its transcript. */
+const streamed = new Set<RunEvent['type']>(['text', 'reasoning', 'activity', 'retract'])
 
 /** Runs' rows and transcripts. Every change to one goes through `change`, which tells the run's person. */
 export class Transcripts {
@@ -28,13 +38,11 @@ export class Transcripts {
     const run = (await lockRun(sql, id)) as StoredRun
     const before = { ...run }
     const events = await edit(run)
-    const rows = events.map((event, index) => ({
-      runId: id,
-      position: run.eventCount + index,
-      event: JSON.stringify(event),
-    }))
+    const texts = storedForm(events)
+    const rows = texts.map((event, index) => ({ runId: id, position: run.eventCount + index, event }))
     for (const batch of inBatches(rows)) await sql.insertInto('runEvents').values(batch).execute()
     run.eventCount += events.length
+    run.eventCharacters += lengthOf(texts)
 
     const { state, attempt, place, model, steps, inputTokens, outputTokens, eventCount, activeAt } = run
     const error = JSON.stringify(run.error)
@@ -51,6 +59,7 @@ export class Transcripts {
         inputTokens,
         outputTokens,
         eventCount,
+        eventCharacters: run.eventCharacters,
         activeAt,
         error,
       })
@@ -84,14 +93,18 @@ export class Transcripts {
     from: number,
     events: readonly RunEvent[],
   ): Promise<void> {
+    if (await this.#stream(ref, from, events)) return
+    let overflowed = false
     await this.#database.sql.transaction().execute((sql) =>
       this.change(sql, ref.id, (run) => {
         if (run.attempt !== ref.attempt) throw runOver()
         if (from > run.eventCount)
           throw new InkwardenError('conflict', `The transcript has ${run.eventCount} events, not ${from}.`)
         const fresh = events.slice(run.eventCount - from)
-        if (run.eventCount + fresh.length > mostEvents)
-          throw new InkwardenError('too_large', `A transcript holds ${mostEvents} events at most.`)
+        overflowed =
+          run.eventCount + fresh.length > limits.runEvents ||
+          run.eventCharacters + lengthOf(storedForm(fresh)) > limits.runCharacters
+        if (overflowed) return cutShort(run)
         // A loop that was stopped may still hand in its last words, and what they cost.
         const ending = events.some(({ type }) => type === 'finish')
         if (run.state === 'stopped' && !ending) throw runOver()
@@ -100,6 +113,35 @@ export class Transcripts {
         return fresh
       }),
     )
+    if (overflowed) throw tooLong()
+  }
+
+  /** Nearly every append is the next few words of a run that is going. That takes one statement, and no transaction. */
+  async #stream(
+    ref: Pick<RunRef, 'id' | 'attempt'>,
+    from: number,
+    events: readonly RunEvent[],
+  ): Promise<boolean> {
+    if (events.length === 0 || !events.every(({ type }) => streamed.has(type))) return false
+    if (from + events.length > limits.runEvents) return false
+    const { sql, bus } = this.#database
+    const texts = storedForm(events)
+    const { rows } = await raw<Pick<StoredRun, 'id' | 'projectId' | 'userId' | 'chatId'>>`
+      with run as (
+        update runs
+        set event_count = ${from + texts.length}, event_characters = event_characters + ${lengthOf(texts)},
+          active_at = ${new Date()}
+        where id = ${ref.id} and attempt = ${ref.attempt} and state = 'running' and event_count = ${from}
+          and event_characters <= ${limits.runCharacters - lengthOf(texts)}
+        returning id, project_id, user_id, chat_id
+      ), stored as (
+        insert into run_events (run_id, position, event)
+        select run.id, ${from - 1} + place, event::json
+        from run, unnest(${texts}::text[]) with ordinality as events (event, place)
+      )
+      select * from run`.execute(sql)
+    for (const run of rows) await announce(bus, sql, run)
+    return rows.length > 0
   }
 
   async #recordUsage(sql: Sql, run: StoredRun): Promise<void> {
@@ -120,6 +162,14 @@ export class Transcripts {
       usage,
     })
   }
+}
+
+/** Ends a run that has no room for its events, since its loop cannot now say that it has ended. */
+function cutShort(run: StoredRun): RunEvent[] {
+  if (run.state !== 'running') return []
+  const finish = { type: 'finish', outcome: 'failed', error: tooLong().toJSON() } as const
+  take(run, finish)
+  return [finish]
 }
 
 /** A loop may say how it ended, but only a card makes a run wait, and only the server lets it go on. */
