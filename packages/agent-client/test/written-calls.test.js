@@ -1,5 +1,23 @@
+import assert from 'node:assert/strict'
+import fc from 'fast-check'
 import test from 'tape'
-import { answer, callDelta, delta, ended, ofType, oslo, runOnWire, saying, shown, trickle } from './wire.js'
+import { parseLoosely } from '#src/calls/loose-json.js'
+import { callMarkers, writtenCalls } from '#src/calls/written-calls.js'
+import { Prose } from '#src/providers/prose.js'
+import {
+  answer,
+  callDelta,
+  delta,
+  ended,
+  ofType,
+  oslo,
+  runOnWire,
+  saying,
+  shown,
+  trickle,
+  weather,
+} from './wire.js'
+import { fuzzing } from '../../../test/support/fuzz.js'
 
 const call = '{"name":"wx","arguments":{"city":"Oslo"}}'
 const byCharacter = (text) => saying(...text)
@@ -95,4 +113,61 @@ test('when one of a reply’s written calls cannot be read, none is run', async 
     t.deepEqual(ran, [])
     t.match(requests[1].messages.at(-1).content, /no readable tool call/)
   }
+})
+
+const scrap = fc.constantFrom(
+  ...callMarkers,
+  ...[
+    '</tool_call>',
+    '</function>',
+    '<parameter=city>',
+    '</parameter>',
+    '<think>',
+    '</think>',
+    '```',
+    '```json',
+  ],
+  ...['wx', 'wx(', '[ARGS]', 'city=', '"name":', '"arguments":', '__proto__', 'None', call, 'Look.'],
+  ...'{}[]()"\'\\,:=<> \n😀',
+)
+const scraps = fc.array(scrap, { maxLength: 12 }).map((all) => all.join(''))
+const awkward = fc.oneof(scraps, fc.string({ unit: 'binary' }))
+const argumentsOf = ({ arguments: given }) => (typeof given === 'string' ? parseLoosely(given) : given)
+
+/** Each writes a call whose one argument is this JSON string. */
+const writers = [
+  (city) => `{"name":"wx","arguments":{"city":${city}}}`,
+  (city) => `Looking.\n<tool_call>\n{name: 'wx', arguments: {city: ${city},}}\n</tool_call>`,
+  (city) => `[TOOL_CALLS]wx[ARGS]{"city":${city}}`,
+  (city) => `<|tool_call_start|>[wx(city=${city})]<|tool_call_end|>`,
+  (city) => `<|channel|>commentary to=functions.wx <|message|>{"city":${city}}<|call|>`,
+  (city) => `<function=wx>{"city":${city}}</function>`,
+]
+
+test('whatever an argument holds, it is read exactly, and a call that is cut off inside it is not read', (t) => {
+  const property = fc.property(fc.constantFrom(...writers), awkward, fc.nat(), (write, city, cut) => {
+    const json = JSON.stringify(city)
+    assert.deepEqual(writtenCalls(write(json), [weather]).calls.map(argumentsOf), [{ city }])
+    const [opening] = write('\0').split('\0')
+    const broken = writtenCalls(opening + json.slice(0, cut % json.length), [weather])
+    assert.deepEqual(broken?.calls ?? [], [])
+  })
+  t.doesNotThrow(() => fc.assert(property, fuzzing(500)))
+  t.end()
+})
+
+test('any reply comes to the same text and calls however it is divided, and that text is what is shown', (t) => {
+  function read(pieces) {
+    const events = []
+    const prose = new Prose((event) => events.push(event), 'calls')
+    for (const piece of pieces) prose.add(piece)
+    const content = prose.end()
+    const { text, calls } = writtenCalls(content, [weather]) ?? { text: content, calls: [] }
+    prose.settle(text)
+    assert.equal(shown(events), text)
+    return { text, calls }
+  }
+  const property = fc.property(awkward, (reply) => assert.deepEqual(read([...reply]), read([reply])))
+  t.doesNotThrow(() => fc.assert(property, fuzzing(1_000)))
+  t.end()
 })

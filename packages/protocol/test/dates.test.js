@@ -1,6 +1,8 @@
+import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import test from 'tape'
 import { addDuration, ageAt, formatDate, readDate, readDuration } from '@inkwarden/protocol'
+import { fuzzing } from '../../../test/support/fuzz.js'
 
 function reading(text) {
   const time = readDate(text)
@@ -66,7 +68,7 @@ test('a date spans its whole year, month, day or minute, and reads back from how
     const time = readDate(formatDate(minute, precision))
     return time.precision === precision && time.start <= minute && minute < time.end
   })
-  fc.assert(property, { seed: 5, numRuns: 500 })
+  fc.assert(property, fuzzing(500))
   t.end()
 })
 
@@ -98,5 +100,47 @@ test('an age is as exact as its dates', (t) => {
   t.deepEqual(age('1860-03-03', '1889-03-03 06:00'), [29, 29])
   t.deepEqual(age('1860', '1889-03-03'), [28, 29])
   t.deepEqual(age('23 September 63 BC', '19 August AD 14'), [75, 75])
+  t.end()
+})
+
+const jumbleOf = (words) =>
+  fc
+    .array(
+      fc.oneof(fc.constantFrom(...words.split(' ')), fc.nat(32).map(String), fc.nat(999_999).map(String)),
+      {
+        maxLength: 5,
+      },
+    )
+    .chain((pieces) => fc.constantFrom(' ', '', '-', '/').map((joint) => pieces.join(joint)))
+
+test('any text is no date, or a stretch of whole minutes that reads back as itself', (t) => {
+  const jumble = jumbleOf(
+    'March feb. août the of BC AD noon pm 24:00 9:30 T , . - 年 月 日 ２９ 1st 275760 0000 1,200',
+  )
+  let read = 0
+  const property = fc.property(fc.oneof(jumble, jumble, fc.string({ unit: 'binary' })), (text) => {
+    const time = readDate(text)
+    if (!time) return
+    read++
+    assert.ok(Number.isSafeInteger(time.start) && Number.isSafeInteger(time.end) && time.start < time.end)
+    assert.deepEqual(readDate(formatDate(time.start, time.precision)), time)
+  })
+  fc.assert(property, fuzzing(2_000))
+  t.ok(read > 50)
+  t.end()
+})
+
+test('any text is no duration, or whole minutes that lead forwards', (t) => {
+  const jumble = jumbleOf('h m s days months years a an and half quarter of ½ twenty one , . : 1.5 2h 3d')
+  const property = fc.property(
+    fc.oneof(jumble, fc.string({ unit: 'binary' })),
+    fc.integer(),
+    (text, start) => {
+      const [minutes = 0, end] = [readDuration(text), addDuration(start, text)]
+      assert.ok(Number.isSafeInteger(minutes) && minutes >= 0 && Number.isSafeInteger(end))
+      assert.equal(Math.sign(end - start), Math.sign(minutes))
+    },
+  )
+  t.doesNotThrow(() => fc.assert(property, fuzzing(2_000)))
   t.end()
 })

@@ -85,7 +85,8 @@ export function parseQuery(text: string): Query {
 /** What is worth finding of a query that nothing matches in full: its telling words, in any form. */
 export function looseTerms(query: Query): Term[] {
   const terms = query.groups.flat().flatMap((term) => {
-    const words = term.words.split(' ')
+    // An accent with no letter folds to an empty word, which `scan` would find for ever.
+    const words = term.words.split(' ').filter(Boolean)
     return words.flatMap((word, index) => {
       if (!unspacedCharacter.test(word)) return functionWords.has(word) ? [] : inflected(word)
       // Most Chinese and Japanese words are one or two characters.

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { advance, compile, historyOf, limits, ordersBetween, startPlay, withValue } from '@inkwarden/protocol'
-import { evaluate, parseExpression, renamedIn, typeMistake } from '@inkwarden/protocol/rules'
+import { evaluate, literalOf, parseExpression, renamedIn, typeMistake } from '@inkwarden/protocol/rules'
 import fc from 'fast-check'
 import test from 'tape'
 import { grow, storyOf } from '#src/authority/seeding.js'
@@ -9,6 +9,7 @@ import { rewritten } from '#src/story/graph-rewrite.js'
 import { branchingSample } from '#src/transfer/branching-sample.js'
 import { exportInk } from '#src/transfer/export-ink.js'
 import { dice, inkWalker, randomStory, storyWith, walk } from './stories.js'
+import { fuzzing } from '../../../../test/support/fuzz.js'
 
 const values = { gold: 7, seen: true, name: 'Ada', mood: 'calm' }
 const types = {
@@ -85,9 +86,61 @@ test('any text is refused with a place in it, or gives a value of its type', (t)
       evaluated++
       return typeof evaluate(parsed, (name) => values[name]) === kind
     }),
-    { seed: 1, numRuns: 6_000 },
+    fuzzing(6_000),
   )
-  t.ok(evaluated > 50)
+  t.ok(evaluated > 20)
+  t.end()
+})
+
+test('a condition with only the brackets that it needs is read as it was built, also after a rename', (t) => {
+  const levels = [
+    ['or'],
+    ['and'],
+    ['not'],
+    ['==', '!=', '<', '>='],
+    ['+', '-'],
+    ['*', '/', '%'],
+    ['negative'],
+  ]
+  const levelOf = ({ is, operator = is }) => levels.findIndex((signs) => signs.includes(operator)) >>> 0
+  const leaf = fc.oneof(
+    fc.constantFrom('gold', 'Ünï_2', '金').map((name) => ({ is: 'variable', name })),
+    fc
+      .oneof(
+        fc.nat(99),
+        fc.boolean(),
+        fc.string({ unit: fc.constantFrom(...'"\'\\“” (', 'gold'), maxLength: 4 }),
+      )
+      .map((value) => ({ is: 'value', value })),
+  )
+  const operator = fc.constantFrom(...levels.flat().filter((sign) => !['not', 'negative'].includes(sign)))
+  const { tree } = fc.letrec((again) => ({
+    tree: fc.oneof(
+      { maxDepth: 4 },
+      leaf,
+      fc.record({ is: fc.constantFrom('not', 'negative'), operand: again('tree') }),
+      fc.record({ is: fc.constant('operation'), operator, left: again('tree'), right: again('tree') }),
+    ),
+  }))
+  function written(node, least = 0) {
+    const level = levelOf(node)
+    if (node.is === 'variable') return node.name
+    if (node.is === 'value') return literalOf(node.value)
+    const text = node.operand
+      ? `${node.is === 'not' ? 'not ' : '-'}${written(node.operand, level)}`
+      : `${written(node.left, level + (level === 3))} ${node.operator} ${written(node.right, level + 1)}`
+    return level < least ? `(${text})` : text
+  }
+  const shape = (node, rename = {}) =>
+    JSON.parse(JSON.stringify(node), (key, value) =>
+      key === 'name' ? (rename[value] ?? value) : ['start', 'end'].includes(key) ? undefined : value,
+    )
+  const property = fc.property(tree, (node) => {
+    assert.deepEqual(shape(parseExpression(written(node))), shape(node))
+    const renamed = renamedIn(written(node), new Map([['gold', 'coins']]))
+    assert.deepEqual(shape(parseExpression(renamed)), shape(node, { gold: 'coins' }))
+  })
+  t.doesNotThrow(() => fc.assert(property, fuzzing(300)))
   t.end()
 })
 

@@ -1,6 +1,8 @@
+import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import test from 'tape'
 import { fold, search, searchable } from '#src/story/search.js'
+import { fuzzing } from '../../../../test/support/fuzz.js'
 
 const note = (title, text, more = {}) =>
   searchable({ id: title, title, aliases: [], synopsis: '', text, ...more })
@@ -111,6 +113,11 @@ test('a very long query is refused, or cut short when loose', (t) => {
   t.end()
 })
 
+test('an accent or a soft hyphen that stands alone is no word', (t) => {
+  t.deepEqual(titles('"ferry \u0301 dragon" a-\u00ad-b', { loose: true }), ['Quay'])
+  t.end()
+})
+
 test('a word is found and marked whatever surrounds it', (t) => {
   const around = fc.string({
     unit: fc.oneof(fc.constantFrom(...' \n’ßİ字😀½…ﬁ\u0301'), fc.string({ unit: 'grapheme', maxLength: 1 })),
@@ -121,6 +128,44 @@ test('a word is found and marked whatever surrounds it', (t) => {
     const [hit] = run('zebrawood', {}, [note('A', `${before} Zébrawood ${after}`)]).hits
     return String(marked(hit)) === 'Zébrawood' && hit.passage.isWellFormed()
   })
-  t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 300 }))
+  t.doesNotThrow(() => fc.assert(property, fuzzing(300)))
+  t.end()
+})
+
+test('any query gives each note once, with marks in order inside its passage', (t) => {
+  const piece = fc.constantFrom(
+    ...'lamp red the or OR Renée didn’t 大雨 猫 who ß İ'.split(' '),
+    ...'   "“”«»「」-?*\\(.\u0301\ud83d😀',
+  )
+  const query = fc.oneof(fc.string({ unit: piece }), fc.string({ unit: 'binary' }))
+  const property = fc.property(query, fc.constantFrom(false, true, 'always'), (text, loose) => {
+    const { hits, total } = run(text, { loose })
+    assert.equal(new Set(hits.map(({ title }) => title)).size, total)
+    for (const { passage, matches } of hits) {
+      const edges = [0, ...matches.flatMap(({ start, end }) => [start, end]), passage.length]
+      assert.deepEqual(
+        edges,
+        edges.toSorted((a, b) => a - b),
+      )
+      assert.ok(passage.isWellFormed() && matches.every(({ start, end }) => start < end))
+    }
+  })
+  t.doesNotThrow(() => fc.assert(property, fuzzing(1_000)))
+  t.end()
+})
+
+test('words, exclusions and alternatives find what sets of words would', (t) => {
+  const word = fc.constantFrom('ash', 'elm', 'fir', 'oak', 'yew')
+  const words = fc.array(word, { minLength: 1, maxLength: 3 })
+  const groups = fc.array(words, { minLength: 1, maxLength: 3 })
+  const property = fc.property(groups, fc.array(word, { maxLength: 2 }), words, (wanted, unwanted, held) => {
+    const query = [...wanted.map((group) => group.join(' or ')), ...unwanted.map((each) => `-${each}`)].join(
+      ' ',
+    )
+    const holds = (each) => held.includes(each)
+    const found = run(query, {}, [note('A', held.join(', '))]).total === 1
+    return found === (wanted.every((group) => group.some(holds)) && !unwanted.some(holds))
+  })
+  t.doesNotThrow(() => fc.assert(property, fuzzing(300)))
   t.end()
 })

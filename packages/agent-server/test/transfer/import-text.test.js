@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import iconv from 'iconv-lite'
 import test from 'tape'
 import { importFile, lostFrom, noteTitled, outlineOf, paragraphsOf } from './manuscript.js'
+import { fuzzing } from '../../../../test/support/fuzz.js'
 
 const prose = 'The ferry left at six, and nobody on the quay saw who was aboard.'
 const book = (headings, body = prose) => headings.map((heading) => `${heading}\n\n${body}\n`).join('\n')
@@ -278,7 +279,54 @@ test('whatever the lines, every word is kept in order', async (t) => {
     const source = `${lines.join('\n')}\nend`
     return lostFrom(source, (await importFile('book.txt', source)).seed) === ''
   })
-  t.equal((await fc.check(property, { seed: 1, numRuns: 400 })).counterexample, null)
+  t.equal(fc.defaultReportMessage(await fc.check(property, fuzzing(400))), undefined)
+})
+
+test('chapters are found however they are numbered, set off and listed', async (t) => {
+  const romans = ['I', 'II', 'III', 'IV', 'V', 'VI']
+  const label = fc.constantFrom(
+    (at) => `Chapter ${at + 1}`,
+    (at) => `CHAPTER ${romans[at]}.`,
+    (at) => `Chapter ${['One', 'Two', 'Three', 'Four', 'Five', 'Six'][at]}`,
+    (at) => `Chapitre ${romans[at]}`,
+    (at) => `第${'一二三四五六'[at]}章`,
+    (at) => romans[at],
+    (at) => `${at + 1}.`,
+  )
+  const habits = fc.record({
+    label,
+    count: fc.integer({ min: 2, max: 6 }),
+    title: fc.constantFrom('', ' The Quay', '\n\nThe Quay'),
+    indent: fc.constantFrom('', '\t', ' '.repeat(30)),
+    gap: fc.constantFrom('\n\n', '\n\n\n\n', '\n \n', '\n\f\n'),
+    lineEnd: fc.constantFrom('\n', '\r\n', '\r'),
+    listed: fc.boolean(),
+    decoy: fc.constantFrom(
+      '',
+      'Chapter and verse were quoted at him.',
+      'I went home.',
+      '1889 was a wet year.',
+    ),
+  })
+  const property = fc.asyncProperty(
+    habits,
+    async ({ label, count, title, indent, gap, lineEnd, listed, decoy }) => {
+      const labels = Array.from({ length: count }, (_, at) => label(at))
+      const contents = listed ? ['Contents', labels.join('\n')] : []
+      const chapters = labels.flatMap((each) => [indent + each + title, prose, decoy, prose])
+      const source = [...contents, ...chapters].join(gap).replaceAll('\n', lineEnd)
+      const { seed } = await importFile('book.txt', source)
+      const found = seed.notes
+        .filter(({ fields }) => fields.kind === 'chapter')
+        .map(({ fields }) => fields.title)
+      return (
+        found.length === count &&
+        found.every((each, at) => each.startsWith(labels[at])) &&
+        !lostFrom(source, seed)
+      )
+    },
+  )
+  t.equal(fc.defaultReportMessage(await fc.check(property, fuzzing(100))), undefined)
 })
 
 test('decomposed accents are read as composed ones', async (t) => {
