@@ -40,15 +40,7 @@
 </fieldset>
 
 <style>
-  fieldset {
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
-
   legend {
-    padding: 0;
     color: var(--ink-soft);
     font-size: var(--text-sm);
     font-weight: 500;

@@ -50,10 +50,7 @@
 
 <style>
   fieldset {
-    min-width: 0;
     margin: 0 0 var(--space-2);
-    padding: 0;
-    border: 0;
   }
 
   legend {

@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { JobSummary } from '@inkwarden/protocol'
-  import Trash from '@lucide/svelte/icons/trash-2'
+  import HistoryRow from '../chat/HistoryRow.svelte'
   import { Jobs } from '../jobs/jobs.svelte'
   import { isActive, standingOf } from '../jobs/standing'
   import { getProject } from '../project/project.svelte'
-  import { Confirm, IconButton } from '../ui'
+  import { Confirm } from '../ui'
   import { moment } from '../wording'
 
   let { onopen }: { onopen: (id: string) => void } = $props()
@@ -15,18 +15,17 @@
 <ul class="plain-list" aria-label="Desk sessions">
   {#each jobs.sessions as session (session.id)}
     {const live = $derived(isActive(session) || session.branch?.state === 'open')}
-    <li class="row">
-      <button type="button" onclick={() => onopen(session.id)}>
-        <span class="truncate">{session.title}</span>
-        <span class="truncate facts">
-          <span class={{ live }}>{standingOf(session)}</span>
-          {jobs.isOwn(session) ? '' : `· ${session.person.name}`} · {moment(session.updatedAt)}
-        </span>
-      </button>
-      {#if jobs.isOwn(session) && !live}
-        <IconButton icon={Trash} label="Remove “{session.title}”" onclick={() => (doomed = session)} />
-      {/if}
-    </li>
+    {const removal = $derived({ verb: 'Remove', onclick: () => (doomed = session) })}
+    <HistoryRow
+      title={session.title}
+      onopen={() => onopen(session.id)}
+      removal={jobs.isOwn(session) && !live ? removal : undefined}
+    >
+      <span class="truncate">
+        <svelte:element this={live ? 'strong' : 'span'}>{standingOf(session)}</svelte:element>
+        {jobs.isOwn(session) ? '' : `· ${session.person.name}`} · {moment(session.updatedAt)}
+      </span>
+    </HistoryRow>
   {/each}
 </ul>
 
@@ -45,36 +44,3 @@
     </p>
   </Confirm>
 {/if}
-
-<style>
-  li {
-    padding-right: var(--space-1);
-    border-radius: var(--radius);
-  }
-
-  li:hover {
-    background: var(--hover);
-  }
-
-  button {
-    display: grid;
-    flex: 1;
-    min-width: 0;
-    padding: var(--space-2);
-    text-align: left;
-  }
-
-  .facts {
-    color: var(--ink-faint);
-    font-size: var(--text-xs);
-  }
-
-  .live {
-    color: var(--ai);
-    font-weight: 500;
-  }
-
-  p {
-    overflow-wrap: anywhere;
-  }
-</style>

@@ -94,15 +94,7 @@
 </Dialog>
 
 <style>
-  fieldset {
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
-
   legend {
-    padding: 0;
     font-weight: 600;
   }
 

@@ -88,7 +88,7 @@
     {calledBy}
     optional={validAddress !== defaultBaseUrls.openai}
   />
-  <div class="pair">
+  <div class="field-pair">
     <ModelField label="Model" empty="Such as gpt-image-1" offered={[]} bind:value={fields.model} />
     <Field label="Size" hint="In pixels, such as 1024x1536.">
       {#snippet children(control)}
@@ -105,12 +105,6 @@
 </form>
 
 <style>
-  .pair {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(13rem, 1fr));
-    gap: var(--space-4);
-  }
-
   [role='status'] {
     flex: 1;
     padding-left: var(--space-1);

@@ -117,7 +117,7 @@
   >
     {#snippet action()}<Button busy={attempt.doing === 'list'} onclick={list}>List models</Button>{/snippet}
   </ModelField>
-  <div class="pair">
+  <div class="field-pair">
     <ModelField
       label="Fast model"
       hint="Optional, for short tasks."
@@ -169,12 +169,6 @@
 </form>
 
 <style>
-  .pair {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(13rem, 1fr));
-    gap: var(--space-4);
-  }
-
   [role='status'] {
     flex: 1;
     padding-left: var(--space-1);

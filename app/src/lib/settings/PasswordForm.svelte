@@ -1,25 +1,26 @@
 <script lang="ts">
   import { Password } from '@inkwarden/protocol'
+  import { session } from '../account/session.svelte'
   import { api } from '../api'
-  import { Button, ErrorNotice, Field, Notice, Task } from '../ui'
+  import { Button, ErrorNotice, Field, Task } from '../ui'
 
   let { email }: { email: string } = $props()
   const task = new Task()
-  let body = $state({ current: '', password: '' })
-  let changed = $state(false)
+  const body = $state({ current: '', password: '' })
 
-  async function submit(event: SubmitEvent): Promise<void> {
+  function submit(event: SubmitEvent): void {
     event.preventDefault()
-    changed = false
-    changed = await task.run(() => api('PUT /api/account/password', { body }))
-    if (changed) body = { current: '', password: '' }
+    void task.run(async () => {
+      await api('PUT /api/account/password', { body })
+      await session.restart('Your password is changed, and you are signed out everywhere else.')
+    })
   }
 </script>
 
 <form class="stack" onsubmit={submit}>
   <!-- It tells a password manager which account this is. -->
   <input hidden readonly autocomplete="username" value={email} />
-  <div class="pair">
+  <div class="field-pair">
     <Field label="Current password">
       {#snippet children(control)}
         <input
@@ -45,16 +46,5 @@
     </Field>
   </div>
   <ErrorNotice error={task.error} />
-  {#if changed}<Notice tone="success">
-      Your password is changed, and you are signed out everywhere else.
-    </Notice>{/if}
   <div><Button type="submit" busy={task.busy}>Change password</Button></div>
 </form>
-
-<style>
-  .pair {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(14rem, 1fr));
-    gap: var(--space-4);
-  }
-</style>

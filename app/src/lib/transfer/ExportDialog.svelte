@@ -114,9 +114,6 @@
 
   fieldset {
     --gap: var(--space-2);
-    margin: 0;
-    padding: 0;
-    border: 0;
   }
 
   label {

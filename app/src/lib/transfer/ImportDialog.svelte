@@ -211,14 +211,7 @@
     overflow-y: auto;
   }
 
-  fieldset {
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
-
   legend {
-    padding: 0;
     font-weight: 500;
   }
 

@@ -17,7 +17,7 @@
 {#if kind === 'character'}
   <Lazy load={() => import('../continuity/CharacterSheet.svelte')} props={given} />
 {:else if kind && fillsPage(kind)}
-  <div>
+  <div class="filling">
     {#if !lens.story.has(noteId)}
       <ViewBar />
       <Unrevealed />
@@ -28,13 +28,3 @@
     {/if}
   </div>
 {/if}
-
-<style>
-  div {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-width: 0;
-    min-height: 0;
-  }
-</style>

@@ -11,7 +11,7 @@ import Variable from '@lucide/svelte/icons/variable'
 import Waypoints from '@lucide/svelte/icons/waypoints'
 
 /** The views of a whole project, in the order they are offered. */
-export const storyViews = [
+const storyViews = [
   { id: 'outline', label: 'Outline', icon: ListTree },
   { id: 'timeline', label: 'Timeline', icon: ChartGantt },
   { id: 'relationships', label: 'Relationships', icon: Waypoints },

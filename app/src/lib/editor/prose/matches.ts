@@ -38,7 +38,7 @@ export function patternOf({ text, matchCase, wholeWords }: Query): RegExp | unde
 export const lettersOf = (block: Node): string =>
   block.textBetween(0, block.content.size, '', ({ type }) => (type.name === 'hardBreak' ? '\n' : '\ufffc'))
 
-export function matchesIn({ node, pos }: Block, pattern: RegExp | undefined): Span[] {
+function matchesIn({ node, pos }: Block, pattern: RegExp | undefined): Span[] {
   if (!pattern) return []
   return [...lettersOf(node).matchAll(pattern)].map(({ index, 0: found }) => ({
     from: pos + 1 + index,

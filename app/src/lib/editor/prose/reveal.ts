@@ -19,7 +19,7 @@ export function mostHidden(reveals: Reveal[], releases: Releases): Reveal {
   )
 }
 
-export function revealLabel(reveal: string, releases: Releases): string {
+function revealLabel(reveal: string, releases: Releases): string {
   const release = releases.find(({ id }) => id === reveal)
   if (release) return `Until ${release.title}`
   return reveal === 'never' ? 'Never revealed' : 'Held back'

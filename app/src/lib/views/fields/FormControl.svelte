@@ -85,14 +85,10 @@
 <style>
   fieldset {
     flex-wrap: wrap;
-    margin: 0;
-    padding: 0;
-    border: 0;
   }
 
   legend {
     margin-bottom: var(--space-1);
-    padding: 0;
     color: var(--ink-soft);
     font-size: var(--text-sm);
     font-weight: 500;
