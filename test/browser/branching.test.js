@@ -338,6 +338,95 @@ test('the desk splits a chapter in three and adds a subplot, which plays on its 
   t.deepEqual((await scriptOn(project)).findings, [])
 })
 
+test('two people’s typing in one beat or synopsis is kept, and a horizon hides later chapters', async (t) => {
+  const { project } = await room(t, undefined, [seed('chapter', 'The Ferry'), seed('chapter', 'The Wreck')])
+  const { params, owner, ids } = project
+  await owner.api('PATCH /api/projects/:project', { params, body: { branchingEnabled: true } })
+  const scene = (id, title, chapter, lines, more) => ({
+    ...{ type: 'scene.write', scene: id, chapter: ids[chapter], fields: { title } },
+    ...{ beats: lines.map((text) => ({ kind: 'narration', text })), ...more },
+  })
+  await project.send(
+    scene('rocks222', 'Rocks', 'The Wreck', ['She sinks.']),
+    scene('quay2222', 'Quay', 'The Ferry', ['Fog.', 'Bells.'], {
+      edges: [{ label: 'Sail', to: 'rocks222' }],
+    }),
+    {
+      type: 'record.create',
+      record: 'captain2',
+      of: 'variable',
+      fields: { name: 'drowned', kind: 'boolean' },
+    },
+    {
+      type: 'record.create',
+      record: 'release1',
+      of: 'release',
+      fields: { title: 'Demo', order: 1, ships: ids['The Ferry'] },
+    },
+  )
+  const beats = async () => (await scriptOn(project)).scenes.get('quay2222').beats
+  const texts = async () => (await beats()).map(({ text }) => text)
+  const [fog, bells] = await beats()
+  const elsewhere = ({ id }, text) => project.send({ type: 'record.update', record: id, fields: { text } })
+
+  await button(page, 'Graph').click()
+  await group('Quay').click()
+  await group('Beat 1').getByLabel('Text').press('End')
+  await keyboard.type(' We wait')
+  await becomes(t, texts, ['Fog. We wait', 'Bells.'])
+  await elsewhere(fog, 'Thick fog. We wait')
+  await keyboard.type(' all day.')
+  await group('Beat 2').getByLabel('Text').fill('')
+  await becomes(t, () => group('Beat 1').getByLabel('Text').inputValue(), 'Thick fog. We wait all day.')
+  await elsewhere(bells, 'Bells ring.')
+  await field(shown, 'Scene title').click()
+  await becomes(
+    t,
+    () => group('Beat 2').getByLabel('Text').inputValue(),
+    'Bells ring.',
+    'an emptied beat stays',
+  )
+
+  await tab(page, 'Details').click()
+  await field(page, 'Synopsis').fill('They cross.')
+  const synopsis = async () => (await project.stored('The Ferry')).synopsis
+  await becomes(t, synopsis, 'They cross.')
+  await project.send({
+    type: 'note.update',
+    note: ids['The Ferry'],
+    fields: { synopsis: 'At dawn. They cross.' },
+  })
+  await keyboard.type(' It rains.')
+  await keyboard.press('Tab')
+  await becomes(t, () => field(page, 'Synopsis').inputValue(), 'At dawn. They cross. It rains.')
+
+  await group('Rocks').waitFor()
+  await shown.getByLabel('As of').selectOption('Demo')
+  await group('Rocks').waitFor({ state: 'detached' })
+  t.equal(await field(shown, 'Leads to').inputValue(), '')
+  t.equal(await region('Scene').locator(':is(input, textarea):read-write').count(), 0)
+  await checkScreen(t, page, 'branching-horizon')
+  await button(shown, 'Play').click()
+  for (let line = 0; line < 2; line++) await button(shown, 'Continue').click()
+  await shown.getByRole('button', { name: 'Sail' }).click()
+  await shown.getByText('goes no further as of this release').waitFor()
+  t.doesNotMatch(await shown.innerText(), /Rocks|Wreck|sinks|drowned/)
+  await shown.getByLabel('As of').selectOption('The whole story')
+  await shown.getByText('She sinks.').waitFor()
+
+  t.comment('What cannot be saved yet holds the browser’s tab open, from any page')
+  const mayClose = () => page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })))
+  await tab(page, 'The Ferry').click()
+  await field(shown, 'Condition').fill('drowned and')
+  await row(page, 'The Wreck').click()
+  await group('Quay').waitFor({ state: 'detached' })
+  t.equal(await mayClose(), false)
+  await row(page, 'The Ferry').click()
+  await group('Quay').click()
+  await field(shown, 'Condition').fill('')
+  await becomes(t, mayClose, true)
+})
+
 test('the sample opens from the project list, on a graph without findings', async (t) => {
   await turnTo(page, '/')
   await button(page, 'Try a sample branching story').click()

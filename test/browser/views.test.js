@@ -148,6 +148,7 @@ test('outline: edits in place, beside a collaborator', async (t) => {
     type: 'note.update',
     note: ids.Breakfast,
     fields: { synopsis: 'Theirs', status: 'final' },
+    was: { synopsis: '' },
   })
   await becomes(t, () => field(page, 'Status of Breakfast').inputValue(), 'final', 'a change arrives')
   await page.keyboard.type(', no toast')
@@ -155,7 +156,13 @@ test('outline: edits in place, beside a collaborator', async (t) => {
   await button(page, 'Add a scene after Breakfast').click()
   await page.locator('[aria-label="Title of Untitled scene"]:focus').waitFor()
   await page.keyboard.type('Supper\n')
-  await becomes(t, stored('Breakfast', 'synopsis', 'date'), ['Cold tea, no toast', '4 March 1889'])
+  const sides = async () =>
+    (await project.stored('Breakfast')).synopsis
+      .split(/ ?(Theirs) ?/)
+      .filter(Boolean)
+      .sort()
+  await becomes(t, sides, ['Cold tea, no toast', 'Theirs'], 'both are kept, whichever was saved first')
+  await becomes(t, stored('Breakfast', 'date'), ['4 March 1889'])
   await field(page, 'Title of Supper').waitFor()
   await checkScreen(t, page, 'outline', 'table')
 })

@@ -12,6 +12,8 @@ import { toast, toastError } from '../ui'
 import { namedKinds } from './kinds'
 import { placeAfter, placeBeside, placeFor, type Direction, type Place } from './placement'
 
+type Changer = (current: Note) => NoteChanges
+
 const untitled = (kind: NoteKind): string => `Untitled ${kind}`
 
 /** What a person does to notes. Each method reports its own failure, and resolves to whether it was done. */
@@ -37,8 +39,14 @@ export class NoteActions {
     return true
   }
 
-  update(note: string, change: (current: Note) => NoteChanges): Promise<boolean> {
-    return this.#sendFor(note, (current) => ({ type: 'note.update', note, fields: change(current) }))
+  /** With `began`, which gives the fields as they were, what others have written in them since is kept. */
+  update(note: string, change: Changer, began?: Changer): Promise<boolean> {
+    return this.#sendFor(note, (current) => ({
+      type: 'note.update',
+      note,
+      fields: change(current),
+      was: began?.(current),
+    }))
   }
 
   /** Offers to carry a new name into the prose, which keeps its words when a note is renamed. */

@@ -3,8 +3,9 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import Redo from '@lucide/svelte/icons/redo-2'
   import Undo from '@lucide/svelte/icons/undo-2'
-  import { Button, ErrorNotice, IconButton, Notice, Task } from '../ui'
+  import { Button, ErrorNotice, IconButton, Task } from '../ui'
   import { count } from '../wording'
+  import Aftermath from './Aftermath.svelte'
   import Findings from './Findings.svelte'
   import LinePreview from './LinePreview.svelte'
 
@@ -19,8 +20,8 @@
 
   let { cards: all, stopped = true, onreverse }: Props = $props()
   const task = new Task()
-  /** What the last undo or redo could not reverse. */
-  let left: string[] = $state.raw([])
+  /** Of the last undo or redo. */
+  let report: UndoReport | undefined = $state.raw()
 
   /** A plan changes no note, and is removed where its job is shown. */
   const changing = ({ declined, command }: CardLine): boolean => !declined && command !== 'job.plan'
@@ -37,7 +38,10 @@
   function reverse(redo: boolean, card?: string): void {
     if (task.busy) return
     void task.run(async () => {
-      left = (await onreverse(redo ? 'redo' : 'undo', card)).left
+      const reversal = await onreverse(redo ? 'redo' : 'undo', card)
+      // A card that stands shows its own findings.
+      const shown = cards.flatMap(({ findings }) => findings.map(({ message }) => message))
+      report = { ...reversal, findings: reversal.findings?.filter(({ message }) => !shown.includes(message)) }
     })
   }
 </script>
@@ -92,11 +96,7 @@
       {/each}
     </ul>
   </div>
-  {#if left.length > 0}
-    <Notice tone="warning">
-      {#each left as sentence, index (index)}<p>{sentence}</p>{/each}
-    </Notice>
-  {/if}
+  <Aftermath {report} />
   <ErrorNotice error={task.error} />
 {/if}
 

@@ -2,6 +2,7 @@
   import type { BranchReview, BranchSummary, Side } from '@inkwarden/protocol'
   import GitMerge from '@lucide/svelte/icons/git-merge'
   import { api } from '../api'
+  import Findings from '../chat/Findings.svelte'
   import { whenSaved } from '../editor/saving'
   import { Jobs } from '../jobs/jobs.svelte'
   import { getProject } from '../project/project.svelte'
@@ -93,6 +94,7 @@
       {#each review.remarks as remark, index (index)}<p>{remark}</p>{/each}
     </Notice>
   {/if}
+  <Findings findings={review.findings} />
   {#if overtaken && undecided > 0}
     <Notice tone="warning">Nothing was merged: main has just changed, and there is more to choose.</Notice>
   {/if}

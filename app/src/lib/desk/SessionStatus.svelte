@@ -1,18 +1,19 @@
 <!-- @component Where a session stands, and what can be done with it and its branch. -->
 <script lang="ts">
-  import type { JobSummary } from '@inkwarden/protocol'
+  import type { JobSummary, UndoReport } from '@inkwarden/protocol'
   import GitBranch from '@lucide/svelte/icons/git-branch'
   import Play from '@lucide/svelte/icons/play'
   import Redo from '@lucide/svelte/icons/redo-2'
   import Square from '@lucide/svelte/icons/square'
   import Undo from '@lucide/svelte/icons/undo-2'
   import { api } from '../api'
+  import Aftermath from '../chat/Aftermath.svelte'
   import { whenSaved } from '../editor/saving'
   import { Jobs } from '../jobs/jobs.svelte'
   import Progress from '../jobs/Progress.svelte'
   import { isActive, standingOf } from '../jobs/standing'
   import { getProject } from '../project/project.svelte'
-  import { Button, ErrorNotice, Notice, Task } from '../ui'
+  import { Button, ErrorNotice, Task } from '../ui'
   import { figure } from '../wording'
 
   /** `onleave` is called when a button here has gone away with the focus. */
@@ -20,8 +21,8 @@
   const project = getProject()
   const jobs = Jobs.of(project)
   const task = new Task()
-  /** What the last undo or redo could not reverse. */
-  let left: string[] = $state.raw([])
+  /** Of the last undo or redo. */
+  let report: UndoReport | undefined = $state.raw()
 
   const { branch, progress } = $derived(session)
   const active = $derived(isActive(session))
@@ -37,7 +38,7 @@
 
   async function reverse(card: string): Promise<void> {
     await whenSaved()
-    left = (await api(`POST /api/cards/:card/${undone ? 'redo' : 'undo'}`, { params: { card } })).left
+    report = await api(`POST /api/cards/:card/${undone ? 'redo' : 'undo'}`, { params: { card } })
     await jobs.load()
   }
 </script>
@@ -76,11 +77,7 @@
     </div>
     <Progress job={session} />
     <ErrorNotice error={task.error} />
-    {#if left.length > 0}
-      <Notice tone="warning">
-        {#each left as sentence, index (index)}<p>{sentence}</p>{/each}
-      </Notice>
-    {/if}
+    <Aftermath {report} />
     {#if branch?.state === 'open'}
       <div class="row">
         <Button

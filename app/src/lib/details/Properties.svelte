@@ -27,7 +27,11 @@
 
   function changer(noteId: string, key: typeof field) {
     return (edit: (entries: Entries) => Entries): Promise<boolean> =>
-      actions.update(noteId, (now) => ({ [key]: Object.fromEntries(edit(Object.entries(now[key] ?? {}))) }))
+      actions.update(
+        noteId,
+        (now) => ({ [key]: Object.fromEntries(edit(Object.entries(now[key] ?? {}))) }),
+        (now) => ({ [key]: now[key] ?? {} }),
+      )
   }
   const change = $derived(changer(note.id, field))
   const focus = (name: string) => document.getElementById(`${id}-${names.indexOf(name)}`)?.focus()

@@ -78,7 +78,7 @@
           maxlength={limits.synopsis}
           placeholder="Such as: ink and grey wash, soft light, no colour"
           onblur={() => studio.saveStyle()}
-          bind:value={() => studio.style, (text) => (studio.typedStyle = text)}></textarea>
+          bind:value={() => studio.style, (text) => studio.typeStyle(text)}></textarea>
       {/snippet}
     </Field>
   {/if}

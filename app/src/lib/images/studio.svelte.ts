@@ -35,6 +35,8 @@ export class Studio {
   readonly #project: Project
   readonly #params: NoteParams
   #controller: AbortController | undefined
+  /** The style that `typedStyle` was typed over. */
+  #styleWas = ''
   #savingStyle: Promise<unknown> = Promise.resolve()
 
   static of(project: Project, noteId: string): Studio {
@@ -61,6 +63,11 @@ export class Studio {
     return this.typedStyle ?? visualStyleOf(this.#project.story)?.text ?? ''
   }
 
+  typeStyle(text: string): void {
+    if (this.typedStyle === undefined) this.#styleWas = this.style
+    this.typedStyle = text
+  }
+
   replacePrompt(prompt: string): void {
     if (prompt === this.prompt) return
     this.displaced = this.prompt.trim() ? this.prompt : undefined
@@ -77,9 +84,10 @@ export class Studio {
       if (text !== undefined && text !== (saved?.text ?? '')) {
         const card = await this.#project.send([
           saved
-            ? { type: 'record.update', record: saved.id, fields: { text } }
+            ? { type: 'record.update', record: saved.id, fields: { text }, was: { text: this.#styleWas } }
             : { type: 'record.create', record: newId(), of: 'visualStyle', fields: { text } },
         ])
+        this.#styleWas = text
         this.change = { message: 'Saved the visual style.', card }
       }
       if (this.typedStyle === text) this.typedStyle = undefined

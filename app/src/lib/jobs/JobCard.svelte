@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { JobSummary } from '@inkwarden/protocol'
+  import type { JobSummary, UndoReport } from '@inkwarden/protocol'
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import Pause from '@lucide/svelte/icons/pause'
   import Play from '@lucide/svelte/icons/play'
@@ -8,10 +8,11 @@
   import Undo from '@lucide/svelte/icons/undo-2'
   import { untrack } from 'svelte'
   import { api } from '../api'
+  import Aftermath from '../chat/Aftermath.svelte'
   import { modeLooks } from '../chat/modes'
   import { whenSaved } from '../editor/saving'
   import { getProject } from '../project/project.svelte'
-  import { Button, Confirm, ErrorNotice, Notice, Task } from '../ui'
+  import { Button, Confirm, ErrorNotice, Task } from '../ui'
   import { count } from '../wording'
   import { Fetched } from './fetched.svelte'
   import { Jobs } from './jobs.svelte'
@@ -26,8 +27,8 @@
 
   let open = $state(untrack(() => job.state !== 'done'))
   let removing = $state(false)
-  /** What the last undo or redo could not reverse. */
-  let left: string[] = $state.raw([])
+  /** Of the last undo or redo. */
+  let report: UndoReport | undefined = $state.raw()
   const detail = new Fetched(() => api('GET /api/jobs/:job', { params: { job: job.id } }))
 
   const undone = $derived(detail.value?.undone ?? false)
@@ -53,7 +54,7 @@
   async function reverse(): Promise<void> {
     await whenSaved()
     const direction = undone ? 'redo' : 'undo'
-    left = (await api(`POST /api/jobs/:job/${direction}`, { params: { job: job.id } })).left
+    report = await api(`POST /api/jobs/:job/${direction}`, { params: { job: job.id } })
     await jobs.load()
   }
 </script>
@@ -88,11 +89,7 @@
       asking{job.mode === 'suggest' ? ', and their edits to existing text are suggestions' : ''}.
     </p>
   {/if}
-  {#if left.length > 0}
-    <Notice tone="warning">
-      {#each left as sentence, index (index)}<p>{sentence}</p>{/each}
-    </Notice>
-  {/if}
+  <Aftermath {report} />
   {#if open && !isActive(job)}
     <div class="row buttons">
       {#if detail.value?.steps.some(({ run }) => run)}

@@ -9,8 +9,9 @@ export function offerUndo(message: string, { id }: Pick<Card, 'id'>, after?: () 
     label: 'Undo',
     async run() {
       await whenSaved()
-      const { left } = await api('POST /api/cards/:card/undo', { params: { card: id } })
-      if (left.length > 0) toast(left.join(' '))
+      const { left, findings = [] } = await api('POST /api/cards/:card/undo', { params: { card: id } })
+      const said = [...left, ...findings.map(({ message }) => message)]
+      if (said.length > 0) toast(said.join(' '))
       await after?.()
     },
   })

@@ -7,7 +7,7 @@
   import type { ViewId } from './views'
 
   let { view }: { view: ViewId } = $props()
-  followHorizon(getProject(), () => !['releases', 'play', 'library'].includes(view))
+  followHorizon(getProject(), () => !['releases', 'library'].includes(view))
 
   const loaders: Record<ViewId, () => Promise<{ default: Component }>> = {
     outline: () => import('./outline/OutlineView.svelte'),
@@ -23,17 +23,7 @@
   const load = $derived(loaders[view])
 </script>
 
-<div>
+<div class="filling">
   {#if view === 'continuity'}<ViewBar title="Continuity" />{/if}
   <Lazy {load} props={{}} />
 </div>
-
-<style>
-  div {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-width: 0;
-    min-height: 0;
-  }
-</style>

@@ -11,16 +11,21 @@ export interface Lens {
 
 const key = Symbol('lens')
 
+/** The story as of the project's horizon: the whole story itself, if none is set. */
+export function revealedStory({ story, horizon }: Project): Story {
+  return horizon && story.find('release', horizon) ? storyAsOf(story, horizon) : story
+}
+
 /** Has this component, and all inside it, show only what is revealed by the project's horizon. */
 export function followHorizon(project: Project, applies: () => boolean = () => true): Lens {
-  const release = $derived(applies() ? project.story.find('release', project.horizon)?.id : undefined)
-  const story = $derived(release ? storyAsOf(project.story, release) : project.story)
+  const story = $derived(applies() ? revealedStory(project) : project.story)
+  const partial = $derived(story !== project.story)
   return setContext(key, {
     get story() {
       return story
     },
     get partial() {
-      return release !== undefined
+      return partial
     },
   })
 }

@@ -21,8 +21,14 @@ export function reported(change: Promise<unknown>): Promise<boolean> {
   )
 }
 
-export function updateRecord(project: Project, record: string, fields: Changes): Promise<boolean> {
-  return reported(project.send([{ type: 'record.update', record, fields }]))
+/** With `was`, what others have written in those texts since is kept. */
+export function updateRecord(
+  project: Project,
+  record: string,
+  fields: Changes,
+  was?: Changes,
+): Promise<boolean> {
+  return reported(project.send([{ type: 'record.update', record, fields, was }]))
 }
 
 /** Removes a record, says what went along with it and offers Undo. Rejects if the removal is refused. */

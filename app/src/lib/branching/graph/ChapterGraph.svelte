@@ -14,7 +14,9 @@
   import { Button, EmptyState, toastError, type MenuGroups } from '../../ui'
   import type { Point } from '../../views/graph/board'
   import Board from '../../views/graph/Board.svelte'
+  import { followHorizon } from '../../views/lens.svelte'
   import { removeRecord, reported } from '../../views/records'
+  import Unrevealed from '../../views/Unrevealed.svelte'
   import ViewBar from '../../views/ViewBar.svelte'
   import { count } from '../../wording'
   import FindingMark from '../FindingMark.svelte'
@@ -29,15 +31,17 @@
 
   let { noteId }: { noteId: string } = $props()
   const project = getProject()
+  const lens = followHorizon(project)
   const workshop = Workshop.of(project)
   const { drafts } = workshop
   /** A large graph opens on its first scenes, at a size that can be read. */
   const mostFitted = 12
 
-  const script = $derived(compile(project.story))
+  /** What a horizon hides would be reported as missing, and could not be written around. */
+  const script = $derived(lens.partial ? { ...compile(lens.story), findings: [] } : compile(lens.story))
   const scenes = $derived(script.chapters.get(noteId)?.scenes ?? [])
   const drawing = $derived(drawingOf(script, noteId))
-  const editable = $derived(project.may('scene.write', noteId))
+  const editable = $derived(!lens.partial && project.may('scene.write', noteId))
   const opening = untrack(() => drawing.pieces.toSorted((a, b) => a.y - b.y).slice(0, mostFitted))
   let board: Board | undefined = $state()
   let editor: SceneEditor | undefined = $state()
@@ -49,7 +53,7 @@
   }
   const open = $derived(sceneHere(chosen))
   /** The open scene says this in place. */
-  const unfinished = $derived(drafts.unfinished.find((part) => sceneOf(part) !== open?.id))
+  const unfinished = $derived(drafts.unfinished.find((part) => sceneOf(part) !== open?.id && !lens.partial))
 
   async function choose(id: string): Promise<void> {
     chosen = id
@@ -69,9 +73,9 @@
 
   $effect(() => {
     const { sought } = workshop
-    if (!sought || !sceneHere(sought.scene)) return
+    if (!sought || project.story.find('graphScene', sought.scene)?.chapter !== noteId) return
     workshop.sought = undefined
-    untrack(() => write(sought.scene, sought.record))
+    if (sceneHere(sought.scene)) untrack(() => write(sought.scene, sought.record))
   })
 
   $effect(() => {
@@ -102,7 +106,7 @@
 
   function connect(from: string, to?: string): void {
     if (!sceneHere(from)) return
-    const edges = drafts.list('edge', from)
+    const edges = drafts.list('edge', from, lens)
     void write(from, drafts.insert(edges, edges.length, [{ type: 'edge', from, to }])[0])
     void drafts.save()
   }
@@ -147,11 +151,7 @@
   }
 </script>
 
-<svelte:window
-  onbeforeunload={(event) => drafts.unsaved.length > 0 && (void drafts.save(), event.preventDefault())}
-/>
-
-<ViewBar horizon={false}>
+<ViewBar>
   {#if editable}<Button size="sm" icon={Plus} onclick={() => add()}>Add scene</Button>{/if}
   {#if scenes[0]}
     {const first = $derived(scenes.find(({ entry }) => entry) ?? scenes[0])}
@@ -186,7 +186,9 @@
 </ViewBar>
 
 <div class="frame">
-  {#if scenes.length === 0}
+  {#if scenes.length === 0 && lens.partial}
+    <Unrevealed />
+  {:else if scenes.length === 0}
     <EmptyState icon={Network} title="No scenes yet">
       {editable
         ? 'Add the scene that this chapter opens with, then give it choices that lead to others.'

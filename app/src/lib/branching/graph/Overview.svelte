@@ -4,6 +4,7 @@
   import Some from '../../continuity/Some.svelte'
   import { getProject } from '../../project/project.svelte'
   import { matching } from '../../views/fields/picks'
+  import { getLens } from '../../views/lens.svelte'
   import Findings from '../Findings.svelte'
   import { Workshop } from '../workshop.svelte'
 
@@ -16,6 +17,7 @@
 
   let { scenes, findings, others }: Props = $props()
   const workshop = Workshop.of(getProject())
+  const lens = getLens()
   let query = $state('')
   const picks = $derived(
     scenes.map(({ id, title, entry, ending }) => ({
@@ -29,7 +31,9 @@
 
 <section aria-label="Findings">
   <h2>Findings</h2>
-  {#if findings.length > 0}<Findings {findings} />{:else}<p class="hint">None in this chapter.</p>{/if}
+  {#if findings.length > 0}<Findings {findings} />{:else if lens.partial}<p class="hint">
+      Choose “The whole story” above to see findings and to edit.
+    </p>{:else}<p class="hint">None in this chapter.</p>{/if}
   {#if others.length > 0}
     <h3 class="hint">In other chapters</h3>
     <Findings findings={others} />

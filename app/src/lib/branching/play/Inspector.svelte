@@ -1,15 +1,18 @@
 <!-- @component The variables as they stand at a moment of play. Changing one changes only this reading. -->
 <script lang="ts">
-  import type { Play } from '@inkwarden/protocol'
+  import { unmetVariables, type Play } from '@inkwarden/protocol'
   import type { Value } from '@inkwarden/protocol/rules'
   import { getProject } from '../../project/project.svelte'
+  import { getLens } from '../../views/lens.svelte'
   import ValueField from '../library/ValueField.svelte'
   import { variablesFor } from '../scene/parts'
 
   let { play, onset }: { play: Play; onset: (name: string, value: Value) => void } = $props()
   const project = getProject()
   const prefix = $props.id()
-  const variables = $derived(variablesFor(project.story, play.scene.id))
+  const lens = getLens()
+  const hidden = $derived(lens.partial ? unmetVariables(lens.story).map(({ id }) => id) : [])
+  const variables = $derived(variablesFor(lens.story, play.scene.id).filter(({ id }) => !hidden.includes(id)))
 </script>
 
 <details open={!project.panes.narrow}>

@@ -12,6 +12,8 @@
   import { getProject } from '../../project/project.svelte'
   import { Button, EmptyState, IconButton } from '../../ui'
   import Picker from '../../views/fields/Picker.svelte'
+  import { getLens } from '../../views/lens.svelte'
+  import Unrevealed from '../../views/Unrevealed.svelte'
   import ViewBar from '../../views/ViewBar.svelte'
   import { scenePick, scenePicks } from '../scenes'
   import { Workshop } from '../workshop.svelte'
@@ -20,10 +22,11 @@
   import Transcript from './Transcript.svelte'
 
   const project = getProject()
+  const lens = getLens()
   const workshop = Workshop.of(project)
   const { reading } = workshop
   const soundOn = new Preference('play-sound', true)
-  const script = $derived(compile(project.story))
+  const script = $derived(compile(lens.story))
   const { play } = $derived(reading)
   const from = $derived(reading.from ? script.scenes.get(reading.from) : script.start)
   const { tabs } = project
@@ -72,7 +75,7 @@
 </script>
 
 <div class="player" role="presentation" onkeydowncapture={press}>
-  <ViewBar title="Play" horizon={false}>
+  <ViewBar title="Play">
     <label class="row hint">
       From
       <Picker
@@ -124,6 +127,8 @@
           ></audio>{/each}
       {/key}
     {/if}
+  {:else if lens.partial && script.scenes.size === 0}
+    <Unrevealed />
   {:else if script.scenes.size === 0}
     <EmptyState icon={PlayIcon} title="Nothing to play yet">
       Open a chapter and add scenes to its graph.
@@ -131,7 +136,11 @@
   {:else}
     <EmptyState
       icon={PlayIcon}
-      title={reading.from ? 'The scene that you began at has gone' : 'The story has no entry point'}
+      title={lens.partial
+        ? 'The scene to begin at is not revealed yet'
+        : reading.from
+          ? 'The scene that you began at has gone'
+          : 'The story has no entry point'}
     >
       Choose a scene above to play from.
     </EmptyState>

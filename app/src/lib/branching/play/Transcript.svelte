@@ -4,10 +4,12 @@
   import { tick, untrack } from 'svelte'
   import { getProject } from '../../project/project.svelte'
   import { Button, Notice } from '../../ui'
+  import { getLens } from '../../views/lens.svelte'
   import { Workshop } from '../workshop.svelte'
 
   let { play, onadvance }: { play: Play; onadvance: (edge?: string) => void } = $props()
   const project = getProject()
+  const lens = getLens()
   const workshop = Workshop.of(project)
   const { reading } = workshop
   const mostShown = 200
@@ -41,7 +43,7 @@
       {/if}
     {/each}
   </div>
-  {#if reading.cut}
+  {#if reading.cut && !lens.partial}
     <Notice>The story has changed, and a choice that you made is no longer there. Go on from here.</Notice>
   {/if}
   <div bind:this={ways} class="ways stack" role="group" aria-label="Ways on" tabindex="-1">
@@ -62,6 +64,8 @@
       <div class="again">
         <Button onclick={() => (reading.start(reading.from), focus())}>Play again</Button>
       </div>
+    {:else if lens.partial}
+      <Notice>The story goes no further as of this release. Choose a later one to read on.</Notice>
     {:else}
       <Notice tone="warning">
         {play.problem}

@@ -1,6 +1,7 @@
 import { advance, compile, type Play } from '@inkwarden/protocol'
 import type { Value } from '@inkwarden/protocol/rules'
 import type { Project } from '../../project/project.svelte'
+import { revealedStory } from '../../views/lens.svelte'
 import { momentOf, replay, type Stop } from './replay'
 
 /** One person's way through the story. It keeps only what they did, and so follows the story as that changes. */
@@ -12,7 +13,9 @@ export class Reading {
 
   readonly #project: Project
   #trail: readonly Stop[] = $state.raw([])
-  readonly #replayed = $derived.by(() => replay(compile(this.#project.story), this.from, this.#trail))
+  readonly #replayed = $derived.by(() =>
+    replay(compile(revealedStory(this.#project)), this.from, this.#trail),
+  )
 
   readonly moments = $derived(this.#replayed.moments)
   /** Whether a change to the story has taken away a choice that was made. */
@@ -31,7 +34,7 @@ export class Reading {
 
   /** Goes past a line, or takes a choice. */
   advance(edge?: string): Play | undefined {
-    const next = this.play && advance(compile(this.#project.story), this.play, edge)
+    const next = this.play && advance(compile(revealedStory(this.#project)), this.play, edge)
     if (!next || next === this.play) return undefined
     this.#trail = [...this.moments, momentOf(next)]
     return next

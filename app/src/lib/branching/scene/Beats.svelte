@@ -5,6 +5,7 @@
   import Volume from '@lucide/svelte/icons/volume-2'
   import AssetPicker from '../../assets/AssetPicker.svelte'
   import { Button } from '../../ui'
+  import { getLens } from '../../views/lens.svelte'
   import { getEditing } from './editing'
   import PartRow from './PartRow.svelte'
   import { isBlank, isGarbled, isSpoken, lackOf, type Beat } from './parts'
@@ -13,9 +14,10 @@
   import SpokenBeat from './SpokenBeat.svelte'
 
   let { scene }: { scene: string } = $props()
+  const lens = getLens()
   const editing = getEditing()
   const { drafts } = editing
-  const beats = $derived(drafts.list('beat', scene))
+  const beats = $derived(drafts.list('beat', scene, lens))
 
   function add(kind: Beat['kind'], at = beats.length): void {
     const before = beats[at - 1]

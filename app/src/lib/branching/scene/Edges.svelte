@@ -6,6 +6,7 @@
   import { getProject } from '../../project/project.svelte'
   import { Button, IconButton } from '../../ui'
   import Picker from '../../views/fields/Picker.svelte'
+  import { getLens } from '../../views/lens.svelte'
   import { addScene, scenePick, scenePicks } from '../scenes'
   import { Workshop } from '../workshop.svelte'
   import { getEditing } from './editing'
@@ -14,10 +15,11 @@
 
   let { scene }: { scene: Pick<ScriptScene, 'id' | 'chapter' | 'ending'> } = $props()
   const project = getProject()
+  const lens = getLens()
   const editing = getEditing()
   const { drafts } = editing
-  const script = $derived(compile(project.story))
-  const edges = $derived(drafts.list('edge', scene.id))
+  const script = $derived(compile(lens.story))
+  const edges = $derived(drafts.list('edge', scene.id, lens))
   const makers = [{ noun: 'scene', make: (title: string) => addScene(project, scene.chapter, { title }) }]
 
   const add = () => editing.focus(drafts.insert(edges, edges.length, [{ type: 'edge', from: scene.id }])[0])
@@ -40,7 +42,7 @@
         <span class="hint word" aria-hidden="true">to</span>
         <Picker
           aria-label="Leads to"
-          placeholder="Choose a scene, or name a new one…"
+          placeholder={lens.partial ? 'Not revealed yet' : 'Choose a scene, or name a new one…'}
           required
           readonly={editing.readonly}
           value={target && scenePick(script, target, scene.chapter)}

@@ -8,6 +8,7 @@
   import { getProject } from '../../project/project.svelte'
   import { IconButton, Menu, type MenuGroups } from '../../ui'
   import SavedText from '../../views/fields/SavedText.svelte'
+  import { getLens } from '../../views/lens.svelte'
   import { updateRecord } from '../../views/records'
   import { Workshop } from '../workshop.svelte'
   import Beats from './Beats.svelte'
@@ -28,6 +29,7 @@
   let { scene, findings, readonly, menu, onclose }: Props = $props()
   const id = untrack(() => scene.id)
   const project = getProject()
+  const lens = getLens()
   const workshop = Workshop.of(project)
   const { drafts } = workshop
   const flags = [
@@ -59,7 +61,7 @@
   }
 
   function startWriting(): void {
-    const [first] = drafts.list('beat', id)
+    const [first] = drafts.list('beat', id, lens)
     if (readonly && !first) return
     void focus(first?.id ?? drafts.insert<Beat>([], 0, [{ type: 'beat', scene: id, kind: 'narration' }])[0])
   }

@@ -6,14 +6,16 @@
   import { getProject } from '../../project/project.svelte'
   import { Field, IconButton } from '../../ui'
   import NotePicker from '../../views/fields/NotePicker.svelte'
+  import { getLens } from '../../views/lens.svelte'
   import { updateRecord } from '../../views/records'
   import { getEditing } from './editing'
 
   let { scene }: { scene: ScriptScene } = $props()
   const project = getProject()
+  const lens = getLens()
   const editing = getEditing()
   /** As stored, so that someone who is in the trash can be taken off. */
-  const stored = $derived(project.story.records.get(scene.id) as RecordOf<'graphScene'> | undefined)
+  const stored = $derived(lens.story.records.get(scene.id) as RecordOf<'graphScene'> | undefined)
   const cast = $derived((stored?.cast ?? []).flatMap((id) => project.story.storedNote(id) ?? []))
   const summary = $derived(
     [scene.backdrop, scene.music]

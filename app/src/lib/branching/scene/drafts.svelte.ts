@@ -4,23 +4,34 @@ import { SvelteMap } from 'svelte/reactivity'
 import { errorBody } from '../../api'
 import { reportSaving } from '../../editor/saving'
 import type { Project } from '../../project/project.svelte'
+import type { Lens } from '../../views/lens.svelte'
 import { removeRecord, reported } from '../../views/records'
-import { heldFields, isBlank, sceneOf, type Part, type PartOf } from './parts'
+import { heldFields, isBlank, sceneOf, wordsField, wordsOf, type Part, type PartOf } from './parts'
 
 interface Draft {
   part: Part
   /** The fields that are shown as they were typed, and those of them that the server does not have yet. */
   typed: readonly string[]
   unsent: readonly string[]
+  /** Its words as they were before the typing that the server does not have yet. Others' typing is merged by it. */
+  was?: string
   removed?: boolean
   error?: ErrorBody
 }
 
 const pauseMilliseconds = 800
 /** By person, project and branch, so that what is unfinished is still there after a visit elsewhere. */
-const kept: Record<string, SvelteMap<string, Draft>> = {}
+const kept: Record<string, Drafts> = {}
+const unspaced = (text = ''): string => text.replace(/\s/g, '')
 const fieldsOf = (part: Part, names: readonly string[]) =>
   Object.entries(part).filter(([name]) => names.includes(name))
+
+function askBeforeLosing(event: BeforeUnloadEvent): void {
+  for (const drafts of Object.values(kept).filter(({ unsaved }) => unsaved.length > 0)) {
+    void drafts.save()
+    event.preventDefault()
+  }
+}
 
 /**
  * The beats and edges of a project as a writer has them, which is ahead of the server. Only the fields that were
@@ -36,7 +47,11 @@ export class Drafts {
 
   constructor(project: Project) {
     this.#project = project
-    this.#drafts = kept[[project.person.id, project.id, project.branchId].join()] ??= new SvelteMap()
+    const key = [project.person.id, project.id, project.branchId].join()
+    const earlier = kept[key]
+    this.#drafts = earlier ? earlier.#drafts : new SvelteMap()
+    kept[key] = this
+    addEventListener('beforeunload', askBeforeLosing)
   }
 
   /** The parts that hold something which would be lost with this page. */
@@ -51,10 +66,11 @@ export class Drafts {
     return this.unsaved.filter((part) => heldFields(part).length > 0 || this.errorOf(part.id))
   }
 
-  /** A scene's beats or edges, in order. */
-  list<Type extends Part['type']>(type: Type, sceneId: string): PartOf<Type>[] {
-    const scene = compile(this.#project.story).scenes.get(sceneId)
+  /** A scene's beats or edges, in order. Under a horizon, the stored ones that are revealed. */
+  list<Type extends Part['type']>(type: Type, sceneId: string, { story, partial }: Lens): PartOf<Type>[] {
+    const scene = compile(story).scenes.get(sceneId)
     const stored: readonly Part[] = (type === 'beat' ? scene?.beats : scene?.edges) ?? []
+    if (partial) return [...stored] as PartOf<Type>[]
     const drafted = [...this.#drafts.values()]
       .filter(({ part, removed }) => part.type === type && sceneOf(part) === sceneId && !removed)
       .flatMap((draft) => this.#shown(draft) ?? [])
@@ -80,11 +96,12 @@ export class Drafts {
 
   edit<Kind extends Part>(part: Kind, fields: Partial<Kind>): void {
     const { typed = [], unsent = [] } = this.#drafts.get(part.id) ?? {}
+    const was = this.#wordsSeen(part)
     const also = (names: readonly string[]) => [
       ...Object.keys(fields),
       ...names.filter((name) => !(name in fields)),
     ]
-    this.#put({ part: { ...part, ...fields }, typed: also(typed), unsent: also(unsent) })
+    this.#put({ part: { ...part, ...fields }, typed: also(typed), unsent: also(unsent), was })
   }
 
   /** Moves a part one place up or down its list. */
@@ -95,9 +112,9 @@ export class Drafts {
     this.edit(part, { order: ordersBetween(after?.order, before?.order)[0] })
   }
 
-  /** Takes away a part that is empty, or whose words have gone into another. */
+  /** Takes away a part that is empty, or whose words have gone into another, unless someone else has typed in it. */
   drop(part: Part): void {
-    this.#put({ part, typed: [], unsent: [], removed: true })
+    this.#put({ part, typed: [], unsent: [], was: this.#wordsSeen(part), removed: true })
   }
 
   /** Takes away a part, and offers Undo. */
@@ -139,8 +156,10 @@ export class Drafts {
         .filter((draft) => this.#commandFor(draft))
         .sort((a, b) => Number(a.removed ?? 0) - Number(b.removed ?? 0))
       while (due.length > 0) await this.#send(due.splice(0, limits.operationsPerCard))
-      for (const [id, { unsent, removed }] of this.#drafts) {
-        const settled = removed ? !this.#project.story.has(id) : unsent.length === 0 && id !== this.#entered
+      for (const [id, draft] of this.#drafts) {
+        const settled = draft.removed
+          ? !this.#commandFor(draft)
+          : draft.unsent.length === 0 && id !== this.#entered
         if (settled) this.#drafts.delete(id)
       }
       reportSaving(turn, false)
@@ -153,6 +172,12 @@ export class Drafts {
     this.#timer = setTimeout(() => this.save(), pauseMilliseconds)
   }
 
+  /** The stored words that this writer has seen. Those that are typed over are no longer kept up to date. */
+  #wordsSeen(part: Part): string | undefined {
+    const draft = this.#drafts.get(part.id)
+    return draft?.removed || draft?.typed.includes(wordsField(part)) ? draft.was : wordsOf(part)
+  }
+
   #shown({ part, typed, unsent }: Draft): Part | undefined {
     const stored = this.#project.story.find(part.type, part.id)
     if (stored) return { ...stored, ...Object.fromEntries(fieldsOf(part, typed)) }
@@ -160,14 +185,16 @@ export class Drafts {
   }
 
   /** A part that someone else has removed while it was being changed is made again. */
-  #commandFor({ part, unsent, removed }: Draft): { command: Command; held: string[] } | undefined {
+  #commandFor({ part, unsent, was, removed }: Draft): { command: Command; held: string[] } | undefined {
     const { story } = this.#project
     const { id: record, type } = part
-    if (removed)
-      return story.has(record) ? { command: { type: 'record.remove', record }, held: [] } : undefined
+    const stored = story.find(type, record)
+    if (removed) {
+      const asSeen = stored && unspaced(wordsOf(stored)) === unspaced(was)
+      return asSeen ? { command: { type: 'record.remove', record }, held: [] } : undefined
+    }
     if (unsent.length === 0 || !story.has(sceneOf(part))) return undefined
     const held = heldFields(part)
-    const stored = story.has(record)
     const names = (stored ? unsent : Object.keys(part)).filter(
       (name) => ![...held, 'id', 'type', 'origin', 'trusted'].includes(name),
     )
@@ -176,7 +203,7 @@ export class Drafts {
       fieldsOf(part, names).map(([name, value]) => [name, value?.toString().trim() || null]),
     )
     const command: Command = stored
-      ? { type: 'record.update', record, fields }
+      ? { type: 'record.update', record, fields, was: { [wordsField(part)]: was ?? '' } }
       : { type: 'record.create', record, of: type, fields }
     return { command, held }
   }
@@ -203,7 +230,9 @@ export class Drafts {
       const unsent = fieldsOf(now.part, now.unsent)
         .filter(([name, value]) => held.includes(name) || sent[name] !== value)
         .map(([name]) => name)
-      this.#drafts.set(now.part.id, { ...now, unsent, error: undefined })
+      const field = wordsField(draft.part)
+      const was = draft.unsent.includes(field) && !held.includes(field) ? wordsOf(draft.part) : now.was
+      this.#drafts.set(now.part.id, { ...now, unsent, was, error: undefined })
     }
   }
 

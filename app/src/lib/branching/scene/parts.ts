@@ -30,6 +30,10 @@ export function isBlank(part: Part): boolean {
   return !content.some((value) => value?.trim())
 }
 
+/** The field that holds its prose. */
+export const wordsField = (part: Part): string => (part.type === 'beat' ? 'text' : 'label')
+export const wordsOf = (part: Part): string | undefined => (part.type === 'beat' ? part.text : part.label)
+
 export const sourceOf = (part: Part): string => (part.type === 'beat' ? part.value : part.condition) ?? ''
 
 /** Whether its expression cannot be read at all. One that only has a wrong name or type is saved, and is a finding. */

@@ -20,7 +20,8 @@
   const project = getProject()
   const lens = getLens()
   const note = $derived(lens.story.findNote(card.note))
-  const saver = (id: string) => (text: string) => updateRecord(project, id, { text })
+  const saver = (id: string) => (text: string, was: string) =>
+    updateRecord(project, id, { text }, { text: was })
   let element: HTMLElement
 
   // A card is hidden, and cannot take the focus, until the board has measured it.

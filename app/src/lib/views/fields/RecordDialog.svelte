@@ -45,7 +45,12 @@ someone else changes meanwhile is kept. A refusal is shown in the form, which st
       controls.find((each) => each.input === 'line'),
   )
 
+  /** The longer texts as they were when typing in them began. */
+  const was: Changes = {}
+
   function set(field: string, value: unknown): void {
+    if (controls.some((each) => each.field === field && each.input === 'text'))
+      was[field] ??= values[field] ?? ''
     const changed = Object.entries(withField(of, values, field, value))
     entered = { ...entered, ...Object.fromEntries(changed.filter(([name, now]) => now !== values[name])) }
   }
@@ -63,7 +68,9 @@ someone else changes meanwhile is kept. A refusal is shown in the form, which st
     )
     if (id && Object.keys(fields).length === 0) return onclose()
     void finish(() =>
-      project.send([id ? { type: 'record.update', record: id, fields } : creation(of, fields)]).then(onsaved),
+      project
+        .send([id ? { type: 'record.update', record: id, fields, was } : creation(of, fields)])
+        .then(onsaved),
     )
   }
 </script>

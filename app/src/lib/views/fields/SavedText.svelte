@@ -1,7 +1,7 @@
 <!--
 @component
 A text that saves after a pause and on leaving. What is being typed is never replaced by a change from elsewhere,
-and stays in the field if it could not be saved.
+and stays in the field if it could not be saved. What someone else has typed meanwhile shows once the field is left.
 -->
 <script lang="ts">
   import { onDestroy, type ComponentProps } from 'svelte'
@@ -13,9 +13,9 @@ and stays in the field if it could not be saved.
   interface Props extends ComponentProps<typeof GrowingText> {
     /**
      * Resolves, never rejects, to whether `value` is now up to date. Calls come one at a time, and the last may
-     * come after this field has gone.
+     * come after this field has gone. `was` is the text that this one was typed over, for the server to merge by.
      */
-    save: (text: string) => Promise<boolean>
+    save: (text: string, was: string) => Promise<boolean>
     /** Says how a text is understood. It is given no blank ones. */
     interpret?: (text: string) => Reading | undefined
     /** Makes it one line, which Enter ends. */
@@ -31,16 +31,23 @@ and stays in the field if it could not be saved.
   let draft: string | undefined = $state()
   const text = $derived(draft ?? value)
   const reading = $derived(text.trim() ? interpret?.(text.trim()) : undefined)
-  let before = ''
+  /** The field's text when this visit to it began, and as it was last saved from here. */
+  let visit = { before: '', saved: '' }
   let unsent: (() => Promise<boolean>) | undefined
   let saving = Promise.resolve(true)
   let timer: ReturnType<typeof setTimeout>
 
   function type(typed: string): void {
     const [send, next] = [save, onenter ? typed.replace(/\p{Cc}+/gu, ' ') : typed]
-    if (draft === undefined) before = value
+    if (draft === undefined) visit = { before: value, saved: value }
+    const own = visit
+    async function saveNext(): Promise<boolean> {
+      const saved = await send(next, own.saved)
+      if (saved) own.saved = next
+      return saved
+    }
     draft = next
-    unsent = (required && !next.trim()) || reading?.verdict === 'refused' ? undefined : () => send(next)
+    unsent = (required && !next.trim()) || reading?.verdict === 'refused' ? undefined : saveNext
     clearTimeout(timer)
     timer = setTimeout(flush, pauseMilliseconds)
   }
@@ -61,7 +68,7 @@ and stays in the field if it could not be saved.
     const [left, tell] = [draft, onleave]
     if (left === undefined || reading?.verdict === 'refused' || !(await flush()) || draft !== left) return
     draft = undefined
-    tell?.(before)
+    tell?.(visit.before)
   }
 
   function press(event: KeyboardEvent): void {

@@ -33,11 +33,12 @@
     new Map(lens.story.all('cell').map(({ thread, scene, text }) => [thread + scene, text])),
   )
 
-  /** A cell is a record only while it holds text. */
-  const saver = (thread: string, scene: string) => async (text: string) => {
+  /** A cell is a record only while it holds text. Emptying it leaves one that someone else has written in since. */
+  const saver = (thread: string, scene: string) => async (text: string, was: string) => {
     const cell = project.story.referringTo(scene, 'cell').find((each) => each.thread === thread)
-    if (!text.trim()) return !cell || reported(project.send([{ type: 'record.remove', record: cell.id }]))
-    if (cell) return updateRecord(project, cell.id, { text })
+    if (!text.trim())
+      return cell?.text !== was.trim() || reported(project.send([{ type: 'record.remove', record: cell.id }]))
+    if (cell) return updateRecord(project, cell.id, { text }, { text: was })
     return reported(project.send([creation('cell', { thread, scene, text })]))
   }
 </script>
