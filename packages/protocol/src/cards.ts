@@ -52,4 +52,6 @@ export interface UndoReport {
   reversed: number
   /** What was left as it is or could not be placed exactly, each a sentence. */
   left: string[]
+  /** The continuity findings that it brought about, if any. */
+  findings?: Finding[]
 }

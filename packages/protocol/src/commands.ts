@@ -6,6 +6,7 @@ import {
   Coordinate,
   EdgeDraft,
   Label,
+  namedValues,
   NoteChanges,
   NoteFields,
   plainTypes,
@@ -18,7 +19,7 @@ import { Text, textCommands } from './text-commands.js'
 const place = { parent: RecordId.nullable(), before: RecordId.optional() }
 
 /** Checked against `recordFields` for the record's type. */
-const Fields = z.record(z.string().max(100), z.unknown())
+const Fields = namedValues(z.unknown())
 
 /** Every change to a story, whether it began as a click, a model's call or an outside client's. */
 export const Command = z.discriminatedUnion('type', [
@@ -31,7 +32,13 @@ export const Command = z.discriminatedUnion('type', [
     /** Markdown. */
     text: Text.optional(),
   }),
-  z.strictObject({ type: z.literal('note.update'), note: RecordId, fields: NoteChanges }),
+  z.strictObject({
+    type: z.literal('note.update'),
+    note: RecordId,
+    fields: NoteChanges,
+    /** Texts or properties as they were when the change to them began. What others have written there since is kept. */
+    was: NoteChanges.optional(),
+  }),
   z.strictObject({ type: z.literal('note.move'), note: RecordId, ...place }),
   z.strictObject({
     type: z.literal('note.canon'),
@@ -59,8 +66,14 @@ export const Command = z.discriminatedUnion('type', [
     of: z.enum(plainTypes),
     fields: Fields,
   }),
-  /** Null empties a field. */
-  z.strictObject({ type: z.literal('record.update'), record: RecordId, fields: Fields }),
+  z.strictObject({
+    type: z.literal('record.update'),
+    record: RecordId,
+    /** Null empties a field. */
+    fields: Fields,
+    /** As for `note.update`. */
+    was: Fields.optional(),
+  }),
   z.strictObject({ type: z.literal('record.remove'), record: RecordId }),
   /** Makes or changes a scene of a branching story, with its beats and edges, as one operation. */
   z.strictObject({

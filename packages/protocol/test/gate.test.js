@@ -39,6 +39,7 @@ const table = {
   'text.replaceAll': ['apply',   'wrong_mode', 'suggest',   'apply'],
   'text.resolve':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
   'text.restore':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
+  'branch.merge':    ['apply',   'forbidden',  'forbidden', 'forbidden'],
   'text.type':       ['apply',   'forbidden',  'forbidden', 'forbidden'],
   'text.write':      ['apply',   'wrong_mode', 'suggest',   'apply'],
   'trash.empty':     ['apply',   'forbidden',  'forbidden', 'forbidden'],
@@ -57,7 +58,7 @@ function expected({ role, mode, locked, action, switches }) {
 }
 
 test('the table has a row for every command', (t) => {
-  const actions = [...Command.options.map((option) => option.shape.type.value), 'text.type']
+  const actions = [...Command.options.map((option) => option.shape.type.value), 'text.type', 'branch.merge']
   t.deepEqual(Object.keys(table).sort(), actions.sort())
   t.end()
 })

@@ -1,4 +1,5 @@
 import {
+  isBranching,
   mainBranch,
   type BranchReview,
   type BranchSummary,
@@ -9,7 +10,7 @@ import {
   type Side,
   type StoryRecord,
 } from '@inkwarden/protocol'
-import { gate } from '@inkwarden/protocol/rules'
+import { branchingRefusal, gate } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { accessOf, type ProjectAccess } from '../accounts/access.js'
 import { sweepAssets } from '../ledger/assets.js'
@@ -18,7 +19,7 @@ import { presentCard, storeCard } from '../ledger/cards.js'
 import { checkpointsOf, handEditsSince, rewind, saveCheckpoint } from '../ledger/checkpoints.js'
 import { divergenceOf, type Divergence } from '../ledger/divergence.js'
 import type { Draft } from '../ledger/draft.js'
-import type { Effect } from '../ledger/effects.js'
+import { isRecordEffect, type Effect } from '../ledger/effects.js'
 import { newEntryId, storeEntries } from '../ledger/entries.js'
 import { saveJob } from '../ledger/jobs.js'
 import type { Address, Ledger } from '../ledger/ledger.js'
@@ -27,7 +28,8 @@ import type { View } from '../ledger/views.js'
 import { notFound } from '../story/parse.js'
 import { changesOn } from './branch-changes.js'
 import { digest } from './digest.js'
-import { enforce, mayEdit } from './permission.js'
+import { newFindings } from './findings.js'
+import { commitFor, enforce, mayEdit } from './permission.js'
 import { isLive } from './run-record.js'
 import { recordTarget } from './targets.js'
 
@@ -98,17 +100,18 @@ export class Branches {
   }
 
   review(userId: string, address: Address, { choices }: MergeAnswers = {}): Promise<BranchReview> {
-    return this.#onMain(userId, address, async (main, side) => {
+    return this.#onMain(userId, address, async (main, side, access) => {
       const divergence = await divergenceOf(main.sql, side)
-      const { conflicts, remarks } = await tryMerge(main, side, divergence, newEntryId(), choices)
+      const { effects, ...plan } = await tryMerge(main, side, divergence, newEntryId(), choices)
+      const refusal = moduleRefusal(access, effects)
+      if (refusal) plan.remarks.push(`${refusal.message} ${refusal.remedy}`)
       main.discard()
       return {
         state: stateOf(side, divergence),
         changes: changesOn(side.story, main.story, divergence),
         handEdits: (await handEditsSince(main.sql, side)).edits,
         checkpoints: await checkpointsOf(main.sql, side.branch),
-        conflicts,
-        remarks,
+        ...plan,
       }
     })
   }
@@ -132,12 +135,14 @@ export class Branches {
         main.discard()
         return plan
       }
+      const refusal = moduleRefusal(access, effects)
+      if (refusal) throw refusal
       for (const effect of effects) {
         if (effect.kind === 'record' && effect.after && isLocked(effect.after) && !isLocked(effect.before))
           enforce(gate(access, 'note.lock', recordTarget(main.story, effect.after)))
       }
       const card = await storeCard(main, { userId, state: 'applied', operations: [] })
-      await storeEntries(main, card.id, [{ id, action: 'note.update', summary: 'Merge a branch', effects }])
+      await storeEntries(main, card.id, [{ id, action: 'branch.merge', summary: 'Merge a branch', effects }])
       await main.sql
         .updateTable('versions')
         .set({ branchId: mainBranch })
@@ -145,7 +150,7 @@ export class Branches {
         .where('kind', 'in', ['named', 'before-retcon'])
         .execute()
       await this.#close(main, side, 'merged', card.id)
-      return { ...plan, card: presentCard(card) }
+      return { ...plan, card: { ...presentCard(card), findings: plan.findings } }
     })
   }
 
@@ -190,7 +195,7 @@ export class Branches {
     address: Address,
     work: (draft: Draft) => Promise<Result>,
   ): Promise<Result> {
-    return this.#ledger.commit(address, async (draft) => {
+    return commitFor(this.#ledger, userId, address, async (draft) => {
       mayEdit(await accessOf(draft.sql, userId, address.projectId))
       if (address.branchId === mainBranch) throw notFound('branch')
       return work(draft)
@@ -220,7 +225,17 @@ function stateOf({ story, heads }: View, { touched }: Divergence): string {
   return digest([...touched].sort().map((id) => [id, story.records.get(id), heads.get(id)?.revision]))
 }
 
-function tryMerge(
+/** A merge is whole or nothing, so one that holds part of a branching story waits for that module. */
+function moduleRefusal(access: ProjectAccess, effects: readonly Effect[]): InkwardenError | undefined {
+  const refusal = branchingRefusal(access)
+  const records = effects.filter(isRecordEffect).flatMap(({ before, after }) => after ?? before ?? [])
+  if (!refusal || !records.some(isBranching)) return undefined
+  return new InkwardenError(refusal.code, refusal.reason, {
+    remedy: 'This branch changes one, so have them turned on before you merge.',
+  })
+}
+
+async function tryMerge(
   main: Draft,
   side: View,
   divergence: Divergence,
@@ -233,7 +248,8 @@ function tryMerge(
       .find(Boolean)
     return note?.locked ? note.title : undefined
   }
-  return merge(main, side, divergence, { op, choices, lockOn })
+  const merged = await merge(main, side, divergence, { op, choices, lockOn })
+  return { ...merged, findings: await newFindings(main) }
 }
 
 async function refuseWhileRunning({ sql }: Draft, address: Address): Promise<void> {

@@ -1,13 +1,12 @@
 import {
   references,
   storyAsOf,
-  variablesUsedBy,
+  unmetVariables,
   type RecordOf,
   type Story,
   type StoryRecord,
 } from '@inkwarden/protocol'
 import type { BlockJson } from '@inkwarden/protocol/document'
-import { variableKey } from '@inkwarden/protocol/rules'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { View } from '../ledger/views.js'
 import { fold } from '../story/search.js'
@@ -105,12 +104,6 @@ function headsOf(whole: View, story: Story): View['heads'] {
     heads.set(id, filtered)
   }
   return heads
-}
-
-/** A project-wide variable has no release. Its name and choices are held back until something that is shown uses it. */
-function unmetVariables(story: Story): StoryRecord[] {
-  const used = new Set([...story.all('beat'), ...story.all('edge')].flatMap(variablesUsedBy))
-  return story.all('variable').filter(({ chapter, name }) => !chapter && !used.has(variableKey(name)))
 }
 
 /** The records that point at a paragraph which is held back, and the comments that quote words which are not shown. */

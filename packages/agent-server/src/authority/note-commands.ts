@@ -1,4 +1,4 @@
-import { isBrief, type Note, type NoteChanges, type Preview, type Story } from '@inkwarden/protocol'
+import { isBrief, NoteChanges, type Note, type Preview, type Story } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Draft } from '../ledger/draft.js'
 import { saveVersion } from '../ledger/versions.js'
@@ -8,13 +8,15 @@ import { labelOf, showChanges } from '../story/describe.js'
 import { withChanges } from '../story/fields.js'
 import { lossOf } from '../story/integrity.js'
 import { linkResolver } from '../story/naming.js'
+import { parse } from '../story/parse.js'
 import { previewDiff, readBlocks, writeText } from '../text/index.js'
 import { fromMarkdown } from '../text/markdown.js'
 import { claimId, committedValues, executed, put, type Handlers } from './handler.js'
+import { rebased } from './rebase.js'
 import { checkShowsText, noteTarget, wholeProject } from './targets.js'
 
 /** A note in the binder, with the references that lie dormant still in it. */
-export function storedNote(story: Story, id: string): Note {
+function storedNote(story: Story, id: string): Note {
   return story.storedNote(story.note(id).id) as Note
 }
 
@@ -72,9 +74,10 @@ export const noteCommands: Handlers<`note.${'create' | 'update' | 'move' | 'cano
     'note.update': {
       target: (story, { note, fields }) => noteTarget(story.note(note), fields),
       basis: (draft, { note, fields }) => committedValues(draft, note, Object.keys(fields)),
-      execute(execution, { note: id, fields }) {
+      execute(execution, command) {
         const { draft } = execution
-        const note = storedNote(draft.story, id)
+        const note = storedNote(draft.story, command.note)
+        const fields = command.was ? parse(NoteChanges, rebased(note, command)) : command.fields
         const trusted =
           note.trusted && execution.trusted && (fields.kind !== 'research' || note.kind === 'research')
         const effects = put(draft, [{ ...withChanges(note, fields), trusted }])
@@ -177,6 +180,15 @@ export const noteCommands: Handlers<`note.${'create' | 'update' | 'move' | 'cano
         const about = notes
           .flatMap((note) => story.dependants(note.id).map(({ record }) => record))
           .filter(({ type }) => type !== 'note')
+        if (id === null)
+          draft.onWrite(async () => {
+            const { projectId } = draft.base.branch
+            await draft.sql
+              .updateTable('projects')
+              .set({ titleTrusted: true })
+              .where('id', '=', projectId)
+              .execute()
+          })
         const records = id === null ? [...story.records.values()] : [...notes, ...lossOf(story, about).gone]
         const effects = put(
           draft,

@@ -16,6 +16,7 @@ import { impactOf, revealImpactOf } from '../story/impact.js'
 import { lossOf } from '../story/integrity.js'
 import { parse } from '../story/parse.js'
 import { claimId, committedValues, executed, put, type Handlers } from './handler.js'
+import { rebased } from './rebase.js'
 import { recordTarget } from './targets.js'
 
 type Plain = RecordOf<PlainType>
@@ -37,7 +38,13 @@ function made({ record: id, of, fields }: CommandOf<'record.create'>): Plain {
 
 function changed(story: Story, command: CommandOf<'record.update'>): Plain {
   const { type, id, origin, trusted, ...fields } = plainRecord(story, command.record)
-  return { type, id, origin, trusted, ...checked(type, withChanges(fields, command.fields)) } as Plain
+  return {
+    type,
+    id,
+    origin,
+    trusted,
+    ...checked(type, withChanges(fields, rebased(fields, command))),
+  } as Plain
 }
 
 /** The record as an update leaves it, and those that change along with it. */

@@ -7,6 +7,7 @@ import type { Draft } from '../ledger/draft.js'
 import { reverseCards } from '../ledger/entries.js'
 import type { Address, Ledger } from '../ledger/ledger.js'
 import { ownCard } from './cards.js'
+import { newFindings } from './findings.js'
 import { mayEdit, mayEnter } from './permission.js'
 import { announce, isLive, lockRun, saveProgress } from './run-record.js'
 import { recordTarget, wholeProject } from './targets.js'
@@ -40,12 +41,14 @@ export class Undo {
     const { projectId, id: branchId } = draft.base.branch
     const access = mayEnter(await accessOf(draft.sql, userId, projectId), branchId)
     const actor = { ...access, switches: { ...access.switches, branching: true } }
-    return reverseCards(draft, cardIds, direction, (action, effect) => {
+    const report = await reverseCards(draft, cardIds, direction, (action, effect) => {
       const record = draft.story.records.get(effect.id) ?? (effect.kind === 'record' ? effect.before : null)
       const target = record ? recordTarget(draft.story, record) : wholeProject
       const verdict = gate(actor, action === 'text.offer' ? 'text.edit' : action, target)
       return verdict.verdict === 'refuse' ? verdict.reason : undefined
     })
+    const findings = await newFindings(draft)
+    return findings.length > 0 ? { ...report, findings } : report
   }
 
   #reverse(

@@ -5,6 +5,7 @@ import { InkwardenError } from '@inkwarden/protocol/run'
 import type * as Y from 'yjs'
 import type { Merging, Question } from '../story/merge/merging.js'
 import { mergeRecords } from '../story/merge/records.js'
+import { distrustUnseen } from '../story/trust.js'
 import { anchorAt, mergeText, placeOf, plainText, readBlocks } from '../text/index.js'
 import { writtenSince, type Divergence } from './divergence.js'
 import type { Draft } from './draft.js'
@@ -20,13 +21,17 @@ export interface MergeOptions {
   lockOn(record: StoryRecord): string | undefined
 }
 
+export interface Merged extends Omit<MergePlan, 'findings'> {
+  effects: Effect[]
+}
+
 /** Drafts a branch's changes onto main. If a conflict lacks a choice, the draft must be discarded. */
 export async function merge(
   main: Draft,
   side: View,
   { base, touched, texts }: Divergence,
   { op, choices, lockOn }: MergeOptions,
-): Promise<MergePlan & { effects: Effect[] }> {
+): Promise<Merged> {
   const forkRevision = side.branch.forkRevision ?? 0
   const conflicts: MergeConflict[] = []
   const decide = (question: Question): Side => {
@@ -48,6 +53,10 @@ export async function merge(
   const written: Effect[] = []
   const merged = new Map<string, { from: Y.Doc; to: Y.Doc }>()
   keepMovedWords(merging, texts)
+  distrustUnseen(merging, {
+    main: new Set(writtenSince(main.base, forkRevision)),
+    branch: new Set(texts.keys()),
+  })
   for (const [id, { atFork, now }] of texts) {
     const note = merging.note(id)
     if (!note || merging.leftOut.has(id)) continue

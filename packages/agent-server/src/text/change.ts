@@ -170,8 +170,16 @@ export function suggests({ steps }: TextChange): boolean {
   return pieces.some(({ added, to }) => added === 'suggested' || Boolean(to?.deletion))
 }
 
+const piecesIn = ({ steps }: TextChange): Piece[] =>
+  steps.flatMap(({ passages }) => passages.flatMap(({ pieces }) => pieces))
+
 /** The ids of the blocks that it made, in order. */
-export function blocksAdded({ steps }: TextChange): string[] {
-  const pieces = steps.flatMap(({ passages }) => passages.flatMap((passage) => passage.pieces))
-  return pieces.flatMap(({ added, block }) => (added && block ? block : []))
+export function blocksAdded(change: TextChange): string[] {
+  return piecesIn(change).flatMap(({ added, block }) => (added && block ? block : []))
+}
+
+export function blocksRemoved(change: TextChange): string[] {
+  return piecesIn(change)
+    .flatMap(({ removed = [] }) => removed)
+    .flatMap(({ format }) => (isOpener(format) ? ((format.attrs.id as string) ?? []) : []))
 }

@@ -31,7 +31,7 @@ export interface Attrs {
 /** Attributes to set; null removes one. */
 export type AttrChanges = Record<string, unknown>
 
-export const nodeCharacters = { paragraph: '\n', sceneBreak: '\f', hardBreak: '\v', footnote: '\ufffc' }
+const nodeCharacters = { paragraph: '\n', sceneBreak: '\f', hardBreak: '\v', footnote: '\ufffc' }
 export type NodeName = keyof typeof nodeCharacters
 
 /** Shared between cells, so never changed in place. */

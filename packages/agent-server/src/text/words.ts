@@ -7,7 +7,7 @@ import {
 } from '@inkwarden/protocol/document'
 import type { Span } from './flow.js'
 
-export { countWords, dashPattern, ellipsisPattern } from '@inkwarden/protocol/document'
+export { countWords } from '@inkwarden/protocol/document'
 
 /*
  * Words are found by regular expression: Intl.Segmenter is many times slower, and its dictionaries can divide

@@ -212,3 +212,43 @@ test('a scene that is joined to another leaves it its knowledge, cells and setup
   await b.api('POST /api/cards/:card/redo', { params: { card: card.id } })
   t.deepEqual(present(await storyOf(b)), present(after))
 })
+
+test('a change that says what it began from keeps what others have written since', async (t) => {
+  const b = await book(server)
+  const update = (fields, was) => b.send({ type: 'note.update', note: b.ids.Tom, fields, was })
+  const tom = async () => (await storyOf(b)).note(b.ids.Tom)
+  const was = { synopsis: 'He waits.', properties: { Eyes: 'grey', Hat: 'wool', Boat: 'none' } }
+  await update(was)
+  await update({
+    synopsis: 'He waits. It rains.',
+    properties: { Eyes: 'grey eyes', Hat: 'old wool', Dog: 'Pip' },
+  })
+  await update({ synopsis: 'Tom waits.', properties: { Eyes: 'pale grey', Boat: 'none', Age: '40' } }, was)
+  const { synopsis, properties } = await tom()
+  t.deepEqual(
+    [synopsis, properties],
+    ['Tom waits. It rains.', { Eyes: 'pale grey eyes', Age: '40', Hat: 'old wool', Dog: 'Pip' }],
+  )
+
+  await update({ arc: 'long '.repeat(300) })
+  const tooLong = await failure(update({ arc: 'wide '.repeat(300) }, { arc: null }))
+  t.deepEqual([tooLong.code, (await tom()).arc], ['too_large', 'long '.repeat(300)])
+
+  const record = newId()
+  const fields = { from: b.ids.Tom, to: b.ids['Mara Quill'], label: 'friend', remark: 'Since school.' }
+  await b.send({ type: 'record.create', record, of: 'relationship', fields })
+  for (const remark of ['Since school. Mostly.', null])
+    await b.send({ type: 'record.update', record, fields: { remark }, was: { remark: fields.remark } })
+  t.match((await storyOf(b)).records.get(record).remark, /^Mostly\.$/, 'emptying takes only what was seen')
+})
+
+test('a name that could not be stored is refused, and not dropped', async (t) => {
+  const b = await book(server)
+  const refusal = async (command) => (await failure(b.send(command))).message
+  const setting = (json) => ({ type: 'note.update', note: b.ids.Tom, fields: JSON.parse(json) })
+  t.match(await refusal(setting('{"properties": {"__proto__": "x"}}')), /“__proto__”/)
+  t.match(await refusal(setting('{"states": {" __proto__ ": "x"}}')), /“__proto__”/)
+  t.match(await refusal(setting('{"properties": {"Hat": "x", "Hat ": "y"}}')), /“Hat” twice/)
+  const fields = JSON.parse('{"name": "Tide", "__proto__": "x"}')
+  t.match(await refusal({ type: 'record.create', record: newId(), of: 'thread', fields }), /“__proto__”/)
+})

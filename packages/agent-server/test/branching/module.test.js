@@ -225,6 +225,33 @@ test('beats added on both sides of a merge are all kept, each side’s in one pi
   t.deepEqual((await scriptOf(b)).findings, [], 'and the variable that both made is there once')
 })
 
+test('a branch that changes a graph merges only while the module is on, and its undo keeps to locks', async (t) => {
+  const b = await sample()
+  const { id: branch } = await authority.branches.fork(owner.id, b.projectId, 'draft-')
+  const [tea, edith] = [await sceneOf(b, 'Tea'), await sceneOf(b, 'Edith')]
+  await authority.cards.send(owner.id, { projectId: b.projectId, branchId: branch }, [
+    { type: 'record.remove', record: edith.id },
+    { type: 'record.update', record: tea.id, fields: { title: 'Coffee' } },
+  ])
+  const on = (action) =>
+    b.api(`POST /api/projects/:project/branches/:branch/${action}`, { params: { branch }, body: {} })
+  const before = await b.snapshot()
+  await turn(b, false)
+  t.match((await on('review')).remarks.join(), /turned off/)
+  t.match((await failure(on('merge'))).message, /turned off/)
+  t.deepEqual(await b.snapshot(), before)
+
+  await turn(b, true)
+  const params = { card: (await on('merge')).card.id }
+  const undo = () => b.api('POST /api/cards/:card/undo', { params })
+  await b.send({ type: 'note.lock', note: edith.chapter, locked: true })
+  t.match((await undo()).left.join(), /^Part of the merge was not undone/)
+  t.deepEqual([(await sceneOf(b, 'Tea'))?.id, await sceneOf(b, 'Edith')], [tea.id, undefined])
+  await b.send({ type: 'note.lock', note: edith.chapter, locked: false })
+  await undo()
+  t.deepEqual(await b.snapshot(), before)
+})
+
 /** The sample after work on both sides. `side` answers each conflict. */
 async function merged(onMain, onBranch, side = 'branch') {
   const b = await sample()

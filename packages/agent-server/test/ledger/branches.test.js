@@ -203,6 +203,59 @@ test('paragraphs moved into a note that main has locked stay where they were, if
   t.deepEqual(await b.snapshot(), before)
 })
 
+test('a lock holds back only its part of an undone merge, which can be undone later', async (t) => {
+  const { b, send, merge } = await forked()
+  const { Arrival, Scraps, Tom } = b.ids
+  await send(
+    { type: 'text.move', note: Arrival, to: Scraps, where: 'end' },
+    {
+      type: 'note.create',
+      note: 'thequay2',
+      parent: null,
+      fields: { kind: 'location', title: 'Quay' },
+      text: 'Wet.',
+    },
+    update(b, { location: 'thequay2' }),
+    { type: 'text.write', note: Tom, text: 'And sails.', where: 'end' },
+    { type: 'note.create', note: 'anaside2', parent: null, fields: { kind: 'note', title: 'Aside' } },
+  )
+  const before = await b.snapshot()
+  const params = { card: (await merge()).card.id }
+  const merged = await b.snapshot()
+  const reverse = (direction) => b.api(`POST /api/cards/:card/${direction}`, { params })
+  const lock = (locked) => b.send({ type: 'note.lock', note: Arrival, locked })
+
+  await lock(true)
+  t.deepEqual((await reverse('undo')).left, [
+    'Part of the merge was not undone. “Arrival” is locked. That also holds back “Quay”, “Scraps”.',
+  ])
+  await lock(false)
+  const { anaside2: _, ...held } = merged
+  t.deepEqual(await b.snapshot(), { ...held, [Tom]: before[Tom] }, 'the moved paragraphs are not lost')
+  t.deepEqual((await reverse('undo')).left, [])
+  t.deepEqual(await b.snapshot(), before)
+
+  await lock(true)
+  t.match((await reverse('redo')).left.join(), /^Part of the merge was not redone. “Arrival” is locked/)
+  await lock(false)
+  t.deepEqual((await reverse('redo')).left, [])
+  t.deepEqual(await b.snapshot(), merged)
+})
+
+test('a review, a merge, an undo and a redo each give the continuity findings that they bring about', async (t) => {
+  const dying = (b, died) => ({ type: 'note.update', note: b.ids.Tom, fields: { died } })
+  const { b, send, merge, review } = await forked()
+  const death = await b.send(dying(b, '1880'))
+  await send(update(b, { viewpoint: b.ids.Tom, date: '1889' }))
+  const levels = ({ findings = [] }) => findings.map(({ level }) => level)
+  const reverse = (direction, { id }) => b.api(`POST /api/cards/:card/${direction}`, { params: { card: id } })
+  t.deepEqual(levels(await review()), ['contradiction'])
+  t.deepEqual(levels((await merge()).card), ['contradiction'])
+  t.deepEqual(levels(await reverse('undo', death)), [])
+  t.deepEqual(levels(await reverse('redo', death)), ['contradiction'])
+  t.deepEqual(levels(await reverse('undo', await b.send(dying(b, '1900')))), ['contradiction'])
+})
+
 test('a merge puts no place inside itself, and keeps the version from before a retcon', async (t) => {
   const { b, send, merge } = await forked((b) =>
     b.send({

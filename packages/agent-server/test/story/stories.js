@@ -4,7 +4,7 @@ import { proseOf } from '#src/story/links-prose.js'
 import { Links } from '#src/story/links.js'
 
 /** A line is a paragraph, `[[id]]` or `[[id|words]]` a link, and a leading `{id}` the release that holds it back. */
-export function proseFrom(text) {
+function proseFrom(text) {
   const blocks = text.split('\n').map((line, index) => {
     const [, reveal, rest] = /^(?:\{(\w+)\})?(.*)$/.exec(line)
     const content = rest.split(/\[\[(.*?)\]\]/).map((part, at) => {

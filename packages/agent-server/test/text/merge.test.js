@@ -1,7 +1,15 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import test from 'tape'
-import { editText, mergeText, plainText, readBlocks, revertText, writeText } from '#src/text/index.js'
+import {
+  editText,
+  mergeText,
+  mergeWords,
+  plainText,
+  readBlocks,
+  revertText,
+  writeText,
+} from '#src/text/index.js'
 import { act, anyAction, anyBlocks, anyEditing, digitsOf, holds, onlyTyping, perform } from './arbitraries.js'
 import {
   asEditorReads,
@@ -130,5 +138,47 @@ test('a merge shows a held-back paragraph only if that is what someone did on th
   const shownOnBranch = forked(readBlocks(hiddenOnMain.main, 'settled'))
   reveal(shownOnBranch.branch, null)
   t.equal(merged(shownOnBranch), undefined)
+  t.end()
+})
+
+test('two changes to a plain text are merged word by word', (t) => {
+  for (const [base, mine, theirs, merged] of [
+    ['The tide is out.', 'The spring tide is out.', 'The tide is far out.', 'The spring tide is far out.'],
+    ['It is out.', 'It is out. We walk.', 'It is out. Gulls cry.', 'It is out. We walk. Gulls cry.'],
+    ['Out. We wa', 'Out. We walk home.', 'Out. We wa Gulls cry.', 'Out. We walk home. Gulls cry.'],
+    ['A grey coat', 'A red coat', 'A blue coat', 'A red blue coat'],
+    ['One two three', 'One three', 'One two three four', 'One three four'],
+    ['Rain.', 'Dusk. Rain.', '“No.” Rain.', 'Dusk. “No.” Rain.'],
+    ['', 'Mine', 'Theirs', 'Mine Theirs'],
+    ['Old words', '', 'Old words and new', 'and new'],
+    ['Trimmed ', 'Trimmed twice', 'Trimmed', 'Trimmed twice'],
+    ['Sent', 'Sent once more', 'Sent once', 'Sent once more'],
+    ['One\n\nTwo', 'One!\n\nTwo', 'One\n\nTwo\nThree', 'One!\n\nTwo\nThree'],
+    ['潮が引いた。', '朝、潮が引いた。', '潮が引いた。歩く。', '朝、潮が引いた。歩く。'],
+  ])
+    t.equal(mergeWords(base, mine, theirs), merged)
+
+  const edits = fc.array(fc.constantFrom('keep', 'drop', 'add', 'swap'), { minLength: 8, maxLength: 8 })
+  const side = (name, steps) =>
+    steps.flatMap(
+      (step, at) => ({ keep: `w${at}`, drop: [], add: [`w${at}`, name + at], swap: name + at })[step],
+    )
+  const base = side('', Array(8).fill('keep'))
+  fc.assert(
+    fc.property(edits, edits, (my, their) => {
+      const [mine, theirs] = [side('m', my), side('t', their)]
+      const merged = mergeWords(...[base, mine, theirs].map((words) => words.join(' '))).match(/\S+/g) ?? []
+      for (const [own, other] of [
+        [mine, theirs],
+        [theirs, mine],
+      ]) {
+        assert.deepEqual(
+          merged.filter((word) => own.includes(word)),
+          own.filter((word) => !base.includes(word) || other.includes(word)),
+        )
+      }
+    }),
+    { seed: 11, numRuns: 300 },
+  )
   t.end()
 })

@@ -16,7 +16,7 @@ export const suggested = () => ({ ...direct(), suggestBy: 'AI, for Ada' })
 export const byHand = () => ({ ...direct(), ai: false })
 
 /** Yjs orders concurrent insertions by client id, so the ids are scattered but the same in every run. */
-export function load(update) {
+function load(update) {
   const doc = new Y.Doc()
   doc.clientID = Math.imul(++clients, 2654435761) >>> 0
   Y.applyUpdate(doc, update)

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Card, Preview } from '../cards.js'
+import type { Finding } from './continuity.js'
 import type { Empty } from './routes.js'
 
 export const sides = ['main', 'branch'] as const
@@ -62,6 +63,8 @@ export interface MergePlan {
   conflicts: MergeConflict[]
   /** What cannot arrive as the branch has it, each a sentence. */
   remarks: string[]
+  /** The continuity findings that it brings about on main. */
+  findings: Finding[]
 }
 
 export interface BranchReview extends MergePlan {

@@ -17,7 +17,7 @@ export const ModelAddress = z
   .transform((url) => url.origin + url.pathname.replace(/\/+$/, ''))
 
 /** Keys travel in a header, so they are printable ASCII. */
-export const ApiKey = z
+const ApiKey = z
   .string()
   .trim()
   .max(1_000, 'is too long')

@@ -44,6 +44,12 @@ export function usesOf(story: Story, name: string): RecordOf<'beat' | 'edge'>[] 
   >[]
 }
 
+/** A project-wide variable has no release. Under a horizon it is held back until something that is shown uses it. */
+export function unmetVariables(revealed: Story): RecordOf<'variable'>[] {
+  const used = new Set([...revealed.all('beat'), ...revealed.all('edge')].flatMap(variablesUsedBy))
+  return revealed.all('variable').filter(({ chapter, name }) => !chapter && !used.has(variableKey(name)))
+}
+
 /** What is wrong with an expression as it is being typed in a chapter. By default it is a condition. */
 export function expressionMistake(
   story: Story,
@@ -65,7 +71,7 @@ export function graphText(story: Story, chapter: string): string {
 }
 
 /** A scene and those of its chapter that come after it. A way back to an earlier scene does not take that one along. */
-export function scenesFrom(story: Story, sceneId: string): string[] {
+function scenesFrom(story: Story, sceneId: string): string[] {
   const script = compile(story)
   const scenes = script.chapters.get(script.scenes.get(sceneId)?.chapter ?? '')?.scenes ?? []
   const inChapter = new Set(scenes.map(({ id }) => id))

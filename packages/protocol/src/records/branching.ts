@@ -4,7 +4,7 @@ import { variableKinds } from '../rules/expression-types.js'
 import { isVariableName, parseExpression } from '../rules/expression.js'
 import { Coordinate, Label, newId, RecordId } from './values.js'
 
-export const beatKinds = ['narration', 'line', 'set', 'sound'] as const
+const beatKinds = ['narration', 'line', 'set', 'sound'] as const
 
 /** One paragraph. Line breaks and runs of spaces become one space, as they would on a page. */
 const paragraph = (most: number) =>

@@ -27,16 +27,21 @@ export const Label = z
 /** A few sentences. */
 export const Remark = z.string().max(limits.synopsis)
 
-/** Named values, up to the limit. Zod would drop one called `__proto__` without a word. */
+function problemWith(given: readonly string[]): string | undefined {
+  if (given.length > limits.labels) return `holds more than ${limits.labels} entries`
+  const names = given.map((name) => name.trim())
+  if (names.includes('__proto__')) return 'cannot have a name “__proto__”'
+  const repeated = names.find((name, at) => names.indexOf(name) < at)
+  return repeated && `has the name “${repeated}” twice`
+}
+
+/** Named values, up to the limit. Zod trims the names, and would then drop `__proto__` or a repeat without a word. */
 export const namedValues = <Value extends z.ZodType>(
   value: Value,
 ): z.ZodType<Record<string, z.output<Value>>, Record<string, z.input<Value>>> =>
   z.preprocess(
     (given: Record<string, z.input<Value>>, { issues }) => {
-      const names = typeof given === 'object' && given ? Object.keys(given) : []
-      const problem = names.includes('__proto__')
-        ? 'cannot have a name “__proto__”'
-        : names.length > limits.labels && `holds more than ${limits.labels} entries`
+      const problem = problemWith(typeof given === 'object' && given ? Object.keys(given) : [])
       if (problem) issues.push({ code: 'custom', message: problem, input: given })
       return given
     },

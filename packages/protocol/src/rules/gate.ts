@@ -3,8 +3,8 @@ import { limits } from '../limits.js'
 import type { ErrorCode } from '../run/errors.js'
 import { canEdit, canManage, type Access, type Mode } from './roles.js'
 
-/** The commands, and typing, which reaches the server as Yjs updates. */
-export type Action = Command['type'] | 'text.type'
+/** The commands, merging, and typing, which reaches the server as Yjs updates. */
+export type Action = Command['type'] | 'branch.merge' | 'text.type'
 
 export interface RunSoFar {
   mode: Mode
@@ -90,6 +90,7 @@ const kinds: Record<Action, 'text' | 'comment' | 'structure' | 'removal' | 'cano
   'text.resolve': 'person',
   'text.restore': 'person',
   'text.type': 'person',
+  'branch.merge': 'person',
 }
 
 const apply: Verdict = { verdict: 'apply' }

@@ -22,11 +22,10 @@ import { checkId, notFound } from '../../story/parse.js'
 import { chatTitle, eraseChat } from '../chats.js'
 import type { ServerLoops } from '../server-loops.js'
 import { openBranch } from './desk.js'
+import { JobDriver } from './driver.js'
 import { inFlight, isActive, JobEngine, nextTurn, type EngineParts, type Tab } from './engine.js'
 import { cardsOf, presentJob, standingOf, summariesFor } from './standing.js'
 
-/** How often a process looks for jobs whose step has lapsed, or that were waiting for a rate limit. */
-const sweepMilliseconds = 10_000
 const mostSessions = 200
 
 export interface JobsParts extends EngineParts {
@@ -39,48 +38,24 @@ export class Jobs {
   readonly #parts: JobsParts
   readonly #engine: JobEngine
   readonly #sql: Sql
-  readonly #working = new Set<Promise<unknown>>()
-  #timer: NodeJS.Timeout | undefined
-  #closed = false
+  readonly #driver: JobDriver
 
   constructor(parts: JobsParts) {
     this.#parts = parts
     this.#engine = new JobEngine(parts)
     this.#sql = parts.authority.ledger.database.sql
-    parts.loops.onEnd(({ stepId }) => void (stepId !== null && this.sweep(stepId)))
+    this.#driver = new JobDriver(this.#engine, this.#sql, parts.log)
+    parts.loops.onEnd(({ stepId }) => void (stepId !== null && this.#driver.sweep(stepId)))
   }
 
   /** Takes up running jobs, now and from time to time. For a server, and not for a command that is about to end. */
   watch(): void {
-    this.#timer ??= setInterval(() => void this.sweep(), sweepMilliseconds).unref()
-    void this.sweep()
-  }
-
-  /** Advances every running job, or the one that has a step. Never rejects. */
-  sweep(stepId?: string): Promise<void> {
-    return this.#inBackground(async () => {
-      const jobs = await this.#sql
-        .selectFrom('jobs')
-        .select('id')
-        .where('state', 'in', ['running', 'pausing'])
-        .$if(stepId !== undefined, (query) =>
-          query.where(
-            'id',
-            'in',
-            this.#sql
-              .selectFrom('jobSteps')
-              .select('jobId')
-              .where('id', '=', stepId ?? ''),
-          ),
-        )
-        .execute()
-      await Promise.all(jobs.map(({ id }) => this.advance(id)))
-    })
+    this.#driver.watch()
   }
 
   /** Never rejects. */
   advance(jobId: string): Promise<void> {
-    return this.#inBackground(() => this.#engine.advance(jobId))
+    return this.#driver.advance(jobId)
   }
 
   async list(userId: string, projectId: string): Promise<JobSummary[]> {
@@ -230,26 +205,14 @@ export class Jobs {
   }
 
   /** Starts nothing more. Call it before the runs are closed, or their steps would be taken up again. */
-  async close(): Promise<void> {
-    this.#closed = true
-    clearInterval(this.#timer)
-    await Promise.all(this.#working)
+  close(): Promise<void> {
+    return this.#driver.close()
   }
 
   /** The reply does not wait for the model server, which may be slow to say what it has. */
   #advanced(userId: string, jobId: string): Promise<Job> {
     void this.advance(jobId)
     return this.get(userId, jobId)
-  }
-
-  async #inBackground(work: () => Promise<unknown>): Promise<void> {
-    if (this.#closed) return
-    const working = work().catch((err: unknown) =>
-      this.#parts.log.error({ err }, 'a job could not be advanced'),
-    )
-    this.#working.add(working)
-    await working
-    this.#working.delete(working)
   }
 
   /** Seeing, pausing, stopping and undoing work with AI off, so that turning it off traps nothing. */
@@ -260,7 +223,9 @@ export class Jobs {
       .where('id', '=', checkId(jobId, 'job'))
       .executeTakeFirst()
     if (!job || (job.kind === 'job' && job.userId !== userId)) throw notFound('job')
-    const access = await accessOf(sql, userId, job.projectId).catch(() => Promise.reject(notFound('job')))
+    const access = await accessOf(sql, userId, job.projectId).catch((error: unknown) => {
+      throw error instanceof InkwardenError && error.code === 'not_found' ? notFound('job') : error
+    })
     mayEdit(access)
     return job
   }

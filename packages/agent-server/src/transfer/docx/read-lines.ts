@@ -12,7 +12,7 @@ export interface Line {
   lead?: InlineJson
 }
 
-export const isTracked = ({ attrs }: BlockJson): boolean => Boolean(attrs?.insertion ?? attrs?.deletion)
+const isTracked = ({ attrs }: BlockJson): boolean => Boolean(attrs?.insertion ?? attrs?.deletion)
 export const isBlank = (block: BlockJson): boolean =>
   block.type === 'paragraph' && !block.content && !isTracked(block)
 
