@@ -26,8 +26,11 @@ async function freePort() {
   return port
 }
 
-/** Returns `{ url, stop }`, or throws the reason why there is none. */
-export async function startPostgres() {
+/**
+ * Returns `{ url, stop }`, or throws the reason why there is none. `halt(signal)` ends it but keeps its data, and
+ * `start()` starts it again unless it is running.
+ */
+export async function startPostgres({ parent = tmpdir(), durable = false } = {}) {
   const binaries = findBinaries()
   if (!binaries) throw new Error('PostgreSQL is not installed and DATABASE_URL is not set')
   const version = execFileSync(join(binaries, 'postgres'), ['--version'], { encoding: 'utf8' }).match(
@@ -35,7 +38,7 @@ export async function startPostgres() {
   )[0]
   if (Number(version) < 15) throw new Error(`PostgreSQL ${version} is installed, and Inkwarden needs 15`)
 
-  const folder = mkdtempSync(join(tmpdir(), 'inkwarden-postgres-'))
+  const folder = mkdtempSync(join(parent, 'inkwarden-postgres-'))
   const remove = () => rmSync(folder, { recursive: true, force: true })
   try {
     // PostgreSQL refuses to run as root.
@@ -64,22 +67,29 @@ export async function startPostgres() {
     execFileSync(join(binaries, 'initdb'), cluster, options)
 
     const port = await freePort()
-    const settings = ['-h', '127.0.0.1', '-p', String(port), '-k', '', '-F', '-N', '200']
-    const server = spawn(join(binaries, 'postgres'), ['-D', 'data', ...settings], options)
-    const exited = once(server, 'exit')
-    let log = ''
-    await new Promise((resolve, reject) => {
-      server.stderr.on('data', (chunk) => (log += chunk).includes('ready to accept connections') && resolve())
-      exited.then(() => reject(new Error(`PostgreSQL did not start: ${log}`)), reject)
-    })
-    server.stderr.removeAllListeners('data').resume()
+    const settings = ['-h', '127.0.0.1', '-p', String(port), '-k', '', '-c', `fsync=${durable}`, '-N', '200']
+    let server, exited
+    async function start() {
+      if (server?.exitCode === null && server.signalCode === null) return
+      server = spawn(join(binaries, 'postgres'), ['-D', 'data', ...settings], options)
+      exited = once(server, 'exit')
+      let log = ''
+      await new Promise((resolve, reject) => {
+        server.stderr.on(
+          'data',
+          (chunk) => (log += chunk).includes('ready to accept connections') && resolve(),
+        )
+        exited.then(() => reject(new Error(`PostgreSQL did not start: ${log}`)), reject)
+      })
+      server.stderr.removeAllListeners('data').resume()
+    }
+    const halt = (signal) => (server.kill(signal), exited)
+    await start()
     return {
       url: `postgres://postgres:${password}@127.0.0.1:${port}/postgres`,
-      async stop() {
-        server.kill('SIGINT')
-        await exited
-        remove()
-      },
+      start,
+      halt,
+      stop: () => halt('SIGINT').then(remove),
     }
   } catch (error) {
     remove()

@@ -101,9 +101,7 @@ async function addTransports(instance: Instance, options: InkwardenOptions): Pro
   services.jobs.watch()
   const unsubscribe = database.bus.subscribe(({ type }) => type === 'left' && services.jobs.watch())
   const commands = database.directory ? await acceptCommands(database.directory, services) : undefined
-  const stopBackups = database.directory
-    ? backUpDaily(database.sql, database.directory, services.log)
-    : undefined
+  const stopBackups = database.directory ? backUpDaily(database, database.directory, services.log) : undefined
   const collab = attachCollab(services, {
     authenticate,
     originAllowed: (request) => !originRefusal(request, settings.publicUrl),

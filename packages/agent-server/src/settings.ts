@@ -23,6 +23,8 @@ export interface Settings {
     fastModel?: string
     /** Absent: decided by what the model's server says of it. */
     guided?: boolean
+    /** How long a model that the server calls may send nothing. Absent: by where the model is. */
+    idleSeconds?: number
     apiKey?: string
     keySecret?: string
     /** Where first-run set-up looks for a local model, if not at the usual addresses. */
@@ -79,6 +81,7 @@ const Variables = z.object({
   AI_MODEL_AGENT: z.string().optional(),
   AI_MODEL_FAST: z.string().optional(),
   AI_GUIDED: Switch.unwrap().optional(),
+  AI_IDLE_SECONDS: Seconds.min(1, 'must be 1 at least').max(1800, 'must be 1800 at most').optional(),
   AI_API_KEY: z.string().optional(),
   AI_KEY_SECRET: Secret,
   AI_ALLOW_PRIVATE_URLS: Switch,
@@ -126,6 +129,7 @@ export function readSettings(env: Environment): Settings {
       model: data.AI_MODEL_AGENT,
       fastModel: data.AI_MODEL_FAST,
       guided: data.AI_GUIDED,
+      idleSeconds: data.AI_IDLE_SECONDS,
       apiKey: data.AI_API_KEY,
       keySecret: data.AI_KEY_SECRET,
       ollamaUrl: data.AI_OLLAMA_URL,

@@ -1,7 +1,8 @@
-import { writeFile } from 'node:fs/promises'
+import { fstatSync, writeFileSync } from 'node:fs'
 import type { ExportFormat } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { Option, type Command } from 'commander'
+import { unwritable, writeWhole } from '../db/disk.js'
 import { counted } from '../story/counted.js'
 import type { WholeProject } from '../story/seed.js'
 import { actingUser, type Operation } from './operation.js'
@@ -40,18 +41,28 @@ export function exportCommand(program: Command): void {
         const remedy = 'Name a file with --out.'
         throw new InkwardenError('bad_request', `A terminal cannot show the ${format} format.`, { remedy })
       }
-      const project = unpack(await perform(command, exportProject, { as, projectId, format }))
-      const { leftOutOf, writeExport } = await import('../transfer/index.js')
+      const [project, { leftOutOf, writeExport }] = await Promise.all([
+        perform(command, exportProject, { as, projectId, format }).then(unpack),
+        import('../transfer/export.js'),
+      ])
       const bytes = await writeExport(project, format)
       const leftOut = leftOutOf(project, format).length
       if (leftOut > 0)
         console.error(
           `Left out: ${counted(leftOut, 'note')} outside the manuscript. Markdown and archives hold every note.`,
         )
-      if (out === undefined) return void process.stdout.write(bytes)
-      await writeFile(out, bytes).catch((cause: Error) => {
-        const remedy = 'Choose another place with --out.'
-        throw new InkwardenError('bad_file', `${out} cannot be written: ${cause.message}`, { remedy, cause })
-      })
+      if (out === undefined) writeOut(bytes)
+      else await writeWhole(out, bytes)
     })
+}
+
+/** Redirected to a file, `process.stdout` takes a write that a full disk cut short for a whole one. */
+function writeOut(bytes: Uint8Array): void {
+  const { fd } = process.stdout
+  if (!fstatSync(fd).isFile()) return void process.stdout.write(bytes)
+  try {
+    writeFileSync(fd, bytes)
+  } catch (cause) {
+    throw unwritable('The export', cause as Error)
+  }
 }

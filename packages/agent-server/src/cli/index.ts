@@ -1,5 +1,7 @@
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { Command } from 'commander'
+import { unwritable } from '../db/disk.js'
+import { isDiskFull, outageFrom } from '../db/outage.js'
 import { askCommand } from './ask.js'
 import { backupCommands } from './backup.js'
 import { exportCommand } from './export.js'
@@ -41,17 +43,21 @@ export async function main({ version, appDirectory }: Installation): Promise<voi
   ])
     add(program)
 
-  // A reader that has had enough, such as `head`, is no failure.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') throw error
-    })
+  const report = (error: InkwardenError): void => {
+    console.error(printable(`inkwarden: ${error.message}\n${error.remedy}`))
+    process.exitCode = 1
   }
+  // A reader that has had enough, such as `head`, is no failure.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') report(unwritable('Standard output', error))
+  })
+  // Nor is a log whose disk is full a reason to stop serving.
+  process.stderr.on('error', () => {})
   try {
     await program.parseAsync()
   } catch (error) {
-    if (!(error instanceof InkwardenError)) throw error
-    console.error(printable(`inkwarden: ${error.message}\n${error.remedy}`))
-    process.exitCode = 1
+    if (isDiskFull(error)) report(outageFrom(error))
+    else if (error instanceof InkwardenError) report(error)
+    else throw error
   }
 }

@@ -4,9 +4,7 @@ import { statements as first } from './migrations/0001-first.js'
 import type { Sql } from './tables.js'
 
 /** In order. A released migration is never edited. */
-const migrations: string[][] = [first]
-
-export const latestVersion = migrations.length
+export const migrations: string[][] = [first]
 
 /** Every table that a migration has made. The database may be shared with an application that has others. */
 export const tableNames: string[] = migrations
@@ -28,17 +26,17 @@ export async function versionOf(sql: Sql): Promise<number> {
 }
 
 export function refuseNewer(version: number, what: string): void {
-  if (version <= latestVersion) return
+  if (version <= migrations.length) return
   throw new InkwardenError(
     'bad_setting',
-    `A newer Inkwarden wrote this ${what}: it is at version ${version}, and this one reads up to ${latestVersion}.`,
+    `A newer Inkwarden wrote this ${what}: it is at version ${version}, and this one reads up to ${migrations.length}.`,
     {
       remedy: 'Update Inkwarden. The database has not been changed.',
     },
   )
 }
 
-export async function applyMigrations(tx: Sql, from: number, to = latestVersion): Promise<void> {
+export async function applyMigrations(tx: Sql, from: number, to = migrations.length): Promise<void> {
   for (const [index, statements] of [...migrations.entries()].slice(from, to)) {
     for (const statement of statements) await raw.raw(statement).execute(tx)
     await raw`insert into inkwarden_migrations values (${index + 1})`.execute(tx)
@@ -50,7 +48,7 @@ export async function migrate(sql: Sql, beforeChanging?: (tx: Sql) => Promise<vo
   await sql.transaction().execute(async (tx) => {
     const version = await lockVersion(tx)
     refuseNewer(version, 'database')
-    if (version > 0 && version < latestVersion) await beforeChanging?.(tx)
+    if (version > 0 && version < migrations.length) await beforeChanging?.(tx)
     await applyMigrations(tx, version)
   })
 }

@@ -4,9 +4,8 @@
  * the exact PGlite version in package.json, and a test counts the syncs.
  */
 import fs from 'node:fs'
-import { open, readdir } from 'node:fs/promises'
-import { join } from 'node:path'
 import { PGlite, type Extension, type PGliteOptions } from '@electric-sql/pglite'
+import { syncDirectory } from './disk.js'
 
 interface Stream {
   /** Node's descriptor. Directories have none. */
@@ -46,27 +45,4 @@ export const durable: PGliteOptions = {
     // The default method is fdatasync, which Emscripten drops before it reaches a file system.
     ...['-c', 'wal_sync_method=fsync'],
   ],
-}
-
-/** Makes a directory's entries durable. Windows has no such call. */
-export function syncDirectory(path: string): void {
-  if (process.platform === 'win32') return
-  const directory = fs.openSync(path, 'r')
-  try {
-    fs.fsyncSync(directory)
-  } finally {
-    fs.closeSync(directory)
-  }
-}
-
-export async function syncTree(path: string): Promise<void> {
-  for (const entry of await readdir(path, { withFileTypes: true })) {
-    if (entry.isDirectory()) {
-      await syncTree(join(path, entry.name))
-    } else {
-      const file = await open(join(path, entry.name), 'r+')
-      await file.sync().finally(() => file.close())
-    }
-  }
-  syncDirectory(path)
 }

@@ -1,8 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { InkwardenError } from '@inkwarden/protocol/run'
+import type { PostgresPoolClient } from 'kysely'
 import pg from 'pg'
 import { channel, type Engine, type EngineEvents } from './engine.js'
+import { isDiskFull, outageFrom } from './outage.js'
 import { checkPostgresUrl } from './postgres-url.js'
+
+/** The SQLSTATEs of a shutdown or a crash, which come just before the connection closes. */
+const goingDown = /^57P/
 
 export async function connectPostgres(url: string, events: EngineEvents): Promise<Engine> {
   checkPostgresUrl(url)
@@ -22,11 +27,28 @@ export async function connectPostgres(url: string, events: EngineEvents): Promis
   })
 
   const pool = new pg.Pool(config)
+  const lost = new WeakSet<pg.PoolClient>()
   // An `error` event with no listener ends the process. The pool listens to a client only while it is idle.
-  pool.on('connect', (client) => client.on('error', events.onError))
+  pool.on('connect', (client) => client.on('error', () => lost.add(client)))
   pool.on('error', () => {})
+  const fail = (cause: unknown): never => {
+    events.onError(cause)
+    throw outageFrom(cause)
+  }
   return {
-    connect: () => pool.connect(),
+    async connect() {
+      const client = await pool.connect().catch(fail)
+      const query = (text: string, parameters: unknown[]) =>
+        client.query(text, parameters).catch((error: pg.DatabaseError) => {
+          if (goingDown.test(error.code ?? '')) lost.add(client)
+          if (lost.has(client) || isDiskFull(error)) fail(error)
+          throw error
+        })
+      return {
+        query: query as unknown as PostgresPoolClient['query'],
+        release: (broken?: boolean) => client.release(broken || lost.has(client)),
+      }
+    },
     async end() {
       await Promise.all([stopListening(), pool.end()])
     },

@@ -61,7 +61,10 @@ export class Models {
     if (own) {
       const choice = fast ? fastest(own.choice) : own.choice
       if (choice.calledBy === 'browser') throw privateAddressRefusal(new URL(addressOf(choice)).host)
-      return { choice, model: createModel(await this.endpoint(userId, choice)) }
+      return {
+        choice,
+        model: createModel({ ...(await this.endpoint(userId, choice)), idleSeconds: this.#ai.idleSeconds }),
+      }
     }
     const workspace = await supplierOf(this.#sql, userId, projectId)
     if (!workspace)
@@ -117,7 +120,10 @@ export class Models {
       })
     }
     const choice = fast ? fastest(usual) : usual
-    const { baseUrl, apiKey } = this.#ai
-    return { choice, model: createModel({ ...choice, baseUrl, apiKey, fetch: this.#trusted.fetch }) }
+    const { baseUrl, apiKey, idleSeconds } = this.#ai
+    return {
+      choice,
+      model: createModel({ ...choice, baseUrl, apiKey, idleSeconds, fetch: this.#trusted.fetch }),
+    }
   }
 }

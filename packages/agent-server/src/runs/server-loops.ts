@@ -1,11 +1,16 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { runAgent, type Model } from '@inkwarden/agent-client'
 import { batchingHost, modelFor, transcriptWriter } from '@inkwarden/agent-client/mcp'
 import { InkwardenError, type RunSetup } from '@inkwarden/protocol/run'
 import type { Log } from '../log.js'
 import type { Bus } from '../db/bus.js'
+import { Outage } from '../db/outage.js'
 import type { Calls } from './calls.js'
 import type { StoredRun } from './stored-run.js'
 import type { Transcripts } from './transcript.js'
+
+/** How long a loop waits for the database to come back. It is well inside the run's lease. */
+const patienceSeconds = 60
 
 interface Loop {
   run: StoredRun
@@ -64,9 +69,19 @@ export class ServerLoops {
   async #run(run: StoredRun, setup: RunSetup, model: Model, controller: AbortController): Promise<void> {
     const transcript = transcriptWriter({
       from: run.eventCount,
-      append: (from, events) => this.#transcripts.append(run, from, events),
+      append: async (from, events) => {
+        const store = () => this.#transcripts.append(run, from, events).catch(keepOutage)
+        const outage = await patiently(store, Boolean, controller.signal)
+        if (outage) throw outage
+      },
     })
-    const host = batchingHost((name, given) => this.#calls.call({ mode: run.mode, run }, name, given))
+    const host = batchingHost((name, given, signal) =>
+      patiently(
+        () => this.#calls.call({ mode: run.mode, run }, name, given),
+        (results) => results.some(({ error }) => error === 'server_unreachable'),
+        signal,
+      ),
+    )
     const signal = AbortSignal.any([controller.signal, transcript.signal])
     await runAgent({
       ...setup,
@@ -76,5 +91,25 @@ export class ServerLoops {
       onEvent: transcript.write,
     })
     await transcript.close()
+    transcript.signal.throwIfAborted()
+  }
+}
+
+function keepOutage(error: unknown): Outage {
+  if (error instanceof Outage) return error
+  throw error
+}
+
+/** All that a loop sends is safe to send twice: reads, batches with a key, and events with a position. */
+async function patiently<Result>(
+  attempt: () => Promise<Result>,
+  metOutage: (result: Result) => boolean,
+  signal: AbortSignal,
+): Promise<Result> {
+  const deadline = Date.now() + patienceSeconds * 1000
+  for (let wait = 100; ; wait = Math.min(wait * 2, 3_000)) {
+    const result = await attempt()
+    if (!metOutage(result) || signal.aborted || Date.now() > deadline) return result
+    await delay(wait, undefined, { signal }).catch(() => undefined)
   }
 }

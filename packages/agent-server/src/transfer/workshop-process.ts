@@ -51,7 +51,8 @@ export type Tasks = typeof tasks
 
 process.on('disconnect', () => process.exit())
 process.on('message', ({ task, input }: Order) => {
-  const answer = (outcome: Outcome): unknown => process.send!(outcome)
+  // With a callback, a server that has died meanwhile is no error.
+  const answer = (outcome: Outcome): unknown => process.send!(outcome, () => {})
   const run = tasks[task] as (...input: unknown[]) => Promise<unknown>
   run(...input).then(
     (result) => answer({ result }),

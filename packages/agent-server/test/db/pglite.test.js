@@ -1,23 +1,34 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { mock } from 'node:test'
+import { gunzipSync } from 'node:zlib'
 import { sql as raw } from 'kysely'
 import test from 'tape'
+import { backUpDaily } from '#src/db/backup/automatic.js'
 import { holdFolder, tryFolder } from '#src/db/data-folder.js'
 import { openDatabase } from '#src/db/database.js'
+import { migrations } from '#src/db/migrate.js'
+import { postgresMajor } from '#src/db/pglite-files.js'
+import { finishReplacing } from '#src/db/replacement.js'
 import { folderSecret } from '#src/db/secrets.js'
+import { createLog } from '#src/log.js'
+import { nextMessage } from '../support/bus.js'
 import { scratchFolder } from '../support/folder.js'
 
 const directory = join(scratchFolder(), 'data')
 const posix = { skip: process.platform === 'win32' }
 let database
 
+const secrets = async (sql) =>
+  (await sql.selectFrom('secrets').select('name').execute()).map(({ name }) => name)
+const backupText = (name) => gunzipSync(fs.readFileSync(join(directory, 'backups', name))).toString()
+
 test('a first start discards what an interrupted one left', async (t) => {
   tryFolder(directory).release()
   fs.mkdirSync(join(directory, 'database.new'))
   fs.writeFileSync(join(directory, 'database.new', 'PG_VERSION'), '19')
   mock.timers.enable({ apis: ['setInterval'] })
-  database = await openDatabase({ directory })
+  database = await openDatabase({ directory }, createLog('silent'))
   t.deepEqual(fs.readdirSync(directory).sort(), ['database', 'run'])
 })
 
@@ -55,6 +66,59 @@ test('the schedule vacuums and then checkpoints', async (t) => {
   t.ok((await one(size)) < bloated / 10)
 })
 
+test('a disk that fills under the log refuses work in words, until there is room again', async (t) => {
+  const { sql } = database
+  const { writeSync } = fs
+  const full = mock.method(fs, 'writeSync', (file, ...rest) => {
+    if (!fs.fstatSync(file).isFile() || file <= 2) return writeSync(file, ...rest)
+    throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' })
+  })
+  t.teardown(() => full.mock.restore())
+  const add = (on, name) => on.insertInto('secrets').values({ name, value: name }).execute()
+  const atCommit = await sql
+    .transaction()
+    .execute((tx) => add(tx, 'cut short'))
+    .catch((error) => error)
+  const afterwards = await add(sql, 'refused').catch((error) => error)
+  t.deepEqual([atCommit.code, afterwards.code], ['storage_full', 'storage_full'])
+  t.equal(process.exitCode, undefined)
+
+  full.mock.restore()
+  const later = mock.method(Date, 'now', () => new Date().getTime() + 60_000)
+  const gap = nextMessage(database, ({ type }) => type === 'gap')
+  t.deepEqual(await secrets(sql).finally(() => later.mock.restore()), ['a', 'b', 'c'])
+  await gap
+  const heard = nextMessage(database, ({ type }) => type === 'stop')
+  await database.bus.publish(sql, { type: 'stop', runId: 'run' })
+  await heard
+})
+
+test('a backup reads one moment from a copy, so that saving goes on', async (t) => {
+  const { sql } = database
+  const save = () =>
+    sql
+      .insertInto('users')
+      .values({ id: crypto.randomUUID(), email: crypto.randomUUID(), name: 'Ada' })
+      .execute()
+  const saved = async (on) => (await on.selectFrom('users').select('id').execute()).length
+  await save()
+  const counts = await database.atOneMoment(async (tx) => (await save(), [await saved(tx), await saved(sql)]))
+  t.deepEqual(counts, [1, 2])
+  t.deepEqual(fs.readdirSync(join(directory, 'database.copies')), [])
+})
+
+test('the timer writes the day’s backup', async (t) => {
+  let written
+  const done = new Promise((resolve) => (written = resolve))
+  const atOneMoment = (work) => database.sql.transaction().execute(work).finally(written)
+  const stop = backUpDaily({ ...database, atOneMoment }, directory, { error: t.error })
+  mock.timers.tick(60_000)
+  await done.then(stop)
+  const [name, ...others] = fs.readdirSync(join(directory, 'backups'))
+  t.deepEqual([/^daily-/.test(name), others], [true, []])
+  t.match(backupText(name), /"Ada"/)
+})
+
 test('a second server is refused until the first closes', async (t) => {
   const refusal = await openDatabase({ directory }).catch((error) => error)
   t.equal(refusal.code, 'data_in_use')
@@ -62,10 +126,6 @@ test('a second server is refused until the first closes', async (t) => {
   t.equal(tryFolder(directory), undefined)
   await database.close()
   mock.timers.reset()
-
-  const reopened = await openDatabase({ directory })
-  t.equal((await reopened.sql.selectFrom('secrets').selectAll().execute()).length, 3)
-  await reopened.close()
 })
 
 test('a server waits for a command to finish', async (t) => {
@@ -84,11 +144,33 @@ test('a folder that cannot be used is named, and nothing in it is lost', async (
   t.match(await open(join(directory, 'key', 'inside')), /cannot be the data folder/)
 
   const version = join(directory, 'database', 'PG_VERSION')
-  const right = fs.readFileSync(version)
-  fs.writeFileSync(version, '12\n')
-  t.match(await open(directory), /cannot be opened/)
+  const right = fs.readFileSync(version, 'utf8')
+  // Whoever moves to a PGlite with another PostgreSQL must tell people to back up first: docs/reliability.md.
+  t.deepEqual([right, postgresMajor], ['19\n', 19])
+  const refusal = () => openDatabase({ directory }).catch((error) => `${error.message}\n${error.remedy}`)
+  const wayBack = /inkwarden restore ".*daily-[\d-]+\.backup" --replace --data/
+  fs.writeFileSync(version, '18\n')
+  t.match(await refusal(), /format of PostgreSQL 18[^]*used before:\n +inkwarden backup/)
+  t.match(await refusal(), wayBack)
+  fs.rmSync(version)
+  t.match(await refusal(), wayBack, 'and no new database is made over it')
   fs.writeFileSync(version, right)
-  const reopened = await openDatabase({ directory })
-  t.equal((await reopened.sql.selectFrom('secrets').selectAll().execute()).length, 3)
-  await reopened.close()
+})
+
+test('a replacement that a crash cut short is finished', async (t) => {
+  const path = join(directory, 'database')
+  fs.renameSync(path, `${path}.restored`)
+  fs.mkdirSync(path)
+  t.match(await finishReplacing(path), /database\.replaced-/)
+  t.ok(fs.existsSync(join(path, 'PG_VERSION')))
+})
+
+test('a migration comes after a backup of the tables as they were', async (t) => {
+  migrations.push([`update secrets set name = name || ' migrated'`])
+  const reopened = await openDatabase({ directory }).finally(() => migrations.pop())
+  t.teardown(() => reopened.close())
+  t.deepEqual(await secrets(reopened.sql), ['a migrated', 'b migrated', 'c migrated'])
+  const text = backupText(`before-version-${migrations.length + 1}.backup`)
+  t.equal(JSON.parse(text.split('\n')[0]).schema, migrations.length)
+  t.match(text, /\["a","a"\]/)
 })

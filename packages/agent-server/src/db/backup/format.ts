@@ -23,6 +23,20 @@ export interface Table {
   columns: { name: string; type: string; identity: boolean }[]
 }
 
+export interface Contents {
+  accounts: number
+  projects: number
+}
+
+export async function contentsOf(sql: Sql): Promise<Contents> {
+  if ((await raw`select where to_regclass('inkwarden_migrations') is null`.execute(sql)).rows.length > 0)
+    return { accounts: 0, projects: 0 }
+  const count = (table: string) => raw<number>`(select count(*) from ${raw.id(table)})`
+  return sql
+    .selectNoFrom([count('users').as('accounts'), count('projects').as('projects')])
+    .executeTakeFirstOrThrow()
+}
+
 /** Our tables as the database has them, each after those that it refers to. */
 export async function tablesOf(sql: Sql): Promise<Table[]> {
   const { rows } = await raw<Table & { needs: string[] | null }>`

@@ -4,9 +4,18 @@ import { createGunzip } from 'node:zlib'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sql as raw } from 'kysely'
 import split from 'split2'
+import { z } from 'zod'
 import { applyMigrations, lockVersion, refuseNewer } from '../migrate.js'
 import type { Sql } from '../tables.js'
-import { backupFormat, tablesOf, type BackupLine, type Row, type Table } from './format.js'
+import {
+  backupFormat,
+  contentsOf,
+  tablesOf,
+  type BackupLine,
+  type Contents,
+  type Row,
+  type Table,
+} from './format.js'
 
 const unusable = (path: string, why: string, cause?: unknown): InkwardenError =>
   new InkwardenError('bad_file', `${path} ${why}`, {
@@ -14,9 +23,19 @@ const unusable = (path: string, why: string, cause?: unknown): InkwardenError =>
     cause,
   })
 
+/** PostgreSQL checks the rows, and gzip that they are as they were written. */
+const Line = z.union([
+  z.object({ inkwarden: z.literal('backup'), format: z.int(), schema: z.int().min(1) }),
+  z.object({ table: z.string(), columns: z.array(z.string()) }),
+  z.object({ rows: z.array(z.unknown()) }),
+  z.object({ end: z.object({ rows: z.int() }) }),
+])
+
+const parseLine = (text: string): unknown => Line.parse(JSON.parse(text))
+
 async function* linesIn(path: string): AsyncGenerator<BackupLine> {
   try {
-    yield* pipeline(createReadStream(path), createGunzip(), split(JSON.parse), () => undefined)
+    yield* pipeline(createReadStream(path), createGunzip(), split(parseLine), () => undefined)
   } catch (cause) {
     const why =
       cause instanceof Error && 'syscall' in cause
@@ -25,6 +44,10 @@ async function* linesIn(path: string): AsyncGenerator<BackupLine> {
     throw unusable(path, why, cause)
   }
 }
+
+/** SQL's classes 22 and 23: a value that its type refuses, or a row that a constraint does. */
+const isBadData = (error: unknown): boolean =>
+  error instanceof Error && 'code' in error && /^2[23]/.test(String(error.code))
 
 function insertRows(tx: Sql, { name, columns }: Table, rows: readonly Row[]): Promise<unknown> {
   const names = raw.join(columns.map((column) => raw.id(column.name)))
@@ -36,10 +59,12 @@ function insertRows(tx: Sql, { name, columns }: Table, rows: readonly Row[]): Pr
 /** Makes the tables as they were when the backup was written, and fills them. Returns their version. */
 async function load(tx: Sql, path: string): Promise<number> {
   const lines = linesIn(path)
-  const { value: header } = await lines.next()
-  if (header?.inkwarden !== 'backup' || !Number.isInteger(header.schema))
-    throw unusable(path, 'is not a backup.')
-  if (header.format !== backupFormat) throw unusable(path, 'was written by a newer Inkwarden.')
+  const header = (await lines.next()).value as BackupLine | undefined
+  if (!header || !('inkwarden' in header)) throw unusable(path, 'is not a backup.')
+  if (header.format > backupFormat) {
+    const remedy = 'Update Inkwarden. Nothing has been changed.'
+    throw new InkwardenError('bad_file', `A newer Inkwarden wrote ${path}.`, { remedy })
+  }
   refuseNewer(header.schema, 'backup')
 
   for (const { name } of (await tablesOf(tx)).reverse()) await raw`drop table ${raw.id(name)}`.execute(tx)
@@ -56,7 +81,10 @@ async function load(tx: Sql, path: string): Promise<number> {
       )
       if (!table) throw unusable(path, 'holds a table that does not fit its version.')
     } else if ('rows' in line && table) {
-      await insertRows(tx, table, line.rows)
+      // gzip's checksum comes last, so damage can get this far.
+      await insertRows(tx, table, line.rows).catch((cause: unknown) => {
+        throw isBadData(cause) ? unusable(path, 'is damaged.', cause) : cause
+      })
       count += line.rows.length
     } else if ('end' in line) expected = line.end.rows
   }
@@ -71,24 +99,23 @@ async function load(tx: Sql, path: string): Promise<number> {
   return header.schema
 }
 
+export interface Restored extends Contents {
+  /** Model keys, which open only with the secret that sealed them. */
+  sealedKeys: number
+}
+
 /** Fills a database that has no accounts from a backup, and brings it up to date. All or nothing. */
-export async function restoreBackup(sql: Sql, path: string): Promise<{ accounts: number; projects: number }> {
+export async function restoreBackup(sql: Sql, path: string): Promise<Restored> {
   return sql.transaction().execute(async (tx) => {
-    const count = async (table: 'users' | 'projects'): Promise<number> =>
-      (
-        await tx
-          .selectFrom(table)
-          .select((row) => row.fn.countAll<number>().as('rows'))
-          .executeTakeFirstOrThrow()
-      ).rows
     await lockVersion(tx)
     await raw`lock table users`.execute(tx)
-    if ((await count('users')) > 0) {
+    if ((await contentsOf(tx)).accounts > 0) {
       throw new InkwardenError(
         'conflict',
         'This database has accounts, and a restore never overwrites any.',
         {
-          remedy: 'Restore into a new data folder with --data, or into an empty database.',
+          remedy:
+            'Restore into a new data folder or an empty database. --replace sets a folder’s database aside.',
         },
       )
     }
@@ -98,6 +125,7 @@ export async function restoreBackup(sql: Sql, path: string): Promise<{ accounts:
       .updateTable('branches')
       .set({ epoch: raw`gen_random_uuid()::text` })
       .execute()
-    return { accounts: await count('users'), projects: await count('projects') }
+    const keys = tx.selectFrom('modelSettings').select('userId').where('sealedKey', 'is not', null)
+    return { ...(await contentsOf(tx)), sealedKeys: (await keys.execute()).length }
   })
 }

@@ -1,13 +1,12 @@
-import { randomUUID } from 'node:crypto'
-import { createWriteStream } from 'node:fs'
-import { rename, rm } from 'node:fs/promises'
-import { pipeline } from 'node:stream/promises'
+import { pipeline } from 'node:stream'
 import { createGzip } from 'node:zlib'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { sql as raw } from 'kysely'
-import { versionOf } from '../migrate.js'
+import type { Database } from '../database.js'
+import { writeWhole } from '../disk.js'
+import { refuseNewer, versionOf } from '../migrate.js'
 import type { Sql } from '../tables.js'
-import { backupFormat, tablesOf, type BackupLine, type Row } from './format.js'
+import { backupFormat, contentsOf, tablesOf, type BackupLine, type Contents, type Row } from './format.js'
 
 /** Rows are fetched in batches of about this many characters, going by the size of those before. */
 const batchCharacters = 1_000_000
@@ -15,8 +14,9 @@ const mostRows = 2_000
 
 const line = (value: BackupLine): string => `${JSON.stringify(value)}\n`
 
-async function* linesOf(tx: Sql): AsyncGenerator<string> {
+async function* linesOf(tx: Sql, signal?: AbortSignal): AsyncGenerator<string> {
   await raw`set local datestyle = 'ISO'`.execute(tx)
+  await raw`set local timezone = 'UTC'`.execute(tx)
   await raw`set local bytea_output = 'hex'`.execute(tx)
   yield line({
     inkwarden: 'backup',
@@ -34,6 +34,7 @@ async function* linesOf(tx: Sql): AsyncGenerator<string> {
     // Small files say nothing of the next, and a few dozen large ones would outgrow a string.
     const most = name === 'asset_data' ? 1 : mostRows
     for (let count = 1; ;) {
+      signal?.throwIfAborted()
       const { rows } = await raw<{ texts: Row }>`fetch ${raw.lit(count)} from backup`.execute(tx)
       if (rows.length === 0) break
       total += rows.length
@@ -46,26 +47,25 @@ async function* linesOf(tx: Sql): AsyncGenerator<string> {
   yield line({ end: { rows: total } })
 }
 
-/** Writes all that a transaction sees. The file appears only once it is whole and on disk, readable by its owner alone. */
-export async function writeBackupIn(tx: Sql, path: string): Promise<void> {
-  const draft = `${path}.${randomUUID()}.part`
-  try {
-    await pipeline(linesOf(tx), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }))
-    await rename(draft, path)
-  } catch (cause) {
-    await rm(draft, { force: true })
-    if (!(cause instanceof Error && 'syscall' in cause)) throw cause
-    throw new InkwardenError('bad_file', `${path} cannot be written: ${cause.message}`, {
-      remedy: 'Choose another place, or make room there.',
-      cause,
-    })
-  }
+/** Writes all that a transaction sees. The file appears only once it is whole, readable by its owner alone. */
+export async function writeBackupIn(tx: Sql, path: string, signal?: AbortSignal): Promise<void> {
+  // A failure on the way reaches the reader of the last stream.
+  const bytes = pipeline(linesOf(tx, signal), createGzip(), () => undefined)
+  await writeWhole(path, bytes, 0o600).finally(() => bytes.destroy())
 }
 
-/** The database as it is at one moment, whatever is written meanwhile. */
-export function writeBackup(sql: Sql, path: string): Promise<void> {
-  return sql
-    .transaction()
-    .setIsolationLevel('repeatable read')
-    .execute((tx) => writeBackupIn(tx, path))
+/** The database as it is at one moment, whatever is written meanwhile. Returns what that holds. */
+export function writeBackup(database: Database, path: string, signal?: AbortSignal): Promise<Contents> {
+  return database.atOneMoment(async (tx) => {
+    const contents = await contentsOf(tx)
+    // A mistyped --data or DATABASE_URL would otherwise put an empty backup in the place of a good one.
+    if (contents.accounts === 0) {
+      const remedy = 'Check --data or DATABASE_URL.'
+      throw new InkwardenError('not_found', 'This database has no accounts to back up.', { remedy })
+    }
+    // It would have tables that we do not know.
+    refuseNewer(await versionOf(tx), 'database')
+    await writeBackupIn(tx, path, signal)
+    return contents
+  })
 }

@@ -7,6 +7,7 @@ import { createdBy, madeSignatures } from '../../authority/digest.js'
 import { exposureOf, expose } from '../../authority/exposure.js'
 import { mayUseAi } from '../../authority/permission.js'
 import { announce, isLive, type RunRecord, type StepProgress } from '../../authority/run-record.js'
+import { Outage } from '../../db/outage.js'
 import { doneBy, findCards, stateOf, type StoredCard } from '../../ledger/cards.js'
 import type { Draft } from '../../ledger/draft.js'
 import {
@@ -76,6 +77,8 @@ export class JobEngine {
         const outcome = await this.#move({ ...standing, job: { ...job } }, tab)
         if (outcome !== 'moved') return outcome
       } catch (error) {
+        // The next sweep tries again.
+        if (error instanceof Outage) throw error
         if (!(error instanceof InkwardenError)) {
           await this.#fail(
             standing,
