@@ -44,7 +44,11 @@ export function importCommand(program: Command): void {
     .option('--ai', 'turn AI on for the workspace and the project')
     .option('--json', 'print {projectId, chapters, words}')
     .action(async (path: string, options: ImportOptions, command: Command) => {
-      const { filesAt, finish, recognise } = await import('../transfer/index.js')
+      const [{ filesAt }, { finish }, { recognise }] = await Promise.all([
+        import('../transfer/disk.js'),
+        import('../transfer/import.js'),
+        import('../transfer/recognise.js'),
+      ])
       const found = await recognise(filesAt(path))
       const { project, chapters, words } = finish(found)
       const projectId = await perform(command, importProject, { ...options, project: pack(project) })

@@ -3,7 +3,6 @@ import { Router } from 'express'
 import { z } from 'zod'
 import type { Services } from '../services.js'
 import { parse } from '../story/parse.js'
-import { branchingSample } from '../transfer/index.js'
 import { route } from './route.js'
 
 export const After = z.object({
@@ -29,12 +28,11 @@ export function storyRoutes({ authority, rates }: Services): Router {
       projectId: await projects.create(userId, params.workspace, seed, { origin: 'person', trusted: true }),
     }
   })
-  route(router, 'POST /api/workspaces/:workspace/samples/branching', async ({ userId, params }) => ({
-    projectId: await projects.create(userId, params.workspace, branchingSample(), {
-      origin: 'person',
-      trusted: true,
-    }),
-  }))
+  route(router, 'POST /api/workspaces/:workspace/samples/branching', async ({ userId, params }) => {
+    const { branchingSample } = await import('../transfer/branching-sample.js')
+    const creation = { origin: 'person', trusted: true } as const
+    return { projectId: await projects.create(userId, params.workspace, branchingSample(), creation) }
+  })
   route(router, 'GET /api/projects/:project', ({ userId, address }) =>
     projects.state(userId, address.projectId, address.branchId),
   )

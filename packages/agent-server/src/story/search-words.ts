@@ -14,15 +14,21 @@ export const unspacedCharacter = new RegExp(`[${unspaced}]`, 'u')
 /** Letters that fold to a space or an apostrophe, and so would put a stream out of step with its text. */
 const separating = '\\u02bc\\u037a\\ufc5e-\\ufc63\\ufdfa\\ufdfb\\ufe70-\\ufe7e'
 
+/**
+ * Matches what `source` does, which must take ASCII letters up to a space, comma or full stop as one word and start
+ * no word at those three. They are most of a text, and are passed without Unicode's classes, which are far slower.
+ */
+export const wordPattern = (source: string): RegExp =>
+  new RegExp(`[a-zA-Z]+(?=[ ,.])|(?![ ,.])(?:${source})`, 'gv')
+
 /** A line break is a word, which stops a phrase. */
-const word = new RegExp(
+const word = wordPattern(
   [
     `[[\\p{L}\\p{N}\\p{M}\\u00ad]--[${unspaced}${separating}]]+`,
     `[${unspaced}][\\p{M}\\uff9e\\uff9f]*`,
     '\\p{Extended_Pictographic}',
     '\\n',
   ].join('|'),
-  'gv',
 )
 
 /** Accents, Hebrew and Arabic vowel points, and soft hyphens. Other marks spell a different word. */

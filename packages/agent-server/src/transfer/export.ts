@@ -1,22 +1,20 @@
 import type { ExportFormat } from '@inkwarden/protocol'
 import { storyOf } from '../authority/seeding.js'
 import type { WholeProject } from '../story/seed.js'
-import { writeArchive } from './archive/write.js'
-import { writeDocx } from './docx/write.js'
-import { writeEpub } from './export-epub.js'
-import { exportInk } from './export-ink.js'
 import { exportMarkdown } from './export-markdown.js'
 import { outsideBook, settledSeed } from './manuscript.js'
 
-async function writeMarkdown(project: WholeProject): Promise<Uint8Array> {
-  return new TextEncoder().encode(exportMarkdown(settledSeed(project)))
-}
+const encoded = (text: string): Uint8Array => new TextEncoder().encode(text)
 
-async function writeInk({ records, title }: WholeProject): Promise<Uint8Array> {
-  return new TextEncoder().encode(exportInk(storyOf(records), title))
+/** A command writes one format, so it loads only that one's code. */
+const writers: Record<ExportFormat, (project: WholeProject) => Promise<Uint8Array>> = {
+  md: async (project) => encoded(exportMarkdown(settledSeed(project))),
+  docx: async (project) => (await import('./docx/write.js')).writeDocx(project),
+  epub: async (project) => (await import('./export-epub.js')).writeEpub(project),
+  ink: async ({ records, title }) =>
+    encoded((await import('./export-ink.js')).exportInk(storyOf(records), title)),
+  archive: async (project) => (await import('./archive/write.js')).writeArchive(project),
 }
-
-const writers = { md: writeMarkdown, docx: writeDocx, epub: writeEpub, ink: writeInk, archive: writeArchive }
 
 export const writeExport = (project: WholeProject, format: ExportFormat): Promise<Uint8Array> =>
   writers[format](project)

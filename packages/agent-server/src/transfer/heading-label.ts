@@ -16,8 +16,9 @@ export interface HeadingLabel {
   titled: boolean
 }
 
+/** The endings are those of folded Latin and Cyrillic. With every letter, these patterns take far longer to compile. */
 const anyOf = (list: string): string =>
-  `(?:${list.trim().split(/\s+/).join('|').replaceAll('~', '\\p{L}{0,24}')})`
+  `(?:${list.trim().split(/\s+/).join('|').replaceAll('~', '[a-zß-ɏа-ґ]{0,24}')})`
 const pattern = (source: string): RegExp => new RegExp(`^(?:${source})(?![\\p{L}\\p{N}'])`, 'u')
 
 const figures = `\\d{1,4}|${roman}`
@@ -30,6 +31,8 @@ const spellings = languages.map(({ chapter, part, counting = '', numbers = '' })
   const keyword = `(?<keyword>(?<chapter>${anyOf(chapter)})|${anyOf(part)})`
   return {
     counting: counting.split(/\s+/),
+    // A pattern is compiled when it is first tried, and few lines pass this one to reach the next three.
+    anyKeyword: new RegExp(anyOf(`${chapter} ${part} ${epilogues}`), 'u'),
     keywordFirst: pattern(
       `${keyword}(?: (?:the |no\\.? ?|#)?|(?=\\d))(?<number>\\d{1,4}[a-z]?|${roman}|${spelled})`,
     ),
@@ -139,7 +142,8 @@ export function readLabel(text: string): HeadingLabel | undefined {
   const label = labelOf(line, folded, prologue)
   if (label) return plain('named', prologue![0], label.titled)
 
-  for (const { keywordFirst, numberFirst, epilogue, counting } of spellings) {
+  for (const { anyKeyword, keywordFirst, numberFirst, epilogue, counting } of spellings) {
+    if (!anyKeyword.test(folded)) continue
     for (const form of [epilogue, keywordFirst, numberFirst]) {
       const match = form.exec(folded)
       const found = labelOf(line, folded, match)

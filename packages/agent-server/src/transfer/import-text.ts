@@ -5,7 +5,7 @@ import { frontMatter, headed, section, type Book } from './sections.js'
 import { findHeadings, isMatter, type TextHeading } from './text-headings.js'
 
 export const isOrnament = (line: string): boolean =>
-  /^(?:[*#~⁂❦❧§◆◇＊※☆★ ]+|[-–—_=•·+ ]{3,})$/u.test(line.replace(/\s/g, ' ').trim())
+  /^(?:[*#~⁂❦❧§◆◇＊※☆★\s]+|[-–—_=•·+\s]{3,})$/u.test(line.trim())
 
 /** Stretches of lines with no blank between. An ornament is a stretch of its own. */
 export function runsOf(lines: readonly string[]): string[][] {

@@ -4,13 +4,12 @@ import { InkwardenError } from '@inkwarden/protocol/run'
 import type { WholeProject } from '../story/seed.js'
 import { hasWord } from '../text/words.js'
 import { manifestPath } from './archive/format.js'
-import { readArchive } from './archive/read.js'
 import type { ImportedComment } from './comment-edges.js'
 import { composed, decodeText } from './decode.js'
 import type { BroughtFile } from './disk.js'
 import { splitDocument, wholeDocument } from './docx/read-chapters.js'
 import { isOfficeFile, readDocx } from './docx/read.js'
-import { readFolder, type FolderFile } from './import-folder.js'
+import type { FolderFile } from './import-folder.js'
 import { readMarkdownBook } from './import-markdown.js'
 import { readPlainText } from './import-text.js'
 import { checkTextSize, isEmpty, isZip, refuseOtherFormats, tooLarge, unsupported } from './refusals.js'
@@ -68,7 +67,7 @@ async function readFile(name: string, bytes: Uint8Array, allowance: Allowance): 
 }
 
 async function readZip(zip: Zip): Promise<Recognised> {
-  if (zip.has(manifestPath)) return { archive: await readArchive(zip) }
+  if (zip.has(manifestPath)) return { archive: await (await import('./archive/read.js')).readArchive(zip) }
   if (isOfficeFile(zip) || isWordFile(zip.name)) return readWordBook(zip)
   if (zip.has('mimetype') || zip.has('Index/Document.iwa'))
     throw unsupported(
@@ -144,5 +143,6 @@ async function readMembers(
     comments = comments.concat(document?.comments ?? [])
     for (const notice of document?.notices ?? []) notices.push(`${notice.slice(0, -1)} (${path}).`)
   }
+  const { readFolder } = await import('./import-folder.js')
   return { title, sections: readFolder(files), comments, notices }
 }

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import test from 'tape'
 import { fold, search, searchable } from '#src/story/search.js'
+import { streamOf } from '#src/story/search-words.js'
+import { countWords } from '#src/text/words.js'
 import { fuzzing } from '../../../../test/support/fuzz.js'
 
 const note = (title, text, more = {}) =>
@@ -167,5 +169,17 @@ test('words, exclusions and alternatives find what sets of words would', (t) => 
     return found === (wanted.every((group) => group.some(holds)) && !unwanted.some(holds))
   })
   t.doesNotThrow(() => fc.assert(property, fuzzing(300)))
+  t.end()
+})
+
+test('the short cuts for plain words find the words that the long way does', (t) => {
+  const unit = fc.constantFrom(...'aZé9 ,.-—’\n码ア\u0301')
+  const property = fc.property(fc.string({ unit, maxLength: 20 }), (text) => {
+    // A tab parts words as a space does, but no short cut knows it, or a semicolon.
+    const slow = text.replaceAll(' ', '\t').replace(/[,.]/g, ';')
+    assert.equal(streamOf(text), streamOf(slow))
+    assert.equal(countWords(text), countWords(slow))
+  })
+  t.doesNotThrow(() => fc.assert(property, fuzzing(1_000)))
   t.end()
 })
