@@ -7,7 +7,7 @@ import { mentionsOf } from '../story/links-mentions.js'
 import { namesIn } from '../story/links-names.js'
 import { linkMentions, readView, unlinked, type Mentions } from '../text/index.js'
 import { executed, type Handler } from './handler.js'
-import { linksOf } from './links.js'
+import { linksOf, withMentions } from './links.js'
 import { noteTarget, wholeProject } from './targets.js'
 
 type Link = Extract<Command, { type: 'text.link' }>
@@ -25,7 +25,7 @@ function matcherFor(story: Story, { target, block }: Link): Mentions {
 
 /** The notes that name the target beyond doubt, by whether they are locked. */
 async function mentioning(draft: Draft, { target }: Link): Promise<{ open: string[]; locked: string[] }> {
-  const ids = mentionsOf(await linksOf(draft), target).flatMap(({ from, certain }) =>
+  const ids = mentionsOf(await linksOf(draft).then(withMentions), target).flatMap(({ from, certain }) =>
     certain > 0 ? from : [],
   )
   const isLocked = (id: string): boolean => draft.story.note(id).locked

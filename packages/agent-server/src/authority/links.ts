@@ -1,10 +1,12 @@
 import { setImmediate } from 'node:timers/promises'
 import { Draft } from '../ledger/draft.js'
 import { inBatches } from '../ledger/record-log.js'
+import { placesIn } from '../story/links-mentions.js'
 import { proseOf, type Prose } from '../story/links-prose.js'
 import { Links } from '../story/links.js'
 import { readBlocks } from '../text/index.js'
 import type { TextHead } from '../text/log.js'
+import { paced } from './paced.js'
 import type { Reading } from './reading.js'
 
 /** So each text is read once for each change to it, and its Y.Doc need not stay in memory. */
@@ -32,21 +34,31 @@ export async function linksOf(source: Reading | Draft, noteIds?: Iterable<string
   return new Links(story, texts)
 }
 
+/** Finds the names in every text, ahead of a question about mentions. Any new name has them all found again. */
+export async function withMentions(links: Links): Promise<Links> {
+  await paced(links.texts.keys(), (id) => placesIn(links, id))
+  return links
+}
+
 /** The links of what a draft was drafted on. */
 export async function linksBefore(draft: Draft, noteIds: Iterable<string>): Promise<Links> {
   return new Links(draft.base.story, await committedTexts(draft, noteIds))
 }
 
+/** It takes no turn with the readings: one of those may be waiting for the connection that the draft holds. */
 async function committedTexts(draft: Draft, noteIds: Iterable<string>): Promise<Map<string, Prose>> {
-  const texts = new Map<string, Prose>()
-  for (const id of noteIds) {
-    const head = draft.base.heads.get(id)
-    if (!head) continue
-    const prose = known.get(head) ?? proseOf(readBlocks((await draft.committed(id)).doc, 'proposed'))
-    known.set(head, prose)
-    texts.set(id, prose)
+  const { heads } = draft.base
+  const written = [...noteIds].filter((id) => heads.has(id))
+  for (const batch of inBatches(
+    written.filter((id) => !known.has(heads.get(id)!)),
+    notesAtOnce,
+  )) {
+    await draft.load(batch)
+    for (const id of batch)
+      known.set(heads.get(id)!, proseOf(readBlocks((await draft.committed(id)).doc, 'proposed')))
+    if (batch.length === notesAtOnce) await setImmediate()
   }
-  return texts
+  return new Map(written.map((id) => [id, known.get(heads.get(id)!)!]))
 }
 
 async function readTexts(reading: Reading, noteIds: readonly string[]): Promise<Map<string, Prose>> {

@@ -13,6 +13,7 @@ import { toMarkdown } from '../text/markdown.js'
 import { untrustedOperations } from './exposure.js'
 import { revealedBlocks, viewAsOf, type Horizon } from './horizon.js'
 import { linksOf } from './links.js'
+import { paced } from './paced.js'
 
 type Markdowns = { settled?: string; proposed?: string }
 
@@ -118,8 +119,10 @@ export class Reading {
       this.access.switches.branching ? graphText(this.story, note.id) : ''
     const { heads } = this.view
     const unread = notes.map(({ id }) => id).filter((id) => heads.has(id) && !bodies.has(heads.get(id)!))
-    for (const [id, { paragraphs }] of (await linksOf(this, unread)).texts)
-      bodies.set(heads.get(id)!, field(paragraphs.map(({ text }) => text).join('\n')))
+    await paced((await linksOf(this, unread)).texts, ([id, { paragraphs }]) => {
+      const head = heads.get(id)!
+      if (!bodies.has(head)) bodies.set(head, field(paragraphs.map(({ text }) => text).join('\n')))
+    })
     const ready = (note: Note): Searchable => {
       const [head, graph, known] = [heads.get(note.id), graphOf(note), searchables.get(note)]
       if (known && known.head === head && known.graph === graph) return known.searchable

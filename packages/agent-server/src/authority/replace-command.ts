@@ -16,8 +16,9 @@ import { counted } from '../story/counted.js'
 import { labelOf } from '../story/describe.js'
 import { flowOfBlocks, quote, readView, replaceWords, Words, type Flow } from '../text/index.js'
 import { executed, put, type Handler } from './handler.js'
+import { linksBefore, linksOf } from './links.js'
 import type { Reading } from './reading.js'
-import { detailsWith, scopeOf, survey, type Detail } from './replace-survey.js'
+import { detailsWith, mayHold, scopeOf, survey, type Detail } from './replace-survey.js'
 import { noteTarget, wholeProject } from './targets.js'
 import { ordered } from './text-commands.js'
 
@@ -32,7 +33,9 @@ const passagesOnCard = 4
 
 export async function previewReplace(reading: Reading, request: ReplaceAll): Promise<ReplacePreview> {
   async function* texts(): AsyncGenerator<{ note: Note; view: Flow }> {
-    for await (const { note, blocks } of reading.blocksOf(scopeOf(reading.story, request.within), 'proposed'))
+    const scope = scopeOf(reading.story, request.within)
+    const notes = await mayHold(scope, request, (ids) => linksOf(reading, ids))
+    for await (const { note, blocks } of reading.blocksOf(notes, 'proposed'))
       yield { note, view: flowOfBlocks(blocks) }
   }
   const details = detailsWith(reading.story, request).map(({ name, locked }) => ({ name, locked }))
@@ -47,7 +50,9 @@ function surveyOf(
 ): Promise<Survey> {
   const except = new Set(command.except)
   async function* texts(): AsyncGenerator<{ note: Note; view: Flow }> {
-    for (const note of scopeOf(story, command.within).filter(({ id }) => !except.has(id))) {
+    const scope = scopeOf(story, command.within).filter(({ id }) => !except.has(id))
+    const read = state === 'drafted' ? linksOf : linksBefore
+    for (const note of await mayHold(scope, command, (ids) => read(draft, ids))) {
       const drafted = state === 'drafted' && draft.changedText(note.id)
       yield {
         note,

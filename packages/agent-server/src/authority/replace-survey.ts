@@ -10,6 +10,7 @@ import {
 } from '@inkwarden/protocol'
 import { describe, spoken } from '../story/describe.js'
 import { changedFields } from '../story/fields.js'
+import type { Links } from '../story/links.js'
 import { occurrencesIn, Words, type Flow } from '../text/index.js'
 import { recordTarget } from './targets.js'
 
@@ -51,6 +52,20 @@ export interface Detail {
 export function scopeOf(story: Story, within: string | undefined): Note[] {
   const rows = within === undefined ? story.binder : [{ note: story.note(within) }, ...story.below(within)]
   return rows.map(({ note }) => note)
+}
+
+/** Those of some notes whose documents are worth reading for the words. `read` gives their links, which are kept. */
+export async function mayHold(
+  notes: readonly Note[],
+  request: ReplaceAll,
+  read: (noteIds: string[]) => Promise<Links>,
+): Promise<Note[]> {
+  const words = new Words(request)
+  const { texts } = await read(notes.map(({ id }) => id))
+  return notes.filter(({ id }) => {
+    const prose = texts.get(id)
+    return prose?.hasFootnotes || prose?.paragraphs.some(({ text }) => words.mayBeIn(text))
+  })
 }
 
 /** Within a note, only the details of the notes there count, and their graphs. */

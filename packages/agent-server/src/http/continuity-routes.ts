@@ -1,7 +1,7 @@
 import { RecordId } from '@inkwarden/protocol'
 import { Router } from 'express'
 import { z } from 'zod'
-import { linksOf } from '../authority/links.js'
+import { linksOf, withMentions } from '../authority/links.js'
 import type { Address } from '../ledger/ledger.js'
 import type { Services } from '../services.js'
 import { checkStory } from '../story/continuity.js'
@@ -23,9 +23,11 @@ export function continuityRoutes({ authority }: Services): Router {
   }
 
   route(router, 'GET /api/projects/:project/continuity', async (call) => checkStory(await read(call)))
-  route(router, 'GET /api/projects/:project/mentions', async (call) => allMentioned(await read(call)))
+  route(router, 'GET /api/projects/:project/mentions', async (call) =>
+    allMentioned(await read(call).then(withMentions)),
+  )
   route(router, 'GET /api/projects/:project/notes/:note/links', async (call) => {
-    const links = await read(call)
+    const links = await read(call).then(withMentions)
     const { id } = links.story.note(call.params.note)
     return {
       incoming: links.incoming(id),

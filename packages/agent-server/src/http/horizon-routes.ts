@@ -1,5 +1,5 @@
 import { Router } from 'express'
-import { linksOf } from '../authority/links.js'
+import { linksOf, withMentions } from '../authority/links.js'
 import type { Services } from '../services.js'
 import { firstMentions } from '../story/horizon-mentions.js'
 import { route } from './route.js'
@@ -7,7 +7,7 @@ import { route } from './route.js'
 export function horizonRoutes({ authority }: Services): Router {
   const router = Router()
   route(router, 'GET /api/projects/:project/first-mentions', async ({ userId, address }) =>
-    firstMentions(await linksOf(await authority.projects.at(userId, address))),
+    firstMentions(await linksOf(await authority.projects.at(userId, address)).then(withMentions)),
   )
   route(router, 'GET /api/projects/:project/releases/:release/words', async ({ userId, address, params }) => {
     const whole = await authority.projects.at(userId, address)

@@ -62,6 +62,11 @@ export class Draft {
     for (const { id } of rows) this.#changed.add(id)
   }
 
+  /** Fetches these notes' texts in one query, ahead of `committed`. */
+  load(noteIds: readonly string[]): Promise<void> {
+    return this.#store.load(this.sql, this.base.branch, noteIds)
+  }
+
   /** A note's text as last committed. Only to be read. */
   committed(noteId: string): Promise<LiveText> {
     return this.#store.get(this.sql, this.base.branch, noteId, this.base.heads.get(noteId)?.revision ?? 0)

@@ -24,10 +24,11 @@ export function firstMentions({ story, texts }: Links): FirstMention[] {
     }
     mention(scene.viewpoint, shipped)
     mention(scene.location, shipped)
-    for (const { text, links, reveal } of texts.get(scene.id)?.paragraphs ?? []) {
+    for (const paragraph of texts.get(scene.id)?.paragraphs ?? []) {
+      const { links, reveal } = paragraph
       const turn = reveal ? Math.max(shipped, turnOf(reveal)) : shipped
       for (const { target } of links) mention(target, turn)
-      for (const { targets } of names.find(text)) if (targets.length === 1) mention(targets[0], turn)
+      for (const { targets } of names.in(paragraph)) if (targets.length === 1) mention(targets[0], turn)
     }
   }
   return story.binder.flatMap(({ note }) => {

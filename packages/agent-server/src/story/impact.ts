@@ -40,22 +40,20 @@ export function revealImpactOf(before: Story, after: Story): string[] {
   return length > 0 ? [`${counted(length, 'note')} will be revealed by an earlier release`] : []
 }
 
-/** The ids of the other notes that link to any of these. */
-export function linkingTo({ texts }: Links, noteIds: readonly string[]): string[] {
-  const targets = new Set(noteIds)
-  return [...texts]
-    .filter(([id, prose]) => !targets.has(id) && [...prose.targets].some((target) => targets.has(target)))
-    .map(([id]) => id)
+/** For each of these notes, the ids of the others that link to it. */
+export function linkingTo({ texts }: Links, noteIds: Iterable<string>): Map<string, string[]> {
+  const sources = new Map(Array.from(noteIds, (id) => [id, [] as string[]]))
+  for (const [id, { targets }] of texts)
+    for (const target of targets) if (target !== id) sources.get(target)?.push(id)
+  return sources
 }
 
 /** Where the notes that stay show those that would go. The words of a link stay as they are. */
 export function linkImpactOf(links: Links, going: readonly Note[]): string[] {
-  const ids = going.map(({ id }) => id)
+  const ids = new Set(going.map(({ id }) => id))
   const cast = going.filter(({ kind }) => kind === 'character')
-  const appearances = cast
-    .flatMap(({ id }) => links.appearances(id))
-    .filter(({ id }) => !ids.includes(id)).length
-  const linking = linkingTo(links, ids).length
+  const appearances = cast.flatMap(({ id }) => links.appearances(id)).filter(({ id }) => !ids.has(id)).length
+  const linking = new Set([...linkingTo(links, ids).values()].flat().filter((id) => !ids.has(id))).size
   return [
     ...(appearances > 0 ? [counted(appearances, 'appearance')] : []),
     ...(linking > 0 ? [`links from ${counted(linking, 'note')}`] : []),

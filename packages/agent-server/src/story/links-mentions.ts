@@ -12,7 +12,7 @@ function findPlaces(names: Names, noteId: string, prose: Prose): Places {
   const places: Places = new Map()
   for (const paragraph of prose.paragraphs) {
     let next = 0
-    for (const { start, end, targets } of names.find(paragraph.text)) {
+    for (const { start, end, targets } of names.in(paragraph)) {
       while ((paragraph.links[next]?.end ?? Infinity) <= start) next++
       if ((paragraph.links[next]?.start ?? Infinity) < end || targets.includes(noteId)) continue
       const place = { paragraph, start, end, ambiguous: targets.length > 1 }
@@ -23,7 +23,7 @@ function findPlaces(names: Names, noteId: string, prose: Prose): Places {
 }
 
 /** Where a note's text names other notes without linking to them. */
-function placesIn({ story, texts }: Links, noteId: string): Places {
+export function placesIn({ story, texts }: Links, noteId: string): Places {
   const prose = texts.get(noteId)
   if (!prose) return new Map()
   const names = namesIn(story)

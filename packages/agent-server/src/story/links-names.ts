@@ -1,6 +1,7 @@
 import { isBrief, isOutsideStory, type Note, type NoteKind, type Story } from '@inkwarden/protocol'
 import { LRUCache } from 'lru-cache'
-import { fold, unspaced, unspacedCharacter, type Range } from './search-words.js'
+import type { Paragraph } from './links-prose.js'
+import { fold, unspaced, unspacedCharacter, wordPattern, type Range } from './search-words.js'
 
 /*
  * Titles and aliases are kept in a tree of their words, so a text is read once however many names there are.
@@ -9,9 +10,8 @@ import { fold, unspaced, unspacedCharacter, type Range } from './search-words.js
 
 const letter = String.raw`[[\p{L}\p{N}\p{M}\u00ad]--[${unspaced}]]`
 /** “Ann” is a word in “Ann’s” and “Ann’ll”, and “Don” is not one in “Don’t”. */
-const word = new RegExp(
+const word = wordPattern(
   String.raw`${letter}+(?:['’](?!(?:[sSd]|ll)(?!${letter}))${letter}+)*|\p{sc=Katakana}[\p{sc=Katakana}ー\p{M}]*|[${unspaced}]\p{M}*`,
-  'gv',
 )
 
 /** Their titles head a part of the book. They are not what the story calls anything, though their aliases may be. */
@@ -50,12 +50,13 @@ export interface NameMatch extends Range {
 }
 
 function wordsOf(text: string): Word[] {
-  return Array.from(text.matchAll(word), ({ 0: found, index }) => ({
-    text: found,
-    key: /^\w+$/.test(found) ? found.toLowerCase() : fold(found),
-    start: index,
-    end: index + found.length,
-  }))
+  let end = 0
+  // No word begins in a gap, so each is where its letters next occur. `matchAll` would make an array for each.
+  return (text.match(word) ?? []).map((found) => {
+    const start = text.indexOf(found, end)
+    end = start + found.length
+    return { text: found, key: /^\w+$/.test(found) ? found.toLowerCase() : fold(found), start, end }
+  })
 }
 
 const isLowerCase = ({ text }: Word): boolean => /^\p{Ll}/u.test(text)
@@ -70,6 +71,7 @@ function gapBefore(text: string, words: readonly Word[], index: number): string 
 /** Finds the titles and aliases of notes in a text. */
 export class Names {
   readonly #root: Branch = { next: new Map(), names: [] }
+  readonly #found = new WeakMap<Paragraph, NameMatch[]>()
 
   constructor(notes: readonly Note[]) {
     for (const note of notes) {
@@ -97,6 +99,11 @@ export class Names {
       first = best.last
     }
     return matches
+  }
+
+  /** As `find`, but once for each paragraph. */
+  in(paragraph: Paragraph): readonly NameMatch[] {
+    return this.#found.get(paragraph) ?? this.#found.set(paragraph, this.find(paragraph.text)).get(paragraph)!
   }
 
   #add(note: Note, text: string, claim: number): void {

@@ -16,6 +16,8 @@ export interface Prose {
   paragraphs: Paragraph[]
   /** The ids that it links to, whether or not those notes exist. */
   targets: ReadonlySet<string>
+  /** Their words are not in `paragraphs`. */
+  hasFootnotes: boolean
 }
 
 /** By note id. A note without text may be absent. */
@@ -39,7 +41,8 @@ export function proseOf(blocks: readonly BlockJson[]): Prose {
     }
     return { id: attrs?.id ?? undefined, reveal: attrs?.reveal ?? undefined, text, links }
   })
-  return { paragraphs, targets }
+  const hasFootnotes = blocks.some(({ content }) => content?.some(({ type }) => type === 'footnote'))
+  return { paragraphs, targets, hasFootnotes }
 }
 
 /** Characters kept on each side of a name in a long sentence. */

@@ -75,8 +75,10 @@ export function same(a: unknown, b: unknown): boolean {
 }
 
 export function changeAttrs(format: Format, changes: AttrChanges): Format {
-  const entries = Object.entries({ ...format.attrs, ...changes })
-  return { ...format, attrs: Object.fromEntries(entries.filter(([, value]) => (value ?? null) !== null)) }
+  const [all, attrs]: [Attrs, Attrs] = [{ ...format.attrs, ...changes }, {}]
+  // Several times quicker than `Object.fromEntries`, but this one name would set the prototype.
+  for (const name in all) if ((all[name] ?? null) !== null && name !== '__proto__') attrs[name] = all[name]
+  return { ...format, attrs }
 }
 
 export function attrChanges(from: Attrs, to: Attrs): AttrChanges {
@@ -148,14 +150,15 @@ function runsOfBlocks(blocks: BlockJson[]): Run[] {
   return blocks.flatMap((block) => [nodeRun(block.type, block.attrs), ...(block.content ?? []).map(inline)])
 }
 
-const withAttrs = (blocks: BlockJson[], changes: AttrChanges): Flow =>
-  flowOfRuns(runsOfBlocks(blocks).map(({ text, format }) => ({ text, format: changeAttrs(format, changes) })))
+const reformatted = (blocks: BlockJson[], change: (format: Format) => Format): Flow =>
+  flowOfRuns(runsOfBlocks(blocks).map(({ text, format }) => ({ text, format: change(format) })))
 
 /** Without tracking. */
-export const flowOfBlocks = (blocks: BlockJson[]): Flow => withAttrs(blocks, noTracking)
+export const flowOfBlocks = (blocks: BlockJson[]): Flow => reformatted(blocks, untracked)
 
 /** With the blocks' authorship and suggestions. */
-export const trackedFlow = (blocks: BlockJson[]): Flow => withAttrs(blocks, {})
+export const trackedFlow = (blocks: BlockJson[]): Flow =>
+  reformatted(blocks, (format) => changeAttrs(format, {}))
 
 const markNames = Object.keys(markSpecs) as MarkJson['type'][]
 

@@ -95,6 +95,11 @@ export class Words {
     return this.#replace === ''
   }
 
+  /** Quicker than `in`, and also true of a part of a word. */
+  mayBeIn(text: string): boolean {
+    return text.search(this.#pattern) >= 0
+  }
+
   in(text: string): Occurrence[] {
     const found = wholeMatches(text, this.#pattern)
     const done = this.#done && found.length > 0 ? wholeMatches(text, this.#done) : []

@@ -49,6 +49,16 @@ async function byHand(b, title, edit) {
   session.close()
 }
 
+test('replacing finds words that are only in a footnote, or only in the same card', async (t) => {
+  const b = await start()
+  await b.send(
+    { type: 'text.write', note: b.ids.Scraps, where: 'end', text: 'More oil.' },
+    { type: 'text.replaceAll', find: 'oil', replace: 'tallow' },
+  )
+  t.match(await b.text(b.ids.Storm), /It burned tallow/)
+  t.equal(await b.text(b.ids.Scraps), 'More tallow.')
+})
+
 test('who may do what with a comment', async (t) => {
   const b = await start()
   const [reader, viewer] = [await server.person('Bea'), await server.person('Cy')]

@@ -1,6 +1,6 @@
 import type { CitationGroup, Note } from '@inkwarden/protocol'
 import { InkwardenError } from '@inkwarden/protocol/run'
-import { linksOf } from '../../authority/links.js'
+import { linksOf, withMentions } from '../../authority/links.js'
 import { counted } from '../../story/counted.js'
 import { mentionsOf } from '../../story/links-mentions.js'
 import { sheetOf } from '../../story/sheet.js'
@@ -14,7 +14,7 @@ function needed({ note }: Asked, what: string): Note {
 export const links: Listing = async (asked) => {
   const { story } = asked
   const note = needed(asked, 'links')
-  const all = await linksOf(asked.reading)
+  const all = await linksOf(asked.reading).then(withMentions)
   const lineOf =
     (verb: string) =>
     ({ from, to, count, first }: CitationGroup): Line => ({
