@@ -18,7 +18,7 @@ export interface TokenResponse {
 }
 
 type Held = Pick<Tables['connectionTokens'], 'hash' | 'connectionId' | 'kind' | 'challenge' | 'redirectUri'> &
-  Pick<Tables['connections'], 'userId' | 'resource' | 'createdAt'>
+  Pick<Tables['connections'], 'userId' | 'resource'> & { createdAt: Date }
 
 /** RFC 8707. A client may name the endpoint or the server that it is part of, with or without a closing slash. */
 export function checkResource(given: URL | undefined, ours: string): void {

@@ -182,7 +182,8 @@ test('a wary run asks before any other change, and deleting the note lifts nothi
   await b.send({ type: 'note.trash', note })
   await b.send({ type: 'trash.empty' })
   t.deepEqual(await exposure(b, run), [{ cause: 'gone' }])
-  t.ok((await run.call('create_note', { title: 'Spy', kind: 'note' })).waitingOn)
+  const next = await b.run('auto', { chatId: run.chatId })
+  t.ok((await next.call('create_note', { title: 'Spy', kind: 'note' })).waitingOn)
 })
 
 test('whatever a wary run calls, main gains only suggestions and untrusted comments', async (t) => {
