@@ -129,9 +129,51 @@ test('a member signs in to join, and the workspace and account are managed', asy
   await field(page, 'Current password').fill(ben.password)
   await page.keyboard.press('Enter')
   await page.getByText('Your password is changed').waitFor()
+  await button(page, 'Benedict').click()
+  await menuItem(page, 'Account').click()
+  await button(page, 'Sign out everywhere else').click()
+  await field(page, 'Your password').fill('another long password')
+  await page.keyboard.press('Enter')
+  await page.getByText('You are signed out everywhere else.', { exact: true }).waitFor()
+  await button(page, 'Benedict').click()
+  await menuItem(page, 'Account').click()
+  await page.getByText('This browser since').scrollIntoViewIfNeeded()
   await inspect(t, page, 'desk-account')
   await button(other, 'Sign in').waitFor()
   t.match(other.url(), /\?note=/, 'a session that ends elsewhere asks to sign in, at the same address')
   await tab(page, 'Workspace: Quay Press').click()
   await page.getByText('Benedict (you)').waitFor()
+})
+
+test('the room goes on after a change of password, and forgets a note that is deleted for good', async (t) => {
+  const project = await stage.project()
+  const page = await enter(t, project)
+  const note = project.ids.Arrival
+  await button(page, 'Settings').click()
+  await tab(page, 'Account').click()
+  await field(page, 'Current password').fill(project.owner.password)
+  await field(page, 'New password').fill('another long password')
+  await page.keyboard.press('Enter')
+  await page.getByText('Your password is changed').waitFor()
+  await page.getByText('The ferry came in late.').click()
+  await page.keyboard.press('End')
+  await page.keyboard.type(' Very.')
+  const { authority } = stage.server.services
+  const address = { projectId: new URL(page.url()).pathname.slice('/p/'.length), branchId: 'main' }
+  const stored = async () =>
+    (await authority.projects.at(project.owner.id, address)).markdown(note, 'settled')
+  await becomes(t, async () => (await stored()).includes('Very.'), true, 'typing is saved')
+  await page.getByText('Saved', { exact: true }).waitFor()
+
+  const caches = () =>
+    page.evaluate(
+      async (id) => (await indexedDB.databases()).filter(({ name }) => name.includes(id)).length,
+      note,
+    )
+  t.equal(await caches(), 1)
+  await authority.cards.send(project.owner.id, address, [
+    { type: 'note.trash', note },
+    { type: 'trash.empty' },
+  ])
+  await becomes(t, caches, 0)
 })

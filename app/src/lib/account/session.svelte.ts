@@ -1,8 +1,10 @@
 import { goto } from '$app/navigation'
 import { resolve } from '$app/paths'
 import type { Session } from '@inkwarden/protocol'
+import { tick } from 'svelte'
 import { api } from '../api'
 import { forgetBrowserKey } from '../models/browser-key'
+import { toast } from '../ui/toasts.svelte'
 
 export type SignedIn = Extract<Session, { state: 'signed-in' }>
 
@@ -45,6 +47,15 @@ class SessionState {
 
   async signIn(email: string, password: string): Promise<void> {
     this.current = await api('POST /api/session', { body: { email, password } })
+  }
+
+  /** Draws the page again for a session that has replaced the old one, whose sockets the server has closed. */
+  async restart(message: string): Promise<void> {
+    const current = await api('GET /api/session')
+    this.current = { state: 'signed-out' }
+    await tick()
+    this.current = current
+    toast(message)
   }
 
   /** Loads the page afresh, so that nothing of this person stays in memory, or in storage, for the next. */

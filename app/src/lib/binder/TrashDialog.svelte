@@ -94,6 +94,7 @@
     <p>
       {#if going.length > 0}
         This deletes {count(going.length, 'note')} and {wordsIn(going)}, with versions, comments and pictures.
+        In anyone’s chat that read them, the agent’s answers from then on are erased too.
       {:else}
         This deletes {files}.
       {/if}

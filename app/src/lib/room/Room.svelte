@@ -40,6 +40,17 @@
     else if (project.onBranch) untrack(leaveBranch)
   })
 
+  const recordCount = $derived(project.story.records.size)
+  $effect(() => {
+    void recordCount
+    if (project.onBranch) return
+    const has = (id: string): boolean => project.story.records.has(id)
+    import('../editor/sync/cache')
+      .then((cache) => cache.forgetDeletedNotes(person.id, project.id, has, () => project.refresh()))
+      // A browser that allows no storage has nothing to forget.
+      .catch(() => {})
+  })
+
   function leaveBranch(): void {
     const jobs = Jobs.of(project)
     if (jobs.closing !== project.branchId) {

@@ -7,6 +7,7 @@
   import ConnectionsLink from './ConnectionsLink.svelte'
   import NameForm from './NameForm.svelte'
   import PasswordForm from './PasswordForm.svelte'
+  import SessionList from './SessionList.svelte'
 
   interface Props {
     /** Whether they can use AI where they opened this. */
@@ -39,7 +40,10 @@
       {/snippet}
     </Field>
   </section>
-  {#if !hosted}<section><PasswordForm email={person.email} /></section>{/if}
+  {#if !hosted}
+    <section><PasswordForm email={person.email} /></section>
+    <SessionList />
+  {/if}
   {#if ai}
     <ConnectionsLink />
     <UsageHistory {projectId} />

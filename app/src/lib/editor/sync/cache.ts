@@ -166,6 +166,28 @@ export async function forgetSavedNotes(personId: string, keptProjects: string[] 
   }
 }
 
+/**
+ * Erases the caches of notes that main no longer has, unless they may hold typing which the server lacks. Another tab
+ * may just have made such a note, so `has` is asked again after `refresh`.
+ */
+export async function forgetDeletedNotes(
+  personId: string,
+  projectId: string,
+  has: (noteId: string) => boolean,
+  refresh: () => Promise<void>,
+): Promise<void> {
+  const prefix = `${projectKey({ personId, projectId })}${mainBranch}/`
+  const gone = (await indexedDB.databases()).flatMap(({ name = '' }): Holding[] => {
+    const [noteId = '', epoch = ''] = name.slice(prefix.length).split('/')
+    return name.startsWith(prefix) && !has(noteId)
+      ? [{ personId, projectId, branchId: mainBranch, noteId, epoch }]
+      : []
+  })
+  if (gone.length > 0) await refresh()
+  for (const holding of gone)
+    if (!has(holding.noteId) && !typedIn.has(holding)) await idb.deleteDB(cacheName(holding))
+}
+
 /** Erases all of a project's text, unsaved typing and recovered copies included. */
 export async function forgetProject(personId: string, projectId: string): Promise<void> {
   const prefix = projectKey({ personId, projectId })
