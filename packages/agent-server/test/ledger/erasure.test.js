@@ -93,6 +93,23 @@ test('no table keeps the words of a note that is deleted for good, and its chats
   t.equal(await answerOf(later), 'Still here.')
 })
 
+test('a guided run loses the passages that were found for it', async (t) => {
+  const word = 'Wilhelmina'
+  const { b, destroy } = await withDiary(word)
+  const model = await modelServer(() => ({ text: word }))
+  t.teardown(() => model.close())
+  await b.api('PUT /api/model', {
+    body: { provider: 'ollama', baseUrl: model.url, model: 'scripted', guided: true },
+  })
+  const { run } = await b.api('POST /api/projects/:project/runs', {
+    body: { message: 'Who was buried by the wall?', mode: 'ask' },
+  })
+  await server.services.runs.follow(b.owner.id, run.id, () => {})
+  t.ok((await holding(word)).includes('runs'))
+  await destroy()
+  t.deepEqual(await holding(word), [])
+})
+
 test('a desk session loses the words at once, and its branch when that closes', async (t) => {
   const word = 'Yevgenia'
   const { b, destroy } = await withDiary(word)
