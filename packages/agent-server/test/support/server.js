@@ -4,7 +4,8 @@ import { createServer } from 'node:http'
 import { fileURLToPath } from 'node:url'
 import { InkwardenError } from '@inkwarden/protocol/run'
 import { cookiesFor } from '#src/http/cookies.js'
-import { createInkwarden, readSettings } from '#src/index.js'
+import { createInkwarden } from '#src/inkwarden.js'
+import { readSettings } from '#src/settings.js'
 import { testDatabase } from './database.js'
 
 const builtApp = process.env.INKWARDEN_APP ?? fileURLToPath(new URL('../../../../app/build', import.meta.url))
