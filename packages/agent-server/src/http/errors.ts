@@ -17,6 +17,7 @@ export function answerErrors(log: Log): ErrorRequestHandler {
       // The route's pattern is logged, because its address can hold an invitation code or a search.
       log.error({ err: thrown, method: request.method, route: request.route?.path }, 'A request failed')
     }
+    response.locals.errorCode = error.code
     if (response.headersSent) return void response.destroy()
     if (error.retryAfter !== undefined) response.set('Retry-After', String(Math.ceil(error.retryAfter)))
     response.status(errorCatalogue[error.code].status).json({ error })
