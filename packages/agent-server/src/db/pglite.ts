@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { chmod, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { PGlite } from '@electric-sql/pglite'
 import type { PostgresPoolClient } from 'kysely'
 import { freeBytes } from './disk.js'
 import { channel, type Engine, type EngineEvents } from './engine.js'
@@ -12,6 +13,8 @@ import { openSession, type Session } from './pglite-session.js'
 import { durable } from './pglite-sync.js'
 import { finishReplacing } from './replacement.js'
 
+/** A copy is read through once, so a cache would only take memory. */
+const readOnce = [...PGlite.defaultStartParams, '-c', 'shared_buffers=8MB']
 const upkeepMinutes = 10
 /** Each try holds up the process for a moment, and on a disk that is still full it fails. */
 const reopenSeconds = 3
@@ -58,7 +61,10 @@ export async function pgliteOnDisk(path: string, events: EngineEvents): Promise<
       // So that the copy has little of the log to replay.
       await run('checkpoint')
       await copyCluster(path, place, (work) => pool.alone(work))
-      const { connect, end } = await poolOf(await openSession({ dataDir: place }), events)
+      const { connect, end } = await poolOf(
+        await openSession({ dataDir: place, startParams: readOnce }),
+        events,
+      )
       return { connect, end: () => end().finally(remove) }
     } catch (error) {
       await remove()

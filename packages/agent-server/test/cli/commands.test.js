@@ -113,6 +113,9 @@ test('an operator resets a password and sets a quota', async (t) => {
   t.equal(quota.stdout, '0 MB used of 1.5 MB\n')
   t.match(refused.stderr, /a number of megabytes/)
   t.equal((await run(['quota', 'set', 'none', ...as])).stdout, '0 MB used, no quota\n')
+  const again = apiClient(server.url, { cookie: cookiesFrom(await signIn('a fresh password')) })
+  t.match((await run(['user', 'sign-out', '--all'])).stdout, /^Ended the sessions and connections of all/)
+  t.equal((await again('GET /api/session')).state, 'signed-out')
 })
 
 test('a token opens MCP in its mode', async (t) => {
@@ -174,6 +177,28 @@ test('each failure exits 1 with its cause and prints nothing else', async (t) =>
   }
   t.notOk(existsSync(join(cwd, 'never.md')))
   t.match((await cli(['export', projectId, ...as, '--data', ''])).stderr, /--data is empty/)
+})
+
+test('an export that its file has no room for fails', { skip: process.platform === 'win32' }, async (t) => {
+  const args = ['export', projectId, ...as, '--format', 'archive', ...where.args]
+  const { code, stderr } = await cli(args, { cwd, env: where.env, shell: 'ulimit -f 1; "$@" > cut' })
+  t.deepEqual([code, stderr.split('\n')[0]], [1, 'inkwarden: The export cannot be written: file too large.'])
+})
+
+test('a backup made beside a server goes into a data folder, and what was there is set aside', async (t) => {
+  t.match((await run(['backup', 'all.backup'])).stderr, /^Backed up 2 accounts and 2 projects to /)
+  t.match((await run(['restore', 'all.backup', '--replace'])).stderr, /only for a data folder|already using/)
+  if (postgres) return t.match((await run(['restore', 'all.backup'])).stderr, /never overwrites/)
+
+  await server.kill('SIGTERM')
+  const [data, secret] = [join(cwd, 'data'), readFileSync(join(cwd, 'data', 'key-secret'))]
+  writeFileSync(join(data, 'database', 'PG_VERSION'), '18\n')
+  const { stderr } = await run(['restore', 'all.backup', '--replace'])
+  const [, kept] =
+    /^Restored 2 accounts and 2 projects\.\nThe database that was there is now (.*)\. Delete/.exec(stderr)
+  t.equal(readFileSync(join(kept, 'PG_VERSION'), 'utf8'), '18\n')
+  t.deepEqual(readFileSync(join(data, 'key-secret')), secret)
+  t.match((await run(['export', projectId, ...as])).stdout, /The boat came in/)
 })
 
 test.onFinish(async () => {

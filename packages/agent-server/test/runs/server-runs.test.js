@@ -1,3 +1,4 @@
+import { limits } from '@inkwarden/protocol'
 import test from 'tape'
 import { z } from 'zod'
 import { modelServer } from '../../../../test/support/model-server.js'
@@ -46,6 +47,15 @@ for (const provider of ['ollama', 'compatible']) {
     t.notOk(JSON.stringify(model.requests).includes('batch'), 'the model never sees batch')
   })
 }
+
+test('a model that stays silent for AI_IDLE_SECONDS fails the run, and is hung up on', async (t) => {
+  const on = await testServer({ database: server.database, env: { ...env, AI_IDLE_SECONDS: '1' } })
+  t.teardown(() => on.close())
+  const { model, ask } = await scripted(t, [{ text: 'Well, ', hold: forever }], { on })
+  const { state, error } = await ask()
+  t.deepEqual([state, error.code], ['failed', 'model_silent'])
+  await model.requests[0].closed
+})
 
 test('a server run waits on its card and goes on by itself', async (t) => {
   const { b, ask, follow } = await scripted(t, [
@@ -216,4 +226,12 @@ test('a tool that throws fails the run without showing its error', async (t) => 
     [state, error.code, error.message],
     ['failed', 'internal', 'The server failed while handling this.'],
   )
+})
+
+test('a reply that is too long or too deep to store fails its run at once', async (t) => {
+  const nested = '['.repeat(100_000) + ']'.repeat(100_000)
+  const deep = `<tool_call>{"name":"search","arguments":{"query":"a","page":${nested}}}</tool_call>`
+  const { ask } = await scripted(t, [{ text: 'x'.repeat(limits.runCharacters) }, { text: deep }])
+  for (const run of [await ask(), await ask()])
+    t.deepEqual([run.state, run.error.code], ['failed', 'too_large'])
 })

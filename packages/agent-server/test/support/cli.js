@@ -11,11 +11,14 @@ const flags = briefRun.filter((flag) => process.execArgv.includes(flag))
 
 /**
  * Starts the real command line, with none of this shell's settings and a home of its own. `done` gives
- * `{code, stdout, stderr}`, and `printed(pattern)` waits for either stream to match.
+ * `{code, stdout, stderr}`, and `printed(pattern)` waits for either stream to match. `shell` is a line of `sh` that
+ * runs it as `"$@"`.
  */
-export function startCli(args, { input = '', env = {}, cwd = home, bin = checkoutBin } = {}) {
+export function startCli(args, { input = '', env = {}, cwd = home, bin = checkoutBin, shell } = {}) {
   const { PATH, SystemRoot, NODE_OPTIONS } = process.env
-  const child = spawn(process.execPath, [...flags, bin, ...args], {
+  const command = [process.execPath, ...flags, bin, ...args]
+  const [program, ...rest] = shell ? ['sh', '-c', shell, 'sh', ...command] : command
+  const child = spawn(program, rest, {
     cwd,
     env: { PATH, SystemRoot, NODE_OPTIONS, HOME: home, LOCALAPPDATA: home, ...env },
   })
