@@ -1,3 +1,5 @@
+import { mock } from 'node:test'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import test from 'tape'
 import { paragraphs, place, prose, saved, status, turnTo, typeAfter } from '../../support/editor.js'
 import { becomes, button, row } from '../../support/room.js'
@@ -53,6 +55,24 @@ test('invariant 7: unsaved typing survives a reload and a change of note while o
   ada.line.mend()
   const whole = 'The ferry came in late again.\n\nNobody else was waiting.'
   await becomes(t, () => note.stored(), whole, 'it is sent without the note being opened again')
+})
+
+test('a full disk on the server is named, and the typing is saved once there is room', async (t) => {
+  const note = await desk.note(ferry, ada)
+  const full = new InkwardenError('storage_full', 'The disk that holds the database is full.', {
+    remedy: 'Free some space on it, then try again.',
+  })
+  const refusing = mock.method(desk.server.database.bus, 'publish', async (_, { type }) => {
+    if (type === 'commit') throw full
+  })
+  t.teardown(() => refusing.mock.restore())
+  await typeAfter(ada, 'late', ' again')
+  const notice = ada.getByText('The disk that holds the database is full.')
+  await notice.waitFor()
+  t.equal(await note.stored(), ferry)
+  refusing.mock.restore()
+  await notice.waitFor({ state: 'detached' })
+  t.equal(await note.stored(), 'The ferry came in late again.\n\nNobody was waiting.')
 })
 
 test('invariant 7: typing refused after a demotion becomes a recovered copy and is never synced', async (t) => {

@@ -57,6 +57,7 @@
   <ErrorNotice error={replica.ended}>
     {#snippet actions()}<Button size="sm" onclick={() => location.reload()}>Reload</Button>{/snippet}
   </ErrorNotice>
+  <ErrorNotice error={replica.noRoom} />
   {#if !replica.loaded && replica.connection === 'offline' && !replica.ended}
     <Notice>This note will open as soon as the server can be reached.</Notice>
   {/if}

@@ -35,6 +35,8 @@ export class Replica {
   readOnly: ErrorBody | null | undefined = $state.raw()
   /** Why the socket has closed for good. */
   ended: ErrorBody | undefined = $state.raw()
+  /** The server has no room for what is typed. It is kept here, and offered again until there is. */
+  noRoom: ErrorBody | undefined = $state.raw()
   /** False where the browser allows no storage, so that unsaved typing would not survive a reload. */
   cached = $state(true)
   /** The latest changes may not have reached the cache yet. */
@@ -131,12 +133,14 @@ export class Replica {
     this.loaded = true
     this.connection = 'synced'
     if (this.unsaved) this.#askIfSaved()
+    else this.noRoom = undefined
     this.#listener.synced()
   }
 
   #hear(signal: NoteSignal): void {
     if (signal.type === 'access') this.readOnly = signal.readOnly
     if (signal.type === 'saved' && signal.checkpoint === this.#changes) this.#setUnsaved(false)
+    if (signal.type === 'saved') this.noRoom = undefined
     if (signal.type === 'refused') this.#refuse(signal.error)
     if (signal.type === 'closed') this.#farewell = signal.error
   }
@@ -147,6 +151,10 @@ export class Replica {
     this.connection = 'offline'
     if (event?.code === messageTooBig) {
       this.#refuse(new InkwardenError('too_large', 'That is more text than a note takes at once.').toJSON())
+    } else if (farewell?.code === 'storage_full') {
+      this.noRoom = farewell
+      // Each try syncs before it fails, which the provider takes for a success that ends its backing off.
+      this.#provider.wsUnsuccessfulReconnects = Infinity
     } else if (event && !this.#provider.shouldReconnect(event, this.#provider)) {
       this.ended = farewell
       this.#listener.changed()
