@@ -7,17 +7,23 @@ import { join } from 'node:path'
 import { prepare } from '../../scripts/prepare.js'
 import { fromRoot } from './harness.mjs'
 
-const bin = fromRoot('../bin/inkwarden.js')
-const account = { email: 'writer@example.com', password: 'a long enough password' }
-const env = { ...process.env, RATE_LIMIT_FACTOR: '1000' }
+export const bin = fromRoot('../bin/inkwarden.js')
+export const account = { email: 'writer@example.com', password: 'a long enough password' }
 
-/** Runs `work` against a new server, on the embedded database or on the empty one that DATABASE_URL names. */
-export async function withServer(work) {
-  await prepare()
-  const folder = mkdtempSync(join(tmpdir(), 'inkwarden-bench-'))
-  const where = env.DATABASE_URL ? [] : ['--data', join(folder, 'data')]
+/** A new server with one account, on the empty database at `databaseUrl`, or on the embedded one if that is empty. */
+export async function startServer({
+  databaseUrl = process.env.DATABASE_URL ?? '',
+  env: settings,
+  parent = tmpdir(),
+  stderr = 'inherit',
+  flags = [],
+} = {}) {
+  await prepare('command')
+  const env = { ...process.env, RATE_LIMIT_FACTOR: '1000', DATABASE_URL: databaseUrl, ...settings }
+  const folder = mkdtempSync(join(parent, 'inkwarden-bench-'))
+  const where = databaseUrl ? [] : ['--data', join(folder, 'data')]
   const run = (args, input) =>
-    execFileSync(process.execPath, [bin, ...args, ...where], {
+    execFileSync(process.execPath, [...flags, bin, ...args, ...where], {
       input,
       env,
       maxBuffer: 1e9,
@@ -25,18 +31,28 @@ export async function withServer(work) {
       encoding: 'utf8',
     })
   const cli = (...args) => run([...args, '--as', account.email])
-  let server, url
+  let server, url, cookie
 
+  /** It keeps the port that it was first given. */
   async function start() {
-    server = spawn(process.execPath, [bin, 'serve', '--port', '0', ...where], {
+    const port = url ? new URL(url).port : '0'
+    server = spawn(process.execPath, [...flags, bin, 'serve', '--port', port, ...where], {
       env,
-      stdio: ['ignore', 'pipe', 'inherit'],
+      stdio: ['ignore', 'pipe', stderr],
     })
-    url = /http:\S+/.exec(await once(server.stdout, 'data'))[0]
+    const failed = once(server, 'exit').then(([code]) => `The server exited with ${code}.`)
+    const said = String(await Promise.race([once(server.stdout, 'data'), failed]))
+    url = /http:\S+/.exec(said)?.[0]
+    if (!url) throw new Error(said)
   }
 
-  async function stop() {
-    if (server?.kill()) await once(server, 'exit')
+  async function stop(signal) {
+    if (server?.kill(signal)) await once(server, 'exit')
+  }
+
+  async function close() {
+    await stop()
+    rmSync(folder, { recursive: true })
   }
 
   async function request(path, headers, body, method = 'POST') {
@@ -50,32 +66,54 @@ export async function withServer(work) {
     return Object.assign(reply, { cookie: response.headers.get('set-cookie')?.split(';')[0] })
   }
 
+  /** A function that calls a tool with this token and gives its text. */
+  const toolsWith = (token) => async (name, given) => {
+    const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: given } }
+    return (await request('/mcp', { authorization: `Bearer ${token}` }, call)).result.content[0].text
+  }
+
   try {
     run(['user', 'add', account.email], account.password)
     await start()
-    const { cookie } = await request('/api/session', {}, account)
-    await work({
-      /** For files of the benchmark's own. It is removed afterwards. */
-      folder,
-      cli,
-      request,
-      url,
-      api: (path, body, method) => request(`/api${path}`, { cookie }, body, method),
-      upload: async (path, form) =>
-        (await fetch(`${url}/api${path}`, { method: 'POST', headers: { cookie }, body: form })).json(),
-      restart: () => stop().then(start),
-      importBook: (path) => JSON.parse(cli('import', path, '--own', '--ai', '--json')).projectId,
-      /** A function that calls a tool in Auto mode and gives its text. */
-      connect(projectId) {
-        const authorization = `Bearer ${cli('token', 'create', '--project', projectId, '--mode', 'auto').trim()}`
-        return async (name, given) => {
-          const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: given } }
-          return (await request('/mcp', { authorization }, call)).result.content[0].text
-        }
-      },
-    })
+    ;({ cookie } = await request('/api/session', {}, account))
+  } catch (error) {
+    await close()
+    throw error
+  }
+  return {
+    /** For files of the benchmark's own. Closing removes it. */
+    folder,
+    /** The environment, and the arguments that name the database, for a command of one's own. */
+    env,
+    where,
+    url,
+    cookie,
+    get pid() {
+      return server.pid
+    },
+    start,
+    stop,
+    close,
+    restart: () => stop().then(start),
+    cli,
+    request,
+    toolsWith,
+    api: (path, body, method) => request(`/api${path}`, { cookie }, body, method),
+    upload: async (path, form) =>
+      (await fetch(`${url}/api${path}`, { method: 'POST', headers: { cookie }, body: form })).json(),
+    importBook: (path) => JSON.parse(cli('import', path, '--own', '--ai', '--json')).projectId,
+    /** The tools, in Auto mode. */
+    connect: (projectId) =>
+      toolsWith(cli('token', 'create', '--project', projectId, '--mode', 'auto').trim()),
+  }
+}
+
+/** Runs `work` against `startServer(options)`. */
+export async function withServer(work, options) {
+  const server = await startServer(options)
+  try {
+    return await work(server)
   } finally {
-    await stop()
-    rmSync(folder, { recursive: true })
+    await server.close()
   }
 }
