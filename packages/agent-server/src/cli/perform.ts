@@ -3,6 +3,7 @@ import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Command } from 'commander'
 import { awaitTurn, tryFolder } from '../db/data-folder.js'
 import type { DatabaseLocation } from '../db/database.js'
+import { optimiseLate } from '../db/pglite-tiering.js'
 import { onMessage, send, withControlAddress, type ServerMessage } from './control.js'
 import { locationOf } from './location.js'
 import type { Operation, Stream } from './operation.js'
@@ -21,6 +22,7 @@ export async function perform<Input, Result>(
       import('../instance.js'),
       import('../own-settings.js'),
     ])
+    if ('folder' in location) optimiseLate()
     const { services, close } = await openInstance(location, readOwnSettings(process.env))
     return { result: await operation.run(input, { services, print, signal }).finally(close) }
   }

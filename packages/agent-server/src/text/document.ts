@@ -24,6 +24,9 @@ import { remembered } from './remembered.js'
 
 export type Child = Y.XmlElement | Y.XmlText
 
+/** Yjs would draw a random name for it, which costs as much as reading a page, and nothing here uses one. */
+export const emptyDoc = (): Y.Doc => new Y.Doc({ guid: '' })
+
 export const fragmentOf = (doc: Y.Doc): Y.XmlFragment => doc.getXmlFragment(fragmentName)
 export const childrenOf = (parent: Y.XmlFragment): Child[] => parent.toArray() as Child[]
 
@@ -109,7 +112,7 @@ export function seedDoc(given: Flow): Y.Doc {
     ids.add(opener.attrs.id)
     return createElement(runsOf(flow, from, to))
   })
-  const doc = new Y.Doc()
+  const doc = emptyDoc()
   fragmentOf(doc).insert(0, elements)
   return doc
 }

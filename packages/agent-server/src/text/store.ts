@@ -1,6 +1,8 @@
+import { getHeapStatistics } from 'node:v8'
 import { LRUCache } from 'lru-cache'
 import * as Y from 'yjs'
 import type { Sql } from '../db/tables.js'
+import { emptyDoc } from './document.js'
 import { applyUpdates, readUpdates, type Branch, type UpdateRow } from './log.js'
 import { fits, noteTooLarge, piecesIn } from './size.js'
 
@@ -9,7 +11,7 @@ import { fits, noteTooLarge, piecesIn } from './size.js'
  * works on a twin, which is kept for the next commit if this one succeeds and dropped if it does not.
  */
 export class LiveText {
-  readonly doc = new Y.Doc()
+  readonly doc = emptyDoc()
   revision = 0
   /** Rows applied since the log was last compacted. */
   rows = 0
@@ -43,7 +45,7 @@ export class LiveText {
   }
 
   takeTwin(): Y.Doc {
-    const twin = this.#twin ?? applyUpdates(new Y.Doc(), [{ data: Y.encodeStateAsUpdate(this.doc) }])
+    const twin = this.#twin ?? applyUpdates(emptyDoc(), [{ data: Y.encodeStateAsUpdate(this.doc) }])
     this.#twin = undefined
     return twin
   }
@@ -71,13 +73,13 @@ export class LiveText {
 }
 
 /** About how much memory a text and its twin take. */
-const weightOf = ({ bytes, doc }: LiveText): number => 1 + 4 * bytes + 600 * piecesIn(doc)
+const weightOf = ({ bytes, doc }: LiveText): number => 1 + 4 * bytes + 900 * piecesIn(doc)
 
 /** The live texts of this process: those that editors hold open, and the most recently used of the rest. */
 export class TextStore {
   readonly #recent = new LRUCache<string, LiveText>({
     max: 400,
-    maxSize: 512 * 2 ** 20,
+    maxSize: Math.floor(getHeapStatistics().heap_size_limit / 4),
     sizeCalculation: weightOf,
   })
   readonly #held = new Map<string, { text: LiveText; holders: number }>()
@@ -102,6 +104,11 @@ export class TextStore {
       text.take(updates)
       this.#use(keyOf(branch, noteId), text)
     }
+  }
+
+  /** Call it when a text has grown, so that others make room for it. */
+  weigh(branch: Branch, noteId: string): void {
+    this.#find(branch, noteId)
   }
 
   /** Keeps a text in memory until it is released. */

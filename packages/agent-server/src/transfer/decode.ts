@@ -7,7 +7,9 @@ import { tooLarge } from './refusals.js'
 
 /** Accents as keyboards type them, not as macOS may store them. Normalising all of it would also change some kanji. */
 export const composed = (text: string): string =>
-  text.replace(/\p{L}\p{M}{1,4}|[\u1100-\u11ff]+/gu, (letter) => letter.normalize())
+  text === text.normalize()
+    ? text
+    : text.replace(/\p{L}\p{M}{1,4}|[\u1100-\u11ff]+/gu, (letter) => letter.normalize())
 
 /** A file's text, with `\n` for every kind of line end and without other control characters. */
 export function decodeText(name: string, file: Uint8Array): string {

@@ -127,8 +127,9 @@ export function readLabel(text: string): HeadingLabel | undefined {
     key,
     titled,
   })
+  const unspaced = folded.replace(/ (?<=\p{sc=Han} )/gu, '')
   for (const type of ['contents', 'matter'] as const) {
-    if (wholeLines[type].test(folded.replace(/(?<=\p{sc=Han}) /gu, ''))) return plain(type, folded)
+    if (wholeLines[type].test(unspaced)) return plain(type, folded)
   }
 
   const asian = eastAsian.exec(folded)

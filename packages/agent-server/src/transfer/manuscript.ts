@@ -1,9 +1,9 @@
 import type { Note, Story } from '@inkwarden/protocol'
 import type { InlineJson } from '@inkwarden/protocol/document'
-import * as Y from 'yjs'
+import type * as Y from 'yjs'
 import { seedFrom, storyOf } from '../authority/seeding.js'
 import type { ProjectSeed, WholeProject } from '../story/seed.js'
-import { readFlow } from '../text/document.js'
+import { emptyDoc, readFlow } from '../text/document.js'
 import { readBlocks } from '../text/index.js'
 import { applyUpdates } from '../text/log.js'
 import { readInline } from '../text/markdown-read-inline.js'
@@ -18,7 +18,7 @@ export function documentsOf({ texts }: WholeProject): (noteId: string) => Y.Doc 
   for (const text of texts) if (!updates.get(text.noteId)?.push(text)) updates.set(text.noteId, [text])
   const documents = new Map<string, Y.Doc>()
   return (id) =>
-    documents.get(id) ?? documents.set(id, applyUpdates(new Y.Doc(), updates.get(id) ?? [])).get(id)!
+    documents.get(id) ?? documents.set(id, applyUpdates(emptyDoc(), updates.get(id) ?? [])).get(id)!
 }
 
 /** Without the trash and without pending suggestions. */

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises'
-import { setFlagsFromString } from 'node:v8'
 import pg from 'pg'
 import { openDatabase } from '#src/db/database.js'
+import { optimiseLate } from '#src/db/pglite-tiering.js'
 
-// A test ends before most of PGlite's optimised code would have paid for its compiling.
-setFlagsFromString('--wasm-tiering-budget=200000000')
+optimiseLate()
 
 /**
  * A fresh, migrated database: PGlite in memory or, when DATABASE_URL is set, a throwaway database on that server.
