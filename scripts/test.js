@@ -17,11 +17,11 @@ const { values, positionals: filters } = parseArgs({
   allowPositionals: true,
 })
 
+const packed = 'test/packed.test.js'
 const files = [
   'test',
   'evals',
   'examples',
-  'app/test',
   ...readdirSync(join(root, 'packages')).map((name) => `packages/${name}/test`),
 ]
   .filter((folder) => existsSync(join(root, folder)))
@@ -31,9 +31,7 @@ const files = [
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => path.endsWith('.test.js') && !path.includes('node_modules'))
   .filter((path) =>
-    filters.length > 0
-      ? filters.some((filter) => path.includes(filter))
-      : values.all || path !== 'test/packed.test.js',
+    filters.length > 0 ? filters.some((filter) => path.includes(filter)) : values.all || path !== packed,
   )
   .sort()
 if (files.length === 0) {
@@ -91,6 +89,8 @@ async function runFile({ path, suite }) {
     totals[values.all ? 'failed' : 'skipped']++
     return void remarks.add(`The ${suite} suite did not run: ${error.message}.`)
   }
+  // Node parses these at every start, and no other test leaves loopback.
+  if (path !== packed) env.NODE_EXTRA_CA_CERTS = undefined
   const result = await runTestFile(path, env, interrupt.signal)
   for (const count of Object.keys(totals)) totals[count] += result[count]
   const figures = `${result.passed}, ${result.seconds.toFixed(1)} s`
