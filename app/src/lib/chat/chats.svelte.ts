@@ -93,7 +93,7 @@ export class Chats {
     if (signal.type === 'revision' || signal.type === 'job') return
     if (signal.type === 'run') this.#opened[signal.chatId]?.catchUp(signal.runId)
     else for (const conversation of Object.values(this.#opened)) void conversation.reload()
-    this.#loadListSoon()
+    if (signal.type !== 'run' || !signal.streaming) this.#loadListSoon()
   }
 
   #catchUpOnRunning(): void {

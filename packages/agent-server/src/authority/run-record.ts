@@ -92,9 +92,10 @@ export async function announce(
   bus: Bus,
   sql: Sql,
   run: Pick<RunRecord, 'id' | 'projectId' | 'userId' | 'chatId'>,
+  streaming?: true,
 ): Promise<void> {
   const { id: runId, projectId, userId, chatId } = run
-  if (chatId !== null) await bus.publish(sql, { type: 'run', projectId, userId, chatId, runId })
+  if (chatId !== null) await bus.publish(sql, { type: 'run', projectId, userId, chatId, runId, streaming })
 }
 
 /** A hidden tab's timers fire once a minute, so a loop may be silent for that long. */

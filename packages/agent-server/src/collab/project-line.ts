@@ -45,9 +45,10 @@ export class ProjectLine extends Line {
       })
     }
     if (message.type === 'run') {
-      const { userId, chatId, runId } = message
+      const { userId, chatId, runId, streaming } = message
       this.step(() => {
-        if (userId === this.visitor?.userId) this.#signals.put(runId, { type: 'run', chatId, runId })
+        if (userId === this.visitor?.userId)
+          this.#signals.put(`${runId} ${streaming}`, { type: 'run', chatId, runId, streaming })
       })
     }
   }

@@ -13,7 +13,7 @@ export type BusMessage =
     }
   /** A role, switch, title, epoch or session has changed. Whichever ids are given narrow whom it concerns. */
   | { type: 'access'; workspaceId?: string; projectId?: string; userId?: string }
-  | { type: 'run'; projectId: string; userId: string; chatId: string; runId: string }
+  | { type: 'run'; projectId: string; userId: string; chatId: string; runId: string; streaming?: true }
   /** Without `userId`, the job belongs to the project. */
   | { type: 'job'; projectId: string; jobId?: string; userId?: string }
   | { type: 'stop'; runId: string }

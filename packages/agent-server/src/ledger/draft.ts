@@ -143,7 +143,10 @@ export class Draft {
       if (compacts) live.rows = 0
       textRows.push({ projectId, branchId, noteId, revision, data, words })
       heads.set(noteId, { revision, words })
-      reveals.push(() => live.advance(revision, update, twin))
+      reveals.push(() => {
+        live.advance(revision, update, twin)
+        this.#store.weigh(base.branch, noteId)
+      })
     }
     return {
       view: { ...base, revision, story: this.story, heads },

@@ -6,6 +6,8 @@ import type { Database } from '../db/database.js'
 import type { Sql } from '../db/tables.js'
 import { inBatches } from '../ledger/record-log.js'
 import type { Models } from '../models/models.js'
+import { checkJsonSize } from '../story/json-size.js'
+import { Pace } from './pace.js'
 import type { StoredRun } from './stored-run.js'
 
 const tooLong = (): InkwardenError =>
@@ -23,6 +25,7 @@ const streamed = new Set<RunEvent['type']>(['text', 'reasoning', 'activity', 're
 export class Transcripts {
   readonly #database: Database
   readonly #models: Models
+  readonly #pace = new Pace()
 
   constructor(database: Database, models: Models) {
     this.#database = database
@@ -93,7 +96,8 @@ export class Transcripts {
     from: number,
     events: readonly RunEvent[],
   ): Promise<void> {
-    if (await this.#stream(ref, from, events)) return
+    // The wait comes afterwards, while the loop gathers its next words.
+    if (await this.#stream(ref, from, events)) return this.#pace.turn()
     let overflowed = false
     await this.#database.sql.transaction().execute((sql) =>
       this.change(sql, ref.id, (run) => {
@@ -101,9 +105,7 @@ export class Transcripts {
         if (from > run.eventCount)
           throw new InkwardenError('conflict', `The transcript has ${run.eventCount} events, not ${from}.`)
         const fresh = events.slice(run.eventCount - from)
-        overflowed =
-          run.eventCount + fresh.length > limits.runEvents ||
-          run.eventCharacters + lengthOf(storedForm(fresh)) > limits.runCharacters
+        overflowed = !hasRoom(run, fresh)
         if (overflowed) return cutShort(run)
         // A loop that was stopped may still hand in its last words, and what they cost.
         const ending = events.some(({ type }) => type === 'finish')
@@ -140,7 +142,7 @@ export class Transcripts {
         from run, unnest(${texts}::text[]) with ordinality as events (event, place)
       )
       select * from run`.execute(sql)
-    for (const run of rows) await announce(bus, sql, run)
+    for (const run of rows) await announce(bus, sql, run, true)
     return rows.length > 0
   }
 
@@ -161,6 +163,20 @@ export class Transcripts {
       source,
       usage,
     })
+  }
+}
+
+/** A model's arguments can also be nested too deep to store, or even to write out. */
+function hasRoom(run: StoredRun, events: readonly RunEvent[]): boolean {
+  try {
+    const texts = storedForm(events)
+    for (const text of texts) checkJsonSize(Buffer.from(text))
+    return (
+      run.eventCount + texts.length <= limits.runEvents &&
+      run.eventCharacters + lengthOf(texts) <= limits.runCharacters
+    )
+  } catch {
+    return false
   }
 }
 

@@ -1,7 +1,7 @@
 import type { BlockJson } from '@inkwarden/protocol/document'
 import type * as Y from 'yjs'
-import { readFlow, readRuns, storedRuns } from './document.js'
-import { blocksOfRuns, runsOf, type Flow, type Run } from './flow.js'
+import { closedOf, readFlow, readRuns, storedRuns } from './document.js'
+import { blocksOfRuns, flowOfRuns, runsOf, suggestionIds, type Flow, type Run } from './flow.js'
 import { rememberedByBlock } from './remembered.js'
 import { viewOf, type View } from './suggestions.js'
 import { countWords } from './words.js'
@@ -20,16 +20,21 @@ function runsIn(doc: Y.Doc, view: View): Run[] {
 /** A note's blocks, without tracking. The document is not changed. */
 export const readBlocks = (doc: Y.Doc, view: View): BlockJson[] => blocksOfRuns(runsIn(doc, view))
 
-const wordsIn = (runs: Run[]): number => countWords(runs.map(({ text }) => text).join(''))
-
-/** Not a number for a block with a suggestion, which may reach into its neighbours. */
-const wordsByBlock = rememberedByBlock((block) => {
+/** `suggestions` are the ids of those in it. With `runsOn`, rejecting one of them joins it to the block before. */
+const countsByBlock = rememberedByBlock((block) => {
   const runs = storedRuns([block])
-  return hasSuggestion(runs) ? NaN : wordsIn(runs)
+  if (!hasSuggestion(runs))
+    return { words: countWords(runs.map(({ text }) => text).join('')), suggestions: [], runsOn: false }
+  const flow = flowOfRuns(runs)
+  const runsOn = Boolean(flow.formats[0]?.attrs.insertion?.joins)
+  return { words: countWords(viewOf(flow, 'settled').text), suggestions: [...suggestionIds(flow)], runsOn }
 })
 
 /** The words of the settled text. */
 export function countDocWords(doc: Y.Doc): number {
-  const words = wordsByBlock(doc).reduce((sum, each) => sum + each, 0)
-  return Number.isNaN(words) ? wordsIn(runsIn(doc, 'settled')) : words
+  const blocks = countsByBlock(doc)
+  const closed = closedOf(doc)
+  return blocks.some(({ runsOn, suggestions }) => runsOn || suggestions.some((id) => closed.has(id)))
+    ? countWords(readView(doc, 'settled').text)
+    : blocks.reduce((sum, { words }) => sum + words, 0)
 }

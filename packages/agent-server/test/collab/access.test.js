@@ -149,6 +149,21 @@ test('the project socket tells everyone of revisions, and only its person of a r
   t.deepEqual(all(ben, 'run'), [])
 })
 
+test('word counts come with the signal for as long as nothing but text changes', async (t) => {
+  const story = await book(server)
+  const socket = bareSocket(t, server.url, `/ws/projects/${story.projectId}`, story.owner)
+  const told = (revision) =>
+    socket.until(() => socket.messages.find((signal) => signal.revision === revision))
+  const ada = await noteClient(t, server.url, story.owner, await addressOf(story, 'Harbour'))
+  const { revision } = await story.api('GET /api/projects/:project')
+  await told(revision)
+  ada.type(' And rope.')
+  t.deepEqual((await told(revision + 1)).typed, { after: revision, words: { [story.ids.Harbour]: 5 } })
+
+  await story.send({ type: 'note.update', note: story.ids.Harbour, fields: { synopsis: 'Wet.' } })
+  t.equal((await told(revision + 2)).typed, undefined)
+})
+
 test('the project socket tells the owner when someone joins', async (t) => {
   const story = await book(server)
   const socket = bareSocket(t, server.url, `/ws/projects/${story.projectId}`, story.owner)

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { limits, noteMessageBytes, noteSocketPath } from '@inkwarden/protocol'
+import { limits, noteMessageBytes, noteSocketPath, Story } from '@inkwarden/protocol'
 import { schemaVersion } from '@inkwarden/protocol/document'
 import fc from 'fast-check'
 import * as encoding from 'lib0/encoding'
 import test from 'tape'
 import * as Y from 'yjs'
 import { frames, readFrame } from '#src/collab/frames.js'
+import { checkCounts } from '#src/ledger/counts.js'
 import { applyTyping } from '#src/text/typed.js'
 import { checkShape, countDocWords, readBlocks } from '#src/text/index.js'
 import { book } from '../support/book.js'
@@ -77,6 +78,9 @@ test('a change that other editors could not read is refused, and they never see 
   t.equal(other.doc.getXmlFragment('text').length, 1)
 })
 
+/** Two people's deletions can also leave a note with no block, and the editor then makes one. */
+const readable = (doc) => doc.getXmlFragment('text').length === 0 || asEditorReads(doc)
+
 const sample = 'Tar and **salt**.[^1]\n\n* * *\n\n# Rope\n\n[^1]: Coarse.'
 
 test('an update that passes the checks leaves a note that every reader can read, and reads alike', (t) => {
@@ -99,7 +103,7 @@ test('an update that passes the checks leaves a note that every reader can read,
     passed++
     const loaded = fork(original)
     for (const update of stored) Y.applyUpdate(loaded, update)
-    asEditorReads(loaded)
+    readable(loaded)
     assert.equal(JSON.stringify(readBlocks(loaded, 'proposed')), JSON.stringify(readBlocks(doc, 'proposed')))
     assert.equal(countDocWords(loaded), countDocWords(doc))
   })
@@ -130,7 +134,7 @@ test('while one socket sends anything at all, others in the project keep typing 
     await socket.until(() => socket.messages.some((bytes) => /"type":"(saved|refused|closed)"/.test(bytes)))
     assert.ok(!socket.messages.some((bytes) => bytes.includes('"internal"')))
     socket.terminate()
-    asEditorReads(fork(stored))
+    readable(fork(stored))
   })
   await fc.assert(property, { ...fuzzing(20), endOnFailure: true })
   t.equal(await shared.text('Calm'), ada.text())
@@ -193,4 +197,13 @@ test('JSON is measured before it is parsed, and what is in its strings does not 
   t.match(await send(nested(limits.jsonDepth)), /nested more than 64 deep/)
   t.match(await send(Array(limits.jsonValues).fill(0)), /more than 100,000 values/)
   t.equal(await send(['\\', '"[{,'.repeat(limits.jsonValues)]), 'taken')
+})
+
+test('a project with all the notes that it may have takes other records, and no other note', (t) => {
+  const row = (id, type) => ({ id, data: { id, type } })
+  const full = new Story().with(Array.from({ length: limits.notes }, (_, at) => row(`n${at}`, 'note')))
+  const add = (...rows) => checkCounts(full, full.with(rows), rows)
+  t.doesNotThrow(() => add(row('n1', 'note'), row('new', 'comment')))
+  t.throws(() => add(row('new', 'note')), /at most 10,000 notes/)
+  t.end()
 })

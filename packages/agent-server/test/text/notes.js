@@ -2,7 +2,15 @@ import { fragmentName, schema } from '@inkwarden/protocol/document'
 import { Transform } from 'prosemirror-transform'
 import { initProseMirrorDoc, updateYFragment } from 'y-prosemirror'
 import * as Y from 'yjs'
-import { checkShape, plainText, readBlocks, seedText } from '#src/text/index.js'
+import {
+  checkShape,
+  countDocWords,
+  countWords,
+  plainText,
+  readBlocks,
+  readView,
+  seedText,
+} from '#src/text/index.js'
 import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
 
 export const resolveLink = (title) => (title === 'Ann' ? 'ann00000' : undefined)
@@ -38,6 +46,8 @@ export const withoutIds = (list) => list.map(({ attrs: { id, ...attrs }, ...bloc
 /** The note as an editor reads it, tracking included. Throws unless the editor finds nothing to repair. */
 export function asEditorReads(doc) {
   checkShape(doc)
+  if (countDocWords(doc) !== countWords(readView(doc, 'settled').text))
+    throw new Error('The words of the blocks do not add up to those of the note.')
   const copy = fork(doc)
   copy.on('update', () => {
     throw new Error('y-prosemirror changed the document while reading it.')

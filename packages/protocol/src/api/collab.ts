@@ -12,8 +12,8 @@ export type ProjectSignal =
   | { type: 'revision'; revision: number; typed?: Typed }
   /** A role, a switch, the title or the epoch has changed. Also sent on connecting. */
   | { type: 'access' }
-  /** One of this person's own runs has new events, cards or state. */
-  | { type: 'run'; chatId: string; runId: string }
+  /** One of this person's own runs has new events, cards or state. `streaming`: only more of a reply. */
+  | { type: 'run'; chatId: string; runId: string; streaming?: true }
   /** A job of this person's, or a session on a branch, has changed. A new plan, or news of a step's run, has no id. */
   | { type: 'job'; jobId?: string }
 
