@@ -101,10 +101,6 @@ export async function startServer({
     api: (path, body, method) => request(`/api${path}`, { cookie }, body, method),
     upload: async (path, form) =>
       (await fetch(`${url}/api${path}`, { method: 'POST', headers: { cookie }, body: form })).json(),
-    importBook: (path) => JSON.parse(cli('import', path, '--own', '--ai', '--json')).projectId,
-    /** The tools, in Auto mode. */
-    connect: (projectId) =>
-      toolsWith(cli('token', 'create', '--project', projectId, '--mode', 'auto').trim()),
   }
 }
 
