@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline'
 import { Writable } from 'node:stream'
+import { InkwardenError } from '@inkwarden/protocol/run'
 import type { Command } from 'commander'
 import type { Services } from '../services.js'
 import { actingUser, type Operation } from './operation.js'
@@ -81,16 +82,24 @@ export function userCommand(program: Command): void {
     })
 }
 
+const longestLine = 64 * 1024
+
 /** The first line of standard input. At a terminal it is asked for and not echoed. */
 async function readPassword(): Promise<string> {
   const { stdin, stderr } = process
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
   const lines = createInterface({ input: stdin, output: nowhere, terminal: stdin.isTTY === true })
   lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'))
+  let bytes = 0
+  stdin.on('data', (chunk: Buffer) => (bytes += chunk.length) > longestLine && lines.close())
   if (stdin.isTTY) stderr.write('Password: ')
-  const { value = '' } = await lines[Symbol.asyncIterator]().next()
+  const { value } = await lines[Symbol.asyncIterator]().next()
   if (stdin.isTTY) stderr.write('\n')
   lines.close()
   stdin.destroy()
-  return value
+  if (value === undefined && bytes > longestLine)
+    throw new InkwardenError('too_large', 'The first line of standard input is too long for a password.', {
+      remedy: 'Give the password alone.',
+    })
+  return value ?? ''
 }

@@ -29,6 +29,8 @@ const files: Record<ExportFormat, { extension: string; type: string }> = {
 
 /** Each holds a whole file in memory while it waits its turn. */
 const mostAtOnce = 3
+/** For everyone's uploads together. Those of the usual size are let in regardless, so that nobody can hold them up. */
+const held = { mostBytes: 2 * importLimits.upload, usualBytes: 5 * 2 ** 20 }
 const readBody = promisify(raw({ type: 'multipart/form-data', limit: importLimits.upload, inflate: false }))
 
 /** A name that every file system takes. */
@@ -41,6 +43,7 @@ export function transferRoutes({ database, authority }: Services): Router {
   const router = Router()
   const workshop = new Workshop()
   const underWay = new Map<string, number>()
+  let heldBytes = 0
 
   /** `signal` is aborted when the caller goes away, as the app does on Stop. */
   async function transfer(
@@ -67,10 +70,21 @@ export function transferRoutes({ database, authority }: Services): Router {
     }
   }
 
+  function makeRoom(bytes: number, response: Response): void {
+    if (bytes <= held.usualBytes || response.closed) return
+    if (heldBytes + bytes > held.mostBytes) {
+      const remedy = 'Try again in a minute.'
+      throw new InkwardenError('rate_limited', 'The server is busy with other large imports.', { remedy })
+    }
+    heldBytes += bytes
+    response.once('close', () => (heldBytes -= bytes))
+  }
+
   /** A form needs no preflight, so it is the Origin check that keeps other sites' pages from sending one. */
   async function receive(request: Request<{ workspace: string }>, response: Response): Promise<Upload> {
     await workspaceRoleOf(database.sql, response.locals.userId, request.params.workspace)
     checkUploadSize('The upload', Number(request.headers['content-length'] ?? 0))
+    makeRoom(Number(request.headers['content-length'] ?? importLimits.upload), response)
     await readBody(request, response)
     if (!Buffer.isBuffer(request.body))
       throw new InkwardenError('bad_request', 'Send the files as multipart/form-data.')

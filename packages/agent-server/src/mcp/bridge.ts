@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline'
-import type { Readable, Writable } from 'node:stream'
+import { Readable, type Writable } from 'node:stream'
 import type { ErrorBody } from '@inkwarden/protocol/run'
 import { capabilities, serverInfo } from './identity.js'
 
@@ -56,6 +56,20 @@ function standIn({ method, params }: Message, problem: string): object {
   return results.has(method) ? { result: results.get(method) } : { error: { code: -32603, message: problem } }
 }
 
+/** The most that the server takes. */
+const longestLine = 4 * 2 ** 20
+
+/** Drops the rest of a line that is too long, so that it is refused without being held. */
+async function* cutShort(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let length = 0
+  for await (const chunk of input) {
+    const end = chunk.indexOf('\n')
+    if (length <= longestLine) yield chunk
+    else if (end >= 0) yield chunk.subarray(end)
+    length = end < 0 ? length + chunk.length : chunk.length - chunk.lastIndexOf('\n')
+  }
+}
+
 /** Carries MCP between a client on standard streams and a running server. */
 export class Bridge {
   readonly #options: BridgeOptions
@@ -70,7 +84,10 @@ export class Bridge {
 
   /** Resolves when the input ends. Requests that are under way are still answered. */
   async run(): Promise<void> {
-    for await (const line of createInterface({ input: this.#options.input, crlfDelay: Infinity })) {
+    for await (const line of createInterface({
+      input: Readable.from(cutShort(this.#options.input)),
+      crlfDelay: Infinity,
+    })) {
       if (line.trim()) void this.#take(line)
     }
     clearInterval(this.#watch)
@@ -79,7 +96,10 @@ export class Bridge {
   async #take(line: string): Promise<void> {
     const message = parseMessage(line)
     if (!message)
-      return this.#send({ id: null, error: { code: -32700, message: 'That is not one JSON-RPC message.' } })
+      return this.#send({
+        id: null,
+        error: { code: -32700, message: 'That is not one JSON-RPC message of up to 4 MB.' },
+      })
     const { id, method, params } = message
     if (method === 'notifications/cancelled') this.#underWay.get(params?.requestId)?.abort()
     // A stateless server has no use for notifications, and asks nothing that a client could answer.

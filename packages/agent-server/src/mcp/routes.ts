@@ -13,6 +13,8 @@ import { serverMaker } from './server.js'
 
 /** A body up to this size is read before anyone knows who sent it. */
 const strangersBytes = 64 * 1024
+/** Older clients may send a list, and all of it is answered at once. */
+const mostRequests = 16
 
 /** `POST /mcp`, which is stateless Streamable HTTP, and the OAuth endpoints that lead to it. */
 export function mcpRoutes(services: Services, links: Links): Router {
@@ -45,6 +47,8 @@ export function mcpRoutes(services: Services, links: Links): Router {
     jsonBody('4mb'),
     // The check that counts comes after the body, which a sender could hold back until its token was revoked.
     async (request, response) => {
+      if (Array.isArray(request.body) && request.body.length > mostRequests)
+        throw new InkwardenError('too_large', `One body holds at most ${mostRequests} requests.`)
       const linkTo = (projectId: string, cardId: string): string =>
         links.card(baseOf(response), projectId, cardId)
       const server = serverFor(await identify(request, response), linkTo)

@@ -45,7 +45,7 @@ export function fieldNamed(kind: NoteKind, name: string): StoryField | undefined
 /** The id of the record that a name means in a reference. */
 export type Resolver = (name: string, reference: Reference) => string | undefined
 
-const unlinked = (name: string): string => name.trim().replace(/^\[\[(.*?)(?:\|.*)?\]\]$/, '$1')
+const unlinked = (name: string): string => name.trim().replace(/^\[\[([^|\n]*)(?:\|.*)?\]\]$/, '$1')
 
 /** The names in a list such as `Guild, [[Tar, Pitch and Co]]`. */
 export const namesListed = (written: string): string[] =>

@@ -16,7 +16,7 @@ export interface Quotation {
 
 /** Paragraphs at blank lines, and no other syntax. */
 export function literalFlow(text: string): Flow {
-  const paragraphs = text.split(/\s*\n\s*/)
+  const paragraphs = text.split(/(?<!\s)\s*\n\s*/)
   return flowOfBlocks(paragraphs.map((text) => ({ type: 'paragraph', content: [{ type: 'text', text }] })))
 }
 

@@ -104,7 +104,7 @@ export class Replacement {
     const lead = replace.slice(0, replace.length - replace.trimStart().length)
     const trail = body ? replace.slice(replace.trimEnd().length) : ''
     const splitsBefore = !startsBlock && lead.includes('\n') && !/^\s*\n/.test(find)
-    const splitsAfter = !atBlockEnd(note, to) && trail.includes('\n') && !/\n\s*$/.test(find)
+    const splitsAfter = !atBlockEnd(note, to) && trail.includes('\n') && !/\n[^\S\n]*$/.test(find)
 
     let flow = this.#flowOf(body, match, startsBlock || splitsBefore)
     if (!startsBlock && !splitsBefore) flow = sliceFlow(flow, 1)

@@ -75,7 +75,7 @@ export function withoutRemarks(answer: string, { before, passage, after }: Asked
   let text = withoutAfterword(unintroduced, manuscript)
   // A rule that set the remarks off is not a scene break.
   if (introduced) text = text.replace(/^(?:-{3,}|\*{3,})\s*\n/, '').trim()
-  if (text !== unintroduced || introduced) text = text.replace(/\n\s*(?:-{3,}|\*{3,})$/, '').trim()
+  if (text !== unintroduced || introduced) text = text.replace(/\n[^\S\n]*(?:-{3,}|\*{3,})$/, '').trim()
 
   const inner = quotedWhole(text)
   if (inner !== undefined) {

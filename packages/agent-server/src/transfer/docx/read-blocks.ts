@@ -104,7 +104,7 @@ function withMarker(paragraph: Paragraph): Paragraph {
     list &&
     (list.isBullet
       ? list.depth === 0 && /^[–—―]$/.test(list.label)
-      : level || /\p{L}{3}.* |^[第제]/u.test(list.label))
+      : level || /\p{L}{3}.{0,200} |^[第제]/u.test(list.label))
   if (!isText) return { ...paragraph, pieces }
   const text = pieces.some(holdsSomething) ? `${list.label} ` : list.label
   return { ...paragraph, list: undefined, pieces: joined([{ inline: { type: 'text', text } }, ...pieces]) }

@@ -9,7 +9,7 @@ const cues = {
 /** Whether words speak of a birth or a death at all. A wrong one would contradict every scene on its far side. */
 export const speaksOf = (event: keyof typeof cues, words: string): boolean => cues[event].test(words)
 
-const inFigures = /\d+(?:[-/.]\d+){1,2}|\d+ ?年 ?\d+ ?月/g
+const inFigures = /(?<!\d)\d+(?:(?:[-/.]\d+){1,2}| ?年 ?\d+ ?月)/g
 const clocks = /\d\d?(?:[:.]\d\d)? ?[ap]\.? ?m\b|\d\d?:\d\d/gi
 /** No sum of money, and no part of a longer number. A small number is a year only with its era. */
 const years =
