@@ -44,6 +44,7 @@ dialects['/v1/messages'] = dialects['/v1/chat/completions']
  *
  * `script` is a list of turns, or a function from a request's body and number to a turn. A turn is one of:
  * - `{text?, calls?: [{name, arguments}], hold?}`: a reply. After the text, the stream stays open until `hold` settles.
+ *   The pieces of `paced`, an async iterable, follow the text as they come.
  * - `{frames, hold?}`: exactly these frames, also on Anthropic's route.
  * - `{status?, headers?, body}`: exactly this answer. A list as `body` is written piece by piece.
  *
@@ -82,10 +83,11 @@ export async function modelServer(script, { model = 'scripted', contextTokens = 
     if (!turn)
       return answer(response, { status: 400, body: { error: `The script has no turn ${index + 1}.` } })
     if (turn.status || turn.body !== undefined) return answer(response, turn)
-    const { text, calls = [], frames, hold } = turn
+    const { text, paced = [], calls = [], frames, hold } = turn
     const send = (all) => all.forEach((frame) => response.write(dialect.frame(frame)))
     response.writeHead(200, { 'content-type': dialect.type })
     send(frames ?? words(text).map(dialect.word))
+    for await (const piece of paced) send([dialect.word(piece)])
     await hold
     if (!frames) send(dialect.ending(calls, tokens(body), tokens([text, calls])))
     response.end()
