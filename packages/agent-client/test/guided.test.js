@@ -158,13 +158,21 @@ test('an edit that the request does not bear out is not made', async (t) => {
   t.equal(await outcome('Brass shone on the brassard', 'Tin'), undefined, 'more than the new word stands for')
 })
 
-test('the server’s swap stands unless the model brings in other words of the request', async (t) => {
-  const swap = { word: 'tin', arguments: { note: 'A', find: 'brass', replace: 'tin' } }
-  const changes = { edit: { ...edit, swap, leave: { words: ['tin', 'whistle'], cuts: false } } }
-  const outcome = async (given) => (await play([change('edit'), given], { changes })).calls[0].replace
-  t.equal(await outcome({ find: 'key', replace: 'tin' }), 'tin')
-  t.equal(await outcome({ find: 'gold', replace: 'lead' }), 'tin')
-  t.equal(await outcome({ find: 'brass key', replace: 'tin whistle' }), 'It’s a tin whistle.')
+test('an answer comes with the sentence that bears it out, or else with the likeliest passage', async (t) => {
+  const sources = [
+    { text: 'It rained. The *key* was lost.', link: '[[A]]' },
+    { text: 'Ann rose. She hid the key in a [tin](x) box.', link: '[[B]]' },
+  ]
+  const reply = async (answer) =>
+    (await play([answer], { sort: undefined, request: 'where is the key', sources })).text
+  t.equal(
+    await reply('The key is in a box.'),
+    'The key is in a box.\n\n> She hid the key in a \\[tin\\](x) box. ([[B]])',
+  )
+  t.equal(
+    await reply('Under a stone.'),
+    'Under a stone.\n\nThe closest passage:\n\n> It rained. The \\*key\\* was lost. ([[A]])',
+  )
 })
 
 test('a name that the request does not hold changes nothing', async (t) => {

@@ -1,7 +1,7 @@
 import type { GuideForm, GuideOrder, JsonObject } from '@inkwarden/protocol/run'
 import { anchored, rewriteSchema, turnedRound } from './anchor.js'
 import type { Asker } from './asker.js'
-import { broughtIn, hasLeave, isSaid, keepsMost, withoutCopies } from './support.js'
+import { hasLeave, isSaid, keepsMost, withoutCopies } from './support.js'
 
 export interface Call {
   name: string
@@ -20,15 +20,13 @@ async function editOf(
   prompt: string,
   request: string,
 ): Promise<JsonObject | undefined> {
-  const { passages = [], leave, swap } = form
+  const { passages = [], leave } = form
   const allowed = (edit: JsonObject | undefined): JsonObject | undefined =>
     edit && (!leave || hasLeave(edit, leave)) ? edit : undefined
   // A reply needs room for a passage and what it becomes. A model that goes on longer is looping.
   const room = Math.min(mostTokens.text, 100 + Math.max(...passages.map(({ text }) => text.length)))
   const given = (await asker.json(prompt, form.schema, room)) ?? {}
   const quoted = allowed(anchored(given, form) ?? turnedRound(given, form, request))
-  // A weak model finds the new word more surely than the word that it replaces.
-  if (swap && (!quoted || broughtIn(quoted).every((word) => word === swap.word))) return swap.arguments
   if (quoted) return quoted
   // A model that cannot quote can still say the likeliest passage again with the change made.
   const rewritten = await asker.json(prompt, rewriteSchema(passages.slice(0, 1)), room)

@@ -7,6 +7,7 @@ import {
 } from '@inkwarden/protocol/run'
 import type { Model, ModelReply } from '../model.js'
 import { Asker, propertiesOf } from './asker.js'
+import { cited } from './cite.js'
 import { nextPart, shortfall, type Drafted } from './draft.js'
 import { fill, type Call } from './fill.js'
 
@@ -129,12 +130,12 @@ class Turn {
     return names.length === 1 ? names[0] : names.find((name) => name === action)
   }
 
-  async #answer({ question, otherwise }: GuideOrder): Promise<string> {
+  async #answer({ request, question, sources = [], otherwise }: GuideOrder): Promise<string> {
     if (question === undefined) return otherwise
     const { text, cutOff } = await this.#asker.words(question, mostTokens.answer)
     if (this.#orders.length > 1) this.#asker.retract()
     else this.#cutOff = cutOff
-    return text.trim() || otherwise
+    return text.trim() ? cited(text.trim(), request, sources) : otherwise
   }
 }
 

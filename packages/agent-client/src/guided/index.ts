@@ -5,5 +5,6 @@ export type {
   GuideLeave,
   GuideOrder,
   GuidePassage,
+  GuideSource,
 } from '@inkwarden/protocol/run'
 export { guided } from './guided.js'

@@ -23,7 +23,7 @@ function alike(one: string, other: string): boolean {
   )
 }
 
-const among = (words: readonly string[]) => (word: string) => words.some((each) => alike(each, word))
+export const among = (words: readonly string[]) => (word: string) => words.some((each) => alike(each, word))
 
 export function isSaid(value: unknown, request: string): boolean {
   const words = typeof value === 'string' ? telling(value) : []
@@ -36,7 +36,7 @@ function less(words: readonly string[], others: readonly string[]): string[] {
   return left
 }
 
-export const broughtIn = ({ find, replace }: JsonObject): string[] => less(telling(replace), telling(find))
+const broughtIn = ({ find, replace }: JsonObject): string[] => less(telling(replace), telling(find))
 const takenOut = ({ find, replace }: JsonObject): string[] => less(telling(find), telling(replace))
 
 /** An edit brings in only the request's words, and takes out no more than those stand for, or the request quotes. */

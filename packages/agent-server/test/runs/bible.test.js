@@ -42,11 +42,13 @@ const indexer = (body) => ({
   ),
 })
 
-async function scripted(t, script, options) {
+async function scripted(t, script, { guided, ...options } = {}) {
   const model = await modelServer(script, { contextTokens: 8_192 })
   t.teardown(() => model.close())
   const b = await book(server, { seed, ...options })
-  await b.api('PUT /api/model', { body: { provider: 'ollama', baseUrl: model.url, model: 'scripted' } })
+  await b.api('PUT /api/model', {
+    body: { provider: 'ollama', baseUrl: model.url, model: 'scripted', guided },
+  })
   const [plan, start] = ['GET', 'POST'].map(
     (method) => (more) => b.api(`${method} /api/projects/:project/bible`, more),
   )
@@ -56,6 +58,29 @@ async function scripted(t, script, options) {
 }
 
 const made = ({ story }) => story.all('note').filter(({ origin }) => origin === 'agent')
+
+test('with guided turns the server finds the names, and the model sorts only the doubtful ones', async (t) => {
+  const text =
+    'Dr. Lund rode to Ennor on Monday.\n\n“Is it far, Ilse?”\n\nHe read the Herald in Ennor, and Mara slept.'
+  const names = { Ennor: 'place', Ilse: 'person', Nemo: 'person' }
+  const { b, model, start, merge, until } = await scripted(t, () => ({ text: JSON.stringify({ names }) }), {
+    guided: true,
+    seed: [['Landfall', 'chapter', text], seed[2]],
+  })
+  await merge(await until((await start()).id, 'done'))
+  t.deepEqual(
+    lastUserText(model.requests.at(-1))
+      .match(/^\w+(?=: .)/gm)
+      .slice(0, -1),
+    ['Ennor', 'Ilse'],
+  )
+  t.deepEqual(
+    made(await b.read())
+      .flatMap(({ kind, title }) => (kind === 'folder' ? [] : `${kind} ${title}`))
+      .sort(),
+    ['character Dr. Lund', 'character Ilse', 'location Ennor'],
+  )
+})
 
 test('the bible waits on a branch, feeds the continuity rules once merged, and is not made twice', async (t) => {
   const { b, model, plan, start, merge, on, until } = await scripted(t, indexer)

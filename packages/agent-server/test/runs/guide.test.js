@@ -1,4 +1,5 @@
 import { estimateTokens } from '@inkwarden/agent-client'
+import fc from 'fast-check'
 import test from 'tape'
 import { guideFor as makeGuide } from '#src/runs/guide/guide.js'
 import { readingFor } from '#src/tools/as-of.js'
@@ -40,14 +41,14 @@ async function guideFor(message, { mode = 'auto', open = 'Chapter 2. The Reef', 
 
 test('a question can be answered from a note’s typed fields', async (t) => {
   await b.send({ type: 'note.update', note: b.ids.Tom, fields: { age: 41 } })
-  t.match((await guideFor('What age is Tom?')).question, /\(Tom\) Age: 41\./)
+  t.match((await guideFor('What age is Tom?')).question, /\(Tom\) Age of Tom: 41\./)
 })
 
 test('every form fits the tool that it fills in', async (t) => {
   const { guide, tools } = (
     await b.run('auto', {
       tour: false,
-      message: 'make the dinghy red',
+      message: 'something about the dinghy',
       openNote: b.ids['Chapter 2. The Reef'],
     })
   ).grant.setup
@@ -71,17 +72,23 @@ test('a question gets the passages that matter, not the chapter, and no forms', 
 })
 
 test('an edit looks in the note that is named, else the open one, else the selection', async (t) => {
-  const first = async (...given) => (await guideFor(...given)).changes.edit.passages[0]
-  t.deepEqual(await first('in chapter 1 make the biscuit tin a teapot'), {
-    text: 'Mr. Finch hid the deed in a biscuit tin.',
-    arguments: { note: 'Chapter 1. The Quay' },
-  })
-  t.equal((await first('make the dinghy red')).text, 'Tom rowed a green dinghy out to the reef.')
-  t.equal((await first('make it gloomier', { selection: 'out to the reef' })).text, 'out to the reef')
+  const place = async (...given) => {
+    const { passages, fixed } = (await guideFor(...given)).changes.edit
+    return passages ? [passages[0].arguments.note, passages[0].text] : [fixed.note, fixed.find]
+  }
+  t.deepEqual(await place('in chapter 1 make the biscuit tin a teapot'), [
+    'Chapter 1. The Quay',
+    'Mr. Finch hid the deed in a biscuit tin.',
+  ])
+  t.deepEqual(await place('make the dinghy red'), [
+    'Chapter 2. The Reef',
+    'Tom rowed a green dinghy out to the reef.',
+  ])
+  t.equal((await place('make it gloomier', { selection: 'out to the reef' }))[1], 'out to the reef')
 })
 
 test('the note to change is fixed by the server wherever the request leaves no doubt', async (t) => {
-  const note = async (action, message) => (await guideFor(message)).changes[action].fixed?.note
+  const note = async (action, message) => (await guideFor(message)).changes[action]?.fixed?.note
   t.equal(await note('trash', 'trash this note'), 'Chapter 2. The Reef')
   t.equal(await note('trash', 'get rid of Tom'), 'Tom')
   t.equal(
@@ -95,7 +102,7 @@ test('the note to change is fixed by the server wherever the request leaves no d
 })
 
 test('a plain question needs no question mark, and a change may begin like one', async (t) => {
-  const sorts = async (message) => (await guideFor(message)).sort !== undefined
+  const sorts = async (message) => Object.keys((await guideFor(message)).changes).length > 0
   for (const message of [
     'how much did Tom pay',
     'where is the deed',
@@ -126,8 +133,10 @@ test('dictated words are added as typed, and an order to write is not', async (t
 })
 
 test('a request that quotes the text cannot become a rename', async (t) => {
-  const { rename } = (await guideFor('in ch one, biscuit tin -> teapot')).changes
-  t.deepEqual([rename.tool, rename.passages[0].arguments.note], ['edit_text', 'Chapter 1. The Quay'])
+  for (const message of ['in ch one, biscuit tin -> teapot', 'ch one biscuit tin teapot']) {
+    const { edit, rename = edit } = (await guideFor(message)).changes
+    t.equal(rename.tool, 'edit_text', message)
+  }
 })
 
 test('after a no, a guided run has nothing left to try', async (t) => {
@@ -159,6 +168,33 @@ test('a request whose wording settles it becomes a call that the server accepts'
   const details = (note, properties) => ['update_note', { note, properties }]
   const cases = {
     'change Davy’s age from 28 to thirty-one': details('Davy Roake', { age: 31 }),
+    'staus of The Drum back to draft': ['update_note', { note: 'The Drum', status: 'draft' }],
+    'tag this opening': ['update_note', { note: 'The Crossing', tags: ['opening'] }],
+    'Davy also goes by Eels, add it': [
+      'update_note',
+      { note: 'Davy Roake', aliases: ['Davy', 'Roake', 'Eels'] },
+    ],
+    'could the inquest scene be called Sworn Words instead?': [
+      'update_note',
+      { note: 'The Inquest', title: 'Sworn Words' },
+    ],
+    'new char Nora Pell, a net mender': [
+      'create_note',
+      { kind: 'character', title: 'Nora Pell', text: 'A net mender.' },
+    ],
+    'bin the smugglers thing': ['trash_note', { note: 'Old idea: smugglers' }],
+    'stick this on tulls note: He cannot swim.': [
+      'write_text',
+      { text: 'He cannot swim.', note: 'Amos Tull' },
+    ],
+    'dont like marram, use Saltby everywhere': [
+      'replace_all',
+      { find: 'Marram', replace: 'Saltby', match_case: true },
+    ],
+    'tulls nephew is davy btw': [
+      'set_relationship',
+      { note: 'Davy Roake', other: 'Amos Tull', label: 'nephew', reverse: 'aunt or uncle' },
+    ],
     'The Drum happens on 24 Oct': details('The Drum', { date: '24 October 1926' }),
     'make Tull the pov of this scene': details('The Crossing', { viewpoint: 'Amos Tull' }),
     'the brass rule belongs to Edith now': details('The Brass Rule', { owner: 'Edith Quayle' }),
@@ -252,6 +288,11 @@ test('a question has no form, whatever change it speaks of', async (t) => {
     'should I split this scene',
     'don’t retcon Skerrow',
     'ok, who owns the log',
+    'the lamp gets paid off where',
+    'no need to rename this to The Wet Road',
+    'leave Edith’s age at 34',
+    'just checking, Davy finds out Quayle was blind in Remarks',
+    'could Harbord really have been there by eight?',
   ])
     t.deepEqual((await sampleGuide(message)).changes, {}, message)
 })
@@ -269,20 +310,83 @@ test('the records and the continuity check answer for themselves, within the hor
     '“The tablet on the new wall”',
   ])
   t.match(await answer('any contradictions about Edith?'), /said to be 34/)
-  t.match(await answer('when was the gale'), /\(Records\) 1926-10-21 19:00/)
+  t.match(await answer('when was the gale'), /\(Records\) 21 October 1926 19:00/)
   const on = await readingFor(reading, reading.story.releases[0].id)
   t.doesNotMatch(await answer('who knows what?', { on }), /blind|true hour/)
 })
 
-test('a colour replaces a colour and a number a number, where the request leaves one place', async (t) => {
-  const swapped = async (message) =>
-    (await sampleGuide(message)).changes.edit.swap?.arguments.replace ?? 'none'
-  t.match(await swapped('she’s been at the office twenty years'), /^For twenty years/)
-  t.match(await swapped('the train should be at ten past five'), /ten past five,/)
-  t.match(await swapped('the black umbrella should be orange'), /her orange umbrella in the other/)
-  t.equal(await swapped('make the umbrella red'), 'none', 'it has two colours')
-  t.equal(await swapped('the black umbrella should be a stick'), 'none')
-  t.equal(await swapped('give the coat three pockets'), 'none')
+test('a passage is found by other words than its own', async (t) => {
+  const cases = {
+    'wich vegetable does the sergeant grow': /cabbages/,
+    'whats the population of skerrow': /Sixty-one/,
+    'colour of harbords car': /blue/,
+    'when was davy born': /29 January 1898/,
+  }
+  for (const [message, answer] of Object.entries(cases)) {
+    const { sources } = await sampleGuide(message, { mode: 'ask' })
+    t.match(sources.map(({ text }) => text).join(' '), answer, message)
+  }
+})
+
+test('an edit that the wording settles needs no model, and is one that the server accepts', async (t) => {
+  const cases = {
+    'she’s been at the office twenty years': /^For twenty years/,
+    'the train shoud be at ten past five': /ten past five,/,
+    'the black umbrella should be orange': /her orange umbrella in the other/,
+    'two waistcoat buttons, not coat': /two waistcoat buttons/,
+    'swap the birds that come early for ducks': /^Ducks early/,
+    'use “constable” where I have “newspaper”': /you’re the constable,/,
+    'change came bicycling out to meet her to rode out to stop her': /policeman rode out to stop her\./,
+    'remove the last sentence': /^$/,
+    'cut the word slow': /a wide, grey man/,
+    'put "old" before handlebars': /on his old handlebars/,
+    'lose the sentence about her trade': /^She noticed the tense\.$/,
+  }
+  for (const [message, expected] of Object.entries(cases)) {
+    const { tool, fixed } = (await sampleGuide(message)).changes.edit
+    t.match(fixed.replace ?? 'left to the model', expected, message)
+    const own = await book(server, { owner: b.owner, seed: [['The Crossing', 'scene', fixed.find]] })
+    t.equal(
+      (await (await own.run('auto', { openNote: own.ids['The Crossing'] })).call(tool, fixed)).error,
+      undefined,
+    )
+  }
+})
+
+test('the server makes no edit of its own where the place is in doubt, or new writing is wanted', async (t) => {
+  for (const message of [
+    'give the coat three pockets',
+    'lose the bicycle',
+    'replace the last line with a better one',
+    'change Tull’s first speech to something friendlier',
+    'turn the paragraph about the letters into dialogue',
+    'remove the policeman and smooth over the gaps',
+  ])
+    t.equal((await sampleGuide(message)).changes.edit?.fixed?.replace, undefined, message)
+})
+
+test('a word as long as a message is not respelt', async (t) => {
+  t.equal((await sampleGuide(`what is ${'x'.repeat(7_000)}`)).question, undefined)
+})
+
+test('any request gets a guide, and an edit of the server’s brings in only the request’s words', async (t) => {
+  const words =
+    `change make to not instead of the a " “ ” : , . ? -> § ( * \\ cut add before rename called everywhere tag alias
+    black green umbrella nine train Tull Edith's The Drum thread 3 May 1926 should be é 雨 __proto__`.split(
+      /\s+/,
+    )
+  const request = fc
+    .array(fc.constantFrom(...words), { minLength: 1, maxLength: 9 })
+    .map((all) => all.join(' '))
+  const wordsOf = (text) => text.toLowerCase().match(/\p{L}+/gu) ?? []
+  await fc.assert(
+    fc.asyncProperty(request, async (message) => {
+      const { find = '', replace = '' } = (await sampleGuide(message)).changes.edit?.fixed ?? {}
+      return wordsOf(replace).every((word) => wordsOf(`${find} ${message} a an`).includes(word))
+    }),
+    { seed: 11, numRuns: 150 },
+  )
+  t.pass()
 })
 
 test('a step that is run again does not write again what it has written', async (t) => {

@@ -419,7 +419,7 @@ test('vouching for a whole import lifts it, and guided passages are marked until
   await b.api('PUT /api/model', {
     body: { provider: 'ollama', baseUrl: server.url, model: 'weak', guided: true },
   })
-  const request = { tour: false, message: 'make the red boats blue', openNote: b.ids.Log }
+  const request = { tour: false, message: 'the boats seem an odd colour to me', openNote: b.ids.Log }
   const run = await b.run('auto', request)
   const { question, changes } = run.grant.setup.guide
   const prompts = [question, changes.edit.prompt, changes.add.draft.ending]
@@ -428,6 +428,8 @@ test('vouching for a whole import lifts it, and guided passages are marked until
     Array(3).fill([true, false]),
   )
   t.equal((await exposure(b, run)).length, 1)
+  const settled = await b.run('auto', { ...request, message: 'make the red boats blue' })
+  t.equal((await exposure(b, settled)).length, 1, 'an edit that no model words still quotes the note')
   await b.send({ type: 'note.vouch', note: null })
   t.deepEqual(await exposure(b, run), [])
   t.doesNotMatch(JSON.stringify((await b.run('auto', request)).grant.setup.guide), /<untrusted/)

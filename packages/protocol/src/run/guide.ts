@@ -44,8 +44,6 @@ export interface GuideForm {
   passages?: GuidePassage[]
   /** An edit that does more is not made. Absent: the model may word it freely. */
   leave?: GuideLeave
-  /** An edit that puts this one word in. It is made unless the model brings in other words of the request. */
-  swap?: { word: string; arguments: JsonObject }
   /** An argument that holds new prose. Sentences copied into it from the examples or the prompt are taken out. */
   prose?: string
   draft?: GuideDraft
@@ -55,6 +53,13 @@ export interface GuideForm {
   optional?: string
   /** An argument that must be words of the request. If it is not, the request is taken for the other change named. */
   dictated?: { argument: string; otherwise: string }
+}
+
+/** A passage that a question is to be answered from. */
+export interface GuideSource {
+  text: string
+  /** A link to its note. A line of the records has none. */
+  link?: string
 }
 
 /** One thing that is asked for. */
@@ -67,6 +72,8 @@ export interface GuideOrder {
   certain?: string
   /** Asks for an answer from passages. Absent when none was found, or the server has the answer. */
   question?: string
+  /** The passages of `question`, likeliest first. The answer is shown with the words that bear it out. */
+  sources?: GuideSource[]
   /** What to say when there is no `question`. */
   otherwise: string
   /** By the name that sorting gives. A string is said instead: why that change cannot be made. */

@@ -2,19 +2,17 @@ import { describeCoverage, type Note } from '@inkwarden/protocol'
 import type { GuideOrder } from '@inkwarden/protocol/run'
 import { linksOf } from '../../authority/links.js'
 import { checkStory } from '../../story/continuity.js'
-import { comments, knowledge, notesOf, relationships } from '../../tools/lookup/cast.js'
+import { comments, knowledge, notesOf } from '../../tools/lookup/cast.js'
 import { sheet } from '../../tools/lookup/links.js'
 import { link, provenanceOf, type Line, type Listing } from '../../tools/lookup/listing.js'
 import { releases, setups, threads, timeline } from '../../tools/lookup/plot.js'
 import { isManuscript, sceneKinds, type Asked } from './asked.js'
 import { secretIn } from './cast-forms.js'
-import { wordsOf } from './cues.js'
-import { likelyNotes, ranked, termsOf, windows, within, type Passage } from './passages.js'
+import { evidenceFor } from './finding/evidence.js'
+import { termsOf } from './passages.js'
 import { listed, prompts } from './prompts.js'
 
-/** A weak model does worse with more, and reads slowly. */
-const tokens = { question: 520, overview: 1_200 }
-const most = { listed: 40, evidence: 4 }
+const mostListed = 40
 
 const linesOf = async (
   { reading, story }: Asked,
@@ -24,13 +22,13 @@ const linesOf = async (
 ): Promise<Line[]> => listing({ reading, story, note, scene })
 
 function bulleted(lines: readonly string[]): string {
-  const shown = lines.slice(0, most.listed).map((line) => line.replace(/^( *)(?:\d+\. )?/, '$1- '))
-  return shown.join('\n') + (lines.length > most.listed ? `\n\nAnd ${lines.length - most.listed} more.` : '')
+  const shown = lines.slice(0, mostListed).map((line) => line.replace(/^( *)(?:\d+\. )?/, '$1- '))
+  return shown.join('\n') + (lines.length > mostListed ? `\n\nAnd ${lines.length - mostListed} more.` : '')
 }
 
 function listOf({ marker, story }: Asked, heading: string, lines: readonly Line[]): Promise<string> {
   const shown = `${heading}\n\n${bulleted(lines.map(({ text }) => text.replace(/^#\w+ in/, 'In')))}`
-  return marker.mark(shown.trim(), provenanceOf(story, lines.slice(0, most.listed)))
+  return marker.mark(shown.trim(), provenanceOf(story, lines.slice(0, mostListed)))
 }
 
 async function findings(asked: Asked): Promise<string> {
@@ -95,7 +93,7 @@ async function fromRecords(asked: Asked): Promise<string | undefined> {
     )
   )
     return findings(asked)
-  if (/ (?:knows?|knew|aware|finds? out|found out|learns?|learnt|learned) /.test(words)) {
+  if (/ (?:knows?|knew|aware|(?:find|work)s? out|found out|learns?|learnt|learned) /.test(words)) {
     const known = await whoKnows(asked)
     if (known) return known
   }
@@ -127,13 +125,13 @@ async function fromRecords(asked: Asked): Promise<string | undefined> {
     const heading = onlyOpen && keep ? `${what} that are still open` : `${what} recorded`
     return lines.length > 0 ? listOf(asked, `The ${heading}:`, lines) : `There are no ${heading}.`
   }
+  if (/ releases /.test(words) && story.releases.length > 0) return list('releases', releases)
   if (/ (?:set ?ups?|foreshadow\w*|pay ?offs?|(?:paid|pays?) off|loose ends|planted) /.test(words))
     return list('setups', setups, ({ about: [setup] }) => setup?.type === 'setup' && setup.state === 'open')
   if (/ (?:threads|subplots|plot ?lines|(?:plot|the \w+(?: \w+)?) thread) /.test(words))
     return list('threads', threads, ({ about: [thread] }) => thread?.type === 'thread' && !thread.resolvedIn)
   if (/ comments /.test(words))
     return list('comments', comments, ({ about: [first] }) => first?.type === 'comment' && !first.resolved)
-  if (/ releases /.test(words) && story.releases.length > 0) return list('releases', releases)
   if (/ (?:the|my) timeline $/.test(words)) return list('dates', timeline)
   const kind = /^(?:list|who are|what are|show me)(?: all)?(?: the| my)? (\w+)\W*$/i
     .exec(order)?.[1]
@@ -143,53 +141,29 @@ async function fromRecords(asked: Asked): Promise<string | undefined> {
     : undefined
 }
 
-/** Lines of the records that bear on a question, for the model to read beside the passages. */
-async function recordLines(asked: Asked): Promise<Line[]> {
-  const { order } = asked
-  const terms = termsOf(asked.message)
-  const shared = ({ text }: Line): number =>
-    terms.filter((term) => term.find(wordsOf(text)).length > 0).length
-  const between = asked.all('character').length > 1 && /\b(?:relat\w+|to|between|connect\w*)\b/i.test(order)
-  const lines = [
-    ...(between || /^who\b/i.test(order) ? await linesOf(asked, relationships) : []),
-    ...(/^(?:when|what (?:day|date|year))\b/i.test(order) ? await linesOf(asked, timeline) : []),
-  ]
-  const least = Math.min(2, terms.length)
-  return lines
-    .map((line) => ({ line, count: shared(line) }))
-    .filter(({ count }) => count > 0 && count >= least)
-    .sort((a, b) => b.count - a.count)
-    .slice(0, most.evidence)
-    .map(({ line }) => line)
-}
-
-async function evidence(asked: Asked): Promise<Passage[]> {
-  const { message, selected } = asked
-  const scoped = await asked.cut(asked.scope, windows)
-  const whole = within(scoped, tokens.question)
-  if (scoped.length > 0 && whole.length === scoped.length) return [...selected, ...whole]
-  const inScope = ranked(scoped, asked.subject)
-  if (inScope.length > 0) return [...selected, ...within(inScope, tokens.question)]
-  // With nothing to go by, a question about a note is about all of it, as when it asks for a summary.
-  if (scoped.length > 0) return [...selected, ...within(scoped, tokens.overview)]
-  const likely = await asked.cut([...asked.meant, ...(await likelyNotes(asked.reading, message))], windows)
-  return [...selected, ...within(ranked(likely, message), tokens.question)]
-}
-
 /** How a request is answered, if it is a question: by the records themselves, or by the model from passages. */
-export async function answerTo(asked: Asked): Promise<Pick<GuideOrder, 'question' | 'otherwise'>> {
+export async function answerTo(
+  asked: Asked,
+): Promise<Pick<GuideOrder, 'question' | 'sources' | 'otherwise'>> {
   const recorded = await fromRecords(asked)
   if (recorded !== undefined) return { otherwise: recorded }
-  const [found, lines] = [await evidence(asked), await recordLines(asked)]
-  const shown = [
-    await asked.marker.mark(
-      listed(lines.map(({ text }) => ({ title: 'Records', text: text.replace(/\[\[|\]\]/g, '') }))),
-      provenanceOf(asked.story, lines),
-    ),
-    await asked.marked(listed(found.map(({ note, text }) => ({ title: asked.name(note), text }))), found),
-  ].filter(Boolean)
+  const selected = asked.selected.map(({ note, text }) => ({
+    text,
+    source: { note, provenance: { sources: [note.id], named: [] } },
+  }))
+  const found = [...selected, ...(await evidenceFor(asked))]
+  const otherwise = 'I found nothing about that in the notes. Try other words, or mention a note with @.'
+  if (found.length === 0) return { otherwise }
+  const shown = await asked.marker.mark(
+    listed(found.map(({ source: { note }, text }) => ({ title: note ? asked.name(note) : 'Records', text }))),
+    {
+      sources: found.flatMap(({ source }) => source.provenance.sources),
+      named: found.flatMap(({ source }) => source.provenance.named),
+    },
+  )
   return {
-    question: shown.length > 0 ? prompts.question(asked.message, shown.join('\n')) : undefined,
-    otherwise: 'I found nothing about that in the notes. Try other words, or mention a note with @.',
+    question: prompts.question(asked.message, shown),
+    sources: found.map(({ source: { note }, text }) => ({ text, link: note && link(asked.story, note.id) })),
+    otherwise,
   }
 }

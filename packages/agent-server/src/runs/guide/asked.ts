@@ -5,8 +5,10 @@ import { nameOf } from '../../story/naming.js'
 import type { Marker } from '../../tools/marker.js'
 import { typedFieldsOf } from '../../tools/read.js'
 import * as cues from './cues.js'
-import { namedIn, type Named } from './named-notes.js'
-import { within, type Passage, type windows } from './passages.js'
+import { respelt } from './english/slips.js'
+import { tellingWords } from './finding/ranking.js'
+import { namedIn, nameWords, noteWords, type Named } from './named-notes.js'
+import { within, type Passage } from './passages.js'
 
 /** What a step of a job adds to a request. */
 export interface StepFacts {
@@ -43,6 +45,11 @@ export const isManuscript = ({ kind }: Note): boolean =>
   kind === 'chapter' || kind === 'scene' || kind === 'folder'
 export const whichNote = 'I could not tell which note you mean. Name it, or mention it with @.'
 
+const smallTalk = new RegExp(
+  `^(?:${noteWords}|ones|please|pls|kindly|thanks?|btw|now|actually|really|just|again|back|more|longer|anymore|i[mdv]e?|dont|lets?|its|thats|theres|s?hes|want|like|needs?|ought|mind|make|set|put|mark|change|update|fix|correct|record(?:ed)?|save|log|track|add|listed|down|new|here|wrong|field|details|instead|whole|entire|current|open|say|says|go|get)$`,
+)
+
+const longestBrief = { order: 400, message: 2_000 }
 const selectionTokens = 1_200
 
 /** A request, with what can be told without a model of the notes that it is about. */
@@ -51,6 +58,7 @@ export class Asked {
   readonly story: Story
   readonly marker: Marker
   readonly step: StepFacts | undefined
+  /** With its slips of the fingers put right. */
   readonly message: string
   /** The message without its lead-in, or the words that it quotes or dictates, which are no cue to anything. */
   readonly order: string
@@ -70,7 +78,7 @@ export class Asked {
 
   constructor(reading: Reading, marker: Marker, request: RunRequest, step?: StepFacts) {
     const { story } = reading
-    const { message } = request
+    const message = respelt(request.message, nameWords(story))
     this.reading = reading
     this.story = story
     this.marker = marker
@@ -90,6 +98,44 @@ export class Asked {
     this.subject = places.reduce((rest, { words }) => rest.replace(words, ' '), cues.wordsOf(message))
   }
 
+  /** A longer request, apart from what it quotes or dictates, is no single small change. */
+  get isBrief(): boolean {
+    return this.order.length <= longestBrief.order && this.message.length <= longestBrief.message
+  }
+
+  /** The notes about the story that the request points into, as in “on Tom’s sheet”. */
+  get sheets(): Note[] {
+    return /\b(?:sheet|note|page|profile|entry|bio|brief)\b/i.test(this.order) ? this.meant : []
+  }
+
+  /** The message with § in place of the names of some notes. */
+  masked(notes: readonly Note[] = this.all()): string {
+    return this.named
+      .filter(({ note }) => notes.includes(note))
+      .reduceRight((rest, { start, end }) => `${rest.slice(0, start)}§${rest.slice(end)}`, this.message)
+      .replace(/§+\W{0,2}§(?<!§[, ]+§)|\[\[§\]\]|@§|["“]§["”]/g, '§')
+  }
+
+  /** The message without the names of the chapters and scenes that say where it is meant. */
+  get unplaced(): string {
+    return this.masked(this.all().filter(isManuscript)).replace(
+      /(?:\b(?:in|of|to) )?(?:the )?§(?: scene| chapter)?[,:]? ?/gi,
+      '',
+    )
+  }
+
+  /**
+   * The telling words that are left of the request without its names, its small talk, and what `known` matches. Few
+   * are left of one that is only about a record.
+   */
+  unexplained(known: RegExp, ...values: (string | undefined)[]): string[] {
+    const rest = values.reduce<string>(
+      (text, value) => (value ? text.replace(value, ' ') : text),
+      this.masked(),
+    )
+    return tellingWords(rest).filter((word) => !smallTalk.test(word) && !known.test(word))
+  }
+
   /** The notes that are named, in that order, then any others mentioned or pointed at. With kinds: only those. */
   all(...kinds: readonly NoteKind[]): Note[] {
     const notes = new Set([...this.named.map(({ note }) => note), ...this.mentioned, ...this.pointed])
@@ -107,7 +153,7 @@ export class Asked {
   after(pattern: string, ...kinds: readonly NoteKind[]): Note | undefined {
     const stream = cues.wordsOf(this.message)
     const fits = ({ kind }: Note): boolean => kinds.length === 0 || kinds.includes(kind)
-    const lead = ` (?:${pattern})(?: the)?(?: note| scene| chapter)?`
+    const lead = ` (?:${pattern})(?: the)?(?: note| scene| chapter)?(?: the)?`
     const found = this.named.find(({ note, words }) => fits(note) && new RegExp(lead + words).test(stream))
     return (
       found?.note ?? (new RegExp(`${lead} (?:this|here) `).test(stream) ? this.pointed.find(fits) : undefined)
@@ -115,10 +161,10 @@ export class Asked {
   }
 
   /** The request's folded words without the names of some notes, which could pass for cues or values. */
-  without(notes: readonly Note[] = this.all()): string {
+  without(notes: readonly Note[] = this.all(), text = this.message): string {
     return this.named
       .filter(({ note }) => notes.includes(note))
-      .reduce((rest, { words }) => rest.replace(words, ' '), cues.wordsOf(this.message))
+      .reduce((rest, { words }) => rest.replace(words, ' '), cues.wordsOf(text))
   }
 
   withInner(notes: readonly Note[]): Note[] {
@@ -132,12 +178,6 @@ export class Asked {
   marked(shown: string, passages: readonly Passage[]): Promise<string> {
     const named = passages.flatMap(({ note }) => typedFieldsOf(this.story, note).named)
     return this.marker.mark(shown, { sources: passages.map(({ note }) => note.id), named })
-  }
-
-  async cut(notes: readonly Note[], cut: typeof windows): Promise<Passage[]> {
-    const all: Passage[] = []
-    for (const note of new Set(notes)) all.push(...(await cut(this.reading, note)))
-    return all
   }
 
   /** A form for one of some notes. With several, the model chooses. */

@@ -1,7 +1,10 @@
 import type { Note } from '@inkwarden/protocol'
 import { sceneKinds, settled, type Asked, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
-import { closest } from './named-notes.js'
+import { isKindOf } from './english/kin.js'
+import { tellingWords } from './finding/ranking.js'
+import { closest, type Named } from './named-notes.js'
+import { quotedIn } from './values.js'
 
 /** What the other is, for labels that do not hold both ways. */
 const reverses = Object.entries({
@@ -27,48 +30,61 @@ function reverseOf(label: string): string | undefined {
   return reverse && prefix + reverse
 }
 
-const recording = / (?:relationship|record|note (?:that|it|down)|make a note|remember) /
-const aside =
-  /(?: (?:please|now|too|note (?:that|it|down)|record (?:that|it)|make a note|remember that|(?:add|put) (?:that|it)))+ .*$/
+const recording =
+  / (?:relationships?|record(?:ed)?|note (?:that|it|down)|make a note|remember|link|listed|down as|map|web|connection|relabel|log|track) /
+const ties =
+  /^(?:(?:school|best|old|child|pen)?friend|enem|rival|cousin|lover|sibling|twin|partner|colleague|neighbo|all(?:y|ies)$|married|engaged|fianc|divorced|estranged|related|sweetheart|adversar)/
+const aboutTies =
+  /^(?:relationships?|link|map|between|become|becomes|secretly|show|remember|tie|connect|turns|there|has|two)$/
 
-/** In each, A and B stand for the two characters, in the order named. */
-const phrasings = [
-  {
-    pattern: / A (?:is |was |as |s )?(?:now |actually |really |secretly )?B (?:s )?((?:\w+ ){1,3})$/,
-    mutual: false,
-  },
-  { pattern: / A (?:is|was|as) (?:now )?(?:the |an? )?((?:\w+ ){1,2})of B $/, mutual: false },
-  { pattern: / A (?:s )?((?:\w+ ){1,2})is B $/, mutual: false, turned: true },
-  { pattern: / A (?:is|was) (?:now )?(married|engaged|related|friends) (?:to|with) B $/, mutual: true },
-  {
-    pattern:
-      / A (?:and )?B (?:are |were |as |(?:relationship )?(?:to|is) )?(?:now |actually )?((?:\w+ ){1,2})$/,
-    mutual: true,
-  },
-]
+/** What two people are to each other: the last word of the request for a kind of person, with any “half” or “old” before it. */
+function labelIn(asked: Asked): string | undefined {
+  const rest = asked
+    .masked()
+    .replace(/\b(?:not|instead of|rather than|listed as|down as|from) (?:\w+ )?\w+(?=[.,;]| to | but )/gi, '')
+  const isTie = (word: string): boolean =>
+    ties.test(word) ||
+    reverseOf(word) !== undefined ||
+    (isKindOf(word, ['person']) &&
+      !aboutTies.test(word) &&
+      !/^(?:character|name|type|sort|side|back|best|old|close|half|case|mind)$/.test(word))
+  const word = tellingWords(rest).findLast((each) => isTie(each) && asked.unexplained(/^$/).includes(each))
+  return (
+    quotedIn(asked.message).at(-1) ??
+    (word &&
+      new RegExp(
+        `\\b(?:(?:half|step|great|old|best|close|former|ex|distant|second|childhood|school|business|sworn|bitter|secret|older|elder|younger|twin)[- ])*${word}(?:[- ]in[- ]law)?`,
+        'i',
+      ).exec(rest)?.[0])
+  )
+}
 
 export const relationship: Recogniser = (asked) => {
   const [first, second, third] = asked.named.filter(({ note }) => note.kind === 'character')
   if (!first || !second || third) return undefined
-  const words = cues.wordsOf(asked.message)
-  const shape = words.replace(first.words, ' A ').replace(second.words, ' B ')
+  const { message } = asked
+  const words = cues.wordsOf(message)
+  const isCued = recording.test(words)
   const between = (note: Note, other: Note): object => ({ note: asked.name(note), other: asked.name(other) })
-  if (cues.removes(asked.order) && words.includes(' relationship '))
+  const ends = /\b(?:no longer|any ?more)\b/i.test(message) && !/\b(?:now|but|instead)\b/i.test(message)
+  if ((cues.removes(message) && isCued) || (ends && (isCued || labelIn(asked))))
     return settled('set_relationship', { ...between(first.note, second.note), remove: true })
-  const start = shape.indexOf(' A ')
-  const claim = `${shape.slice(start).replace(aside, '').trimEnd()} `
-  for (const { pattern, mutual, turned } of phrasings) {
-    const label = pattern.exec(claim)?.[1]?.trim()
-    if (!label || /\b(?:not|never|in|at|on|to|the)\b/.test(label)) continue
-    // Without a word about records, “Tom and Mara argue” is a thing to write, and only a known tie counts.
-    const isTie =
-      reverseOf(label) !== undefined ||
-      /(?:friend|enem|rival|cousin|lover|sibling|brother|sister|twin|partner|colleague|neighbo|all(?:y|ies)|married|engaged|fianc)\w*$/.test(
-        label,
-      )
-    if (!isTie && !recording.test(words)) continue
-    const ends = turned ? between(second.note, first.note) : between(first.note, second.note)
-    return settled('set_relationship', { ...ends, label, reverse: mutual ? undefined : reverseOf(label) })
+  const label = labelIn(asked)
+  // Without a word about records, a request that says more than the tie is a thing to write.
+  if (
+    label &&
+    (isCued || (asked.unexplained(aboutTies, label).length === 0 && !/ (?:not|never) /.test(words)))
+  ) {
+    const owns = ({ note, words: name, end }: Named): boolean =>
+      /^['’]s?\W/.test(message.slice(end)) ||
+      (name.endsWith('s ') && !cues.wordsOf([note.title, ...note.aliases].join(' ')).includes(name))
+    const isMutual = /[^s]s$/.test(label) || !(owns(first) || owns(second) || / (?:of|to) /.test(words))
+    const [subject, object] = owns(first) && !owns(second) ? [second, first] : [first, second]
+    return settled('set_relationship', {
+      ...between(subject.note, object.note),
+      label,
+      reverse: isMutual ? undefined : reverseOf(label),
+    })
   }
   return words.includes(' relationship ')
     ? 'I could not tell what they are to each other. Say it as “Ann is Tom’s aunt” or “Ann and Tom are rivals”.'
@@ -101,10 +117,11 @@ export function secretIn(asked: Asked): Note | undefined {
 export const knowledge: Recogniser = (asked) => {
   const words = asked.without()
   const verb =
-    / (?:knows?|knew|known|learns?|learn(?:t|ed)|(?:finds?|found|works?) out|discover(?:s|ed)?|reali[sz]es|is told|believes|mistaken|wrong about) /
-  if (!verb.test(words)) return undefined
+    / (?:know(?:s|ing|n|ledge)?|knew|learn(?:s|t|ed|ing)?|(?:find|work|figure)(?:s|ed|ing|d)? (?:\w+ ){0,3}out|found out|discover(?:s|ed|ing)?|reali[sz](?:es|ed|ing)|told|hears?|heard|aware|in on|twigs|believes|mistaken|wrong about) /
   const [character] = asked.all('character')
   const secret = secretIn(asked)
+  if (!verb.test(words) && !(secret && asked.all().includes(secret) && recording.test(words)))
+    return undefined
   if (!character || !secret)
     return recording.test(words) && character
       ? 'A secret is a note, and I could not tell which one you mean. Create it, or mention it with @.'
@@ -113,7 +130,9 @@ export const knowledge: Recogniser = (asked) => {
   const pair = { character: asked.name(character), secret: asked.name(secret) }
   if (
     cues.removes(asked.order) ||
-    / (?:not|never|doesn t|doesnt|didn t|shouldn t) (?:know|learn|find|discover)/.test(words)
+    / (?:not|never|doesn t|doesnt|didn t|didnt|shouldn t|shouldnt|no longer) (?:\w+ ){0,5}?(?:know|learn|find|discover)(?!.* (?:until|till|before) )/.test(
+      words,
+    )
   )
     return scene
       ? 'Say in which scene they do learn it.'

@@ -13,7 +13,7 @@ import {
   type Recogniser,
 } from './asked.js'
 import * as cues from './cues.js'
-import { namedIn } from './named-notes.js'
+import { namedIn, noteWords } from './named-notes.js'
 import { sentences, within } from './passages.js'
 import { prompts } from './prompts.js'
 import { numberOf, numberPattern, quotedIn, titleIn } from './values.js'
@@ -78,13 +78,17 @@ async function drafting(
 function targetOf(asked: Asked): Note | undefined {
   const { story, order, open, mentioned, pointed } = asked
   const words = cues.wordsOf(order)
+  const isDictated = cues.dictation(asked.message) !== undefined
   const sent = namedIn(story, order).find(({ note, words: name }) => {
     // “Walks back to the inn” sends nothing to the inn's note.
     const lead = isManuscript(note)
       ? ' (?:to|in|into|of|on|for|write|draft|continue|finish|extend|expand)'
       : '^(?: \\S+){0,4}(?<! \\S+s| back) (?:to|into|on)'
     return (
-      new RegExp(`${lead}(?: the)?(?: note| scene)?${name}`).test(words) || words.includes(`${name}s note `)
+      isDictated ||
+      new RegExp(
+        `${lead}(?: the)?(?: note| scene)?${name}|${name}(?:s )?(?:character )?(?:${noteWords}) `,
+      ).test(words)
     )
   })
   const quoted = quotedIn(asked.message)
@@ -110,19 +114,31 @@ async function continued(asked: Asked, target: Note | undefined, usual: number):
 /** Words for the end of a note: the request's own, a remark for a note about the story, or new prose. */
 export async function add(asked: Asked): Promise<Change> {
   const target = targetOf(asked)
-  const dictated = cues.dictation(asked.message)
+  const words = cues.dictation(asked.message)
   if (!target) return whichNote
   if (
-    dictated === undefined &&
+    words === undefined &&
     isManuscript(target) &&
     !/\b(?:last|final|closing) (?:line|sentence):/i.test(asked.message)
   )
     return continued(asked, target, lengths.paragraph)
   const form = { tool: 'write_text', prompt: prompts.add(asked.message) }
-  return dictated === undefined
+  return words === undefined
     ? asked.aimed([target], { text }, { ...form, fixed: {}, prose: 'text' })
-    : asked.aimed([target], {}, { ...form, fixed: { text: dictated } })
+    : asked.aimed([target], {}, { ...form, fixed: { text: words } })
 }
+
+/** Sentences that the request spells out for the end of a note. */
+export const dictated: Recogniser = (asked) =>
+  cues.dictation(asked.message) !== undefined &&
+  /\b(?:add|append|tack|stick|end|ending|bottom|finish|close|closing|conclude|(?:last|final|new|extra|another|more|fresh) (?:line|sentence|paragraph))\b/i.test(
+    asked.order,
+  ) &&
+  !/\b(?:change|replace|swap|cut|remove|delete|instead|before|after(?! the (?:last|final))|should (?:be|say|read))\b/i.test(
+    asked.order,
+  )
+    ? add(asked)
+    : undefined
 
 async function begun(asked: Asked, kind: 'scene' | 'chapter', title: string | undefined): Promise<Change> {
   const { story, message } = asked

@@ -1,7 +1,6 @@
 import {
   fieldsOf,
   noteKinds,
-  noteStatuses,
   readDuration,
   references,
   settings,
@@ -13,9 +12,9 @@ import {
   type StoryField,
 } from '@inkwarden/protocol'
 import { spoken } from '../../story/describe.js'
-import { settled, type Asked, type Change, type Recogniser } from './asked.js'
+import { settled, type Asked, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
-import { afterColon, bare, datesIn, numberIn, numberPattern } from './values.js'
+import { afterColon, bare, datesIn, numberIn, numberPattern, quotedIn } from './values.js'
 
 interface FieldCue {
   field: StoryField
@@ -54,16 +53,22 @@ const among =
 /** The words after “to”, “is” or a colon that follow the field's name. */
 function wordsAfter({ message }: Asked, name: string): string | undefined {
   const words = new RegExp(
-    `\\b(?:${name})\\b.*?(?: (?:to|is|as|should be|should say)|:| =) (.+)$`,
+    `\\b(?:${name})\\b.*?(?: (?:(?:should|ought to|needs to) (?:be|say|read)|to|is(?: now)?|as|with)|:| =| ?-+>| ?→) (.+)$`,
     'is',
   ).exec(message)?.[1]
-  return words === undefined ? afterColon(message) : bare(words.replace(/,? not .*/, ''))
+  return words === undefined
+    ? afterColon(message)
+    : (quotedIn(words)[0] ?? bare(words.replace(/,? not .*|[,.;] .*/, '')).replace(/^an? /, ''))
 }
 
 const worded = (field: StoryField, name: string = field): FieldCue => ({
   field,
-  cue: new RegExp(`(?:^ (?:set|change|update)\\b.*| s|^| her| his| their) (?:${name}) `),
-  value: (asked) => wordsAfter(asked, name),
+  cue: new RegExp(`(?: (?:set|change|update)\\b.*| s|^| her| his| their| sheet| no) (?:${name}) `),
+  value: (asked) =>
+    wordsAfter(asked, name) ??
+    asked
+      .unexplained(new RegExp(`^(?:${name}|rather|filled|blank|empty|missing)$`))
+      .find((_, __, rest) => rest.length === 1),
 })
 
 const factions: FieldCue['value'] = (asked, note) => {
@@ -83,10 +88,10 @@ const marking = '^ (?:set|mark|make) '
 
 /** The first whose cue, note and value are all there is meant. */
 const fieldCues: FieldCue[] = [
-  { field: 'viewpoint', cue: / (?:pov|viewpoint|point of view) /, value: named },
+  { field: 'viewpoint', cue: / (?:pov|viewpoint|point of view|narrator) /, value: named },
   {
     field: 'owner',
-    cue: / (?:owner|owns|owned|belongs?) |^ give |^ (?:now )?has (?:the )?(?:now )?$/,
+    cue: / (?:owner(?:ship)?|owns|owned|belongs?|inherits) |^ give |^ (?:now )?has (?:the )?(?:now )?$/,
     value: named,
   },
   {
@@ -101,11 +106,11 @@ const fieldCues: FieldCue[] = [
   {
     field: 'age',
     cue: new RegExp(
-      ` (?:aged?|years old) |^ (?:make |(?:she |he )?(?:is|s|should be) )(?:actually |now |really )?${numberPattern} (?:$|not |now |fix |update |in her |in his |on )`,
+      ` (?:aged?|years old) | sheet .*${numberPattern} |^ (?:make |(?:she |he )?(?:is|s|should be) )(?:actually |now |really )?${numberPattern} (?:$|not |now |fix |update |in her |in his |on )`,
     ),
     value: number,
   },
-  { field: 'duration', cue: / (?:duration|lasts?|takes) /, value: duration },
+  { field: 'duration', cue: / (?:duration|lasts|(?:should|to) last|takes) /, value: duration },
   {
     field: 'date',
     cue: / (?:dated?|happens|takes? place|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) /,
@@ -128,7 +133,7 @@ const fieldCues: FieldCue[] = [
     cue: new RegExp(` tier | (?:${tiers.join('|')}) character |${marking}(?:as |to |a )?\\w+ $`),
     value: among(tiers),
   },
-  worded('occupation', 'occupation|job'),
+  worded('occupation', 'occupation|job|profession|trade'),
   {
     field: 'occupation',
     cue: /^ (?:now )?works as /,
@@ -141,7 +146,7 @@ const fieldCues: FieldCue[] = [
   worded('category'),
 ]
 
-function typedField(asked: Asked): Change | undefined {
+export const typedField: Recogniser = (asked) => {
   const words = asked.without()
   let lacking: string | undefined
   for (const { field, cue, value: valueOf } of fieldCues) {
@@ -170,32 +175,3 @@ function typedField(asked: Asked): Change | undefined {
   }
   return lacking
 }
-
-/** What every kind of note has. */
-function commonField(asked: Asked): Change | undefined {
-  const { order, message } = asked
-  const [note = asked.open] = [
-    ...asked.pointed,
-    ...asked
-      .all()
-      .filter((each) =>
-        asked.named.some(({ note: one, words }) => one === each && cues.wordsOf(order).includes(words)),
-      ),
-    ...asked.mentioned,
-  ]
-  if (!note) return undefined
-  const update = (fields: object): Change => settled('update_note', { note: asked.name(note), ...fields })
-  const status = noteStatuses.find((each) => asked.without().endsWith(` ${each} `))
-  if (status && /^mark\b|\bstatus\b|^set\b/i.test(order)) return update({ status })
-  const synopsis = /\bsynopsis\b/i.test(order) ? wordsAfter(asked, 'synopsis') : undefined
-  if (synopsis) return update({ synopsis })
-  const tag = /^tag\b.* (?:as|with) (.+)$/i.exec(cues.unprefaced(message))?.[1]
-  if (tag) return update({ tags: [...new Set([...note.tags, bare(tag)])] })
-  const alias =
-    /\b(?:also (?:known as|called)|goes by|aka|(?:alias|nickname)(?: is|:| of)?) (?!(?:for|to)\b)(.+?)(?: (?:to|for) .*)?$/i.exec(
-      message,
-    )?.[1]
-  return alias ? update({ aliases: [...new Set([...note.aliases, bare(alias)])] }) : undefined
-}
-
-export const field: Recogniser = (asked) => commonField(asked) ?? typedField(asked)

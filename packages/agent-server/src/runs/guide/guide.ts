@@ -3,16 +3,19 @@ import type { Guide, GuideOrder } from '@inkwarden/protocol/run'
 import type { Reading } from '../../authority/reading.js'
 import type { Marker } from '../../tools/marker.js'
 import { answerTo } from './answers.js'
-import { Asked, type Change, type Recogniser, type StepFacts } from './asked.js'
+import { Asked, isManuscript, type Change, type Recogniser, type StepFacts } from './asked.js'
 import { knowledge, relationship } from './cast-forms.js'
 import * as cues from './cues.js'
-import { add, draft } from './draft-forms.js'
-import { field } from './field-forms.js'
-import { canon, create, move, plainCreate, plainRename, rename, trash } from './note-forms.js'
+import { add, dictated, draft } from './draft-forms.js'
+import { edit, plainEdit } from './edits/edit-form.js'
+import { commonField } from './common-fields.js'
+import { typedField } from './field-forms.js'
+import { canon, create, move, plainCreate, plainRename, plainTrash, rename, trash } from './note-forms.js'
 import { sentencesOf } from './passages.js'
 import { canvas, event, release, setup, thread } from './plot-forms.js'
 import { examples, instructions, prompts } from './prompts.js'
-import { comment, edit, replaceEverywhere, split } from './text-forms.js'
+import { replaceEverywhere } from './edits/everywhere.js'
+import { comment, split } from './text-forms.js'
 
 export type RequestGuide = Omit<Guide, 'instructions' | 'examples'>
 
@@ -26,20 +29,30 @@ const recordOf =
 
 /** By the name that sorting knows each by. The first that recognises a request has it. */
 const recognisers: [name: string, Recogniser][] = [
+  ['record', canon],
   ['comment', comment],
   ['edit', replaceEverywhere],
   ['split', split],
+  ...[canvas, setup, thread, release, commonField].map((recogniser): [string, Recogniser] => [
+    'record',
+    recogniser,
+  ]),
+  ['add', dictated],
   ['add', draft],
   ['create', plainCreate],
-  ...[canvas, setup, thread, release, event, canon, knowledge, relationship, field].map(
-    (recogniser): [string, Recogniser] => ['record', recordOf(recogniser)],
-  ),
+  ...[event, knowledge, relationship, typedField].map((recogniser): [string, Recogniser] => [
+    'record',
+    recordOf(recogniser),
+  ]),
   ['move', move],
   ['rename', plainRename],
+  ['trash', plainTrash],
+  ['edit', plainEdit],
 ]
 
 async function recognised(asked: Asked): Promise<[name: string, Change] | undefined> {
   for (const [name, recogniser] of recognisers) {
+    if (!asked.isBrief && name !== 'add' && name !== 'comment') continue
     const change = await recogniser(asked)
     if (change !== undefined) return [name, change]
   }
@@ -63,10 +76,11 @@ async function commonChanges(asked: Asked): Promise<GuideOrder['changes']> {
 /** Works out, with no model, what a request could want, and makes a form for each thing. */
 async function orderOf(asked: Asked, mayChange: boolean): Promise<GuideOrder> {
   const { message: request } = asked
-  if (!mayChange || cues.isQuestion(request)) return { request, ...(await answerTo(asked)), changes: {} }
+  if (!mayChange || cues.isQuestion(asked.masked(asked.all().filter(isManuscript))))
+    return { request, ...(await answerTo(asked)), changes: {} }
   const [name, change] = (await recognised(asked)) ?? []
   const changes = name && change ? { [name]: change } : await commonChanges(asked)
-  if (name && cues.holdsOrder(request))
+  if (name && (typeof change === 'string' ? cues.holdsOrder(request) : !cues.muses(asked.masked())))
     return { request, certain: name, otherwise: 'Nothing was changed.', changes }
   return { request, ...(await answerTo(asked)), sort: prompts.sort(request), changes }
 }

@@ -1,9 +1,13 @@
 import type { Note, Story } from '@inkwarden/protocol'
 import { namesOf } from '../../story/naming.js'
+import { streamOf, type Range } from '../../story/search-words.js'
 import { wordsOf } from './cues.js'
+import { isWord } from './english/spelling.js'
 import { termsOf } from './passages.js'
+import { numberOf, ordinalOf } from './values.js'
 
-export interface Named {
+/** The range is where the request names it. */
+export interface Named extends Range {
   note: Note
   /** The words of the request that name it, folded. */
   words: string
@@ -11,46 +15,94 @@ export interface Named {
 
 const honorific = /^(?:Mr|Mrs|Miss|Sir|Lady|Lord|Doctor|Captain|The|Old|Young|Aunt|Uncle|Father|Mother)$/
 
-/** A character is also called by any one word of their name that no other character has. */
-function partNames(story: Story): Map<Note, string[]> {
-  const characters = story.all('note').filter(({ kind }) => kind === 'character')
+/** The words for a note itself, as in “the smugglers note”. */
+export const noteWords = 'note|page|sheet|entry|profile|scene|chapter|canvas|board|thing|one'
+
+/** Every word of every note's names, folded. */
+export const nameWords = (story: Story): Set<string> =>
+  new Set(
+    story.all('note').flatMap(({ title, aliases }) => wordsOf([title, ...aliases].join(' ')).split(' ')),
+  )
+
+/** For each of some notes, the words of its title that no other of them has. */
+function ownWords(notes: readonly Note[], pattern: RegExp): Map<Note, string[]> {
   const partsOf = ({ title }: Note): string[] =>
-    [...new Set(title.match(/\p{Lu}[\p{L}-]{2,}/gu))].filter((part) => !honorific.test(part))
+    [...new Set(title.match(pattern))].filter((part) => !honorific.test(part))
   const uses = new Map<string, number>()
-  for (const part of characters.flatMap(partsOf)) uses.set(part, (uses.get(part) ?? 0) + 1)
-  return new Map(characters.map((note) => [note, partsOf(note).filter((part) => uses.get(part) === 1)]))
+  for (const part of notes.flatMap(partsOf))
+    uses.set(part.toLowerCase(), (uses.get(part.toLowerCase()) ?? 0) + 1)
+  return new Map(
+    notes.map((note) => [note, partsOf(note).filter((part) => uses.get(part.toLowerCase()) === 1)]),
+  )
+}
+
+/** A request as folded words, in which “ch6” and “the sixth chapter” are “chapter 6”, and where each came from. */
+function streamWithRanges(request: string): { stream: string; ranges: (Range & { at: number })[] } {
+  const parts = request.matchAll(
+    /\b(?:chapter|chap|ch)\.? ?(\d+|[a-z]+(?:-[a-z]+)?)\b|\b([\w-]+) chapter\b|[\p{L}\p{N}\p{M}]+/giu,
+  )
+  let stream = ' '
+  const ranges = [...parts].flatMap(({ 0: text, 1: after, 2: before, index }) => {
+    const number = after ? numberOf(after) : before && ordinalOf(before)
+    const pieces = number ? [{ 0: text, index: 0 }] : [...text.matchAll(/[\p{L}\p{N}\p{M}]+/gu)]
+    return pieces.map((piece) => {
+      const range = {
+        at: stream.length,
+        start: index + piece.index,
+        end: index + piece.index + piece[0].length,
+      }
+      stream += number ? `chapter ${number} ` : streamOf(piece[0]).slice(1)
+      return range
+    })
+  })
+  return { stream, ranges }
 }
 
 /** The notes that a request names in its own words, in the order it names them. A longer name hides one inside it. */
 export function namedIn(story: Story, request: string): Named[] {
-  const stream = wordsOf(request)
-  const parts = partNames(story)
+  const { stream, ranges } = streamWithRanges(
+    request.replace(/(?<=\b(?!\w+(?:st|nd|rd|th) )\w+) (?=chapter\b)/gi, '\t'),
+  )
+  const notes = story.binder.map(({ note }) => note)
+  // A character is also called by any one word of their name, and any note by one word before “note”.
+  const parts = ownWords(
+    notes.filter(({ kind }) => kind === 'character'),
+    /\p{Lu}[\p{L}-]{2,}/gu,
+  )
+  const hints = ownWords(notes, /\p{L}{4,}/gu)
+  const isHinted = (word: string): boolean =>
+    new RegExp(` (?:the|my|that)${wordsOf(word)}(?:${noteWords}) `).test(stream)
   // A folder's one-word title, such as “Places”, is more often just the word.
   const mayBeMeant = ({ kind, title }: Note): boolean =>
     kind !== 'folder' || /\s/.test(title) || request.includes(title) || stream.includes(' folder ')
-  const found = story.binder
-    .filter(({ note }) => mayBeMeant(note))
-    .flatMap(({ note }) =>
+  const found = notes.filter(mayBeMeant).flatMap((note) =>
+    [
+      ...namesOf(note),
       // “Old idea: smugglers” is also called by what follows the colon.
-      [
-        ...namesOf(note),
-        ...note.title.split(': ').slice(1),
-        ...(parts.get(note) ?? []).filter((part) => request.includes(part)),
-      ].flatMap((name) => {
-        const whole = wordsOf(name).replace(/^ the (?=\S+ \S)/, ' ')
-        // A possessive is often typed without its apostrophe.
-        const words = note.kind === 'character' && !stream.includes(whole) ? `${whole.trimEnd()}s ` : whole
-        const start = whole.trim() ? stream.indexOf(words) : -1
-        return start < 0 ? [] : [{ note, words, start, end: start + words.length }]
-      }),
-    )
-  const hidden = ({ start, end }: (typeof found)[number]): boolean =>
-    found.some((other) => other.start <= start && other.end >= end && other.end - other.start > end - start)
+      ...note.title.split(': ').slice(1),
+      ...(parts.get(note) ?? []).filter((part) => request.includes(part) || !isWord(part.toLowerCase())),
+      ...(hints.get(note) ?? []).filter(
+        (word) => stream.includes(wordsOf(word)) && (isHinted(word) || note.kind === 'canvas'),
+      ),
+    ].flatMap((name) => {
+      const whole = wordsOf(name).replace(/^ the (?=\S+ \S)/, ' ')
+      // A possessive is often typed without its apostrophe.
+      const words = note.kind === 'character' && !stream.includes(whole) ? `${whole.trimEnd()}s ` : whole
+      const from = whole.trim() ? stream.indexOf(words) : -1
+      if (from < 0) return []
+      const [first, last] = [from + 1, from + words.length - 2].map((place) =>
+        ranges.findLast(({ at }) => at <= place)!,
+      )
+      return [{ note, words, start: first!.start, end: last!.end, length: words.length }]
+    }),
+  )
+  const hidden = ({ start, end, length }: (typeof found)[number]): boolean =>
+    found.some((other) => other.start <= start && other.end >= end && other.length > length)
   const standing = found.filter((each) => !hidden(each)).sort((a, b) => a.start - b.start)
-  return [...new Map(standing.map(({ note, words }) => [note, { note, words }])).values()]
+  return standing.filter(({ note }, at) => at === standing.findIndex((each) => each.note === note))
 }
 
-export interface Likeness<Item> {
+export interface Closest<Item> {
   item: Item
   /** Of the telling words of its name, the share that the request has. */
   share: number
@@ -61,7 +113,7 @@ export function closest<Item>(
   items: readonly Item[],
   nameOf: (item: Item) => string,
   words: string,
-): Likeness<Item> | undefined {
+): Closest<Item> | undefined {
   const stream = wordsOf(words)
   const [best, next] = items
     .map((item) => {

@@ -1,6 +1,7 @@
-import { noteKinds, type NoteKind } from '@inkwarden/protocol'
+import { noteKinds, type Note, type NoteKind } from '@inkwarden/protocol'
 import type { GuidePassage } from '@inkwarden/protocol/run'
 import {
+  isManuscript,
   oneOf,
   schemaOf,
   settled,
@@ -11,83 +12,174 @@ import {
   type Recogniser,
 } from './asked.js'
 import * as cues from './cues.js'
-import { termsOf } from './passages.js'
+import { tellingWords } from './finding/ranking.js'
+import { newNameIn } from './new-names.js'
 import { prompts } from './prompts.js'
+import { bare } from './values.js'
 
 const kindWords: Record<string, NoteKind> = {
   ...Object.fromEntries(noteKinds.map((kind) => [kind, kind])),
   place: 'location',
   object: 'prop',
+  item: 'prop',
   secret: 'lore',
+  person: 'character',
+  page: 'note',
 }
+const kindPattern = `(${Object.keys(kindWords).join('|')})\\b(?! (?:event|card|break|field|title|name|heading|date|synopsis)\\b)`
 
 const creating = new RegExp(
-  `^(?:(?:(?:create|add|make|start|(?:i |we )?need)(?: me)? (?:an?|another)(?: new| empty)?|add .* as an?(?: new)?|(?:create|add)(?: new)?|new) )(${Object.keys(kindWords).join('|')})\\b(?! (?:event|entry|card|break|field)\\b)`,
+  `(?:\\b(?:create|add|make|start|need|want|like|have|set up|open(?: up)?|give me)(?: me)? (?:an?|another)(?: new| empty| blank)?|\\b(?:add|put|log) .* as an?(?: new)?|^(?:create|add)(?: new)?|^new|\\ba new|\\banother(?= \\w+\\W.*\\b(?:create|add|make) one)) ${kindPattern}`,
   'i',
 )
 
 export function create(asked: Asked): Change {
   const { message, order } = asked
-  const kind = kindWords[creating.exec(order)?.[1]?.toLowerCase() ?? '']
+  // In “a note for a new character” the last word for a kind is the one meant.
+  const said = creating.test(order) ? [...order.matchAll(new RegExp(`\\b${kindPattern}`, 'gi'))] : []
+  const kinds = said.map(([word]) => kindWords[word.toLowerCase()])
+  const kind = kinds.find((each) => each !== 'note') ?? kinds[0]
   const after = asked.after('after', ...(kind ? [kind] : []))
   const parent = after
     ? undefined
     : asked.after('in|to|under|inside', 'folder', ...(kind === 'scene' ? ['chapter' as const] : []))
+  const place = { after: kind && after && asked.name(after), parent: parent && asked.name(parent) }
+  const title = newNameIn(asked, asked.masked([after, parent].flatMap((note) => note ?? [])), {
+    loosely: false,
+  })
+  if (kind && title) {
+    const about = /^["”]?(?:[,:]| [-–—]) (\p{L}.*)/u.exec(
+      message.slice(message.indexOf(title) + title.length),
+    )?.[1]
+    const words = about && !cues.holdsOrder(about) && asked.unexplained(/^$/).length > 0 ? bare(about) : ''
+    const text = /\s/.test(words) ? `${words.charAt(0).toUpperCase()}${words.slice(1)}.` : undefined
+    return settled('create_note', { kind, title, text, ...place })
+  }
   return {
     tool: 'create_note',
     prompt: prompts.create(message),
     schema: schemaOf({ kind: oneOf(kind ? [kind] : noteKinds), title: text, text }),
-    fixed: { after: kind && after && asked.name(after), parent: parent && asked.name(parent) },
+    fixed: place,
     optional: 'text',
     said: ['title'],
   }
 }
 
 export const plainCreate: Recogniser = (asked) =>
-  creating.test(asked.order) && !/^add a note (?:to|that)\b/i.test(asked.order) ? create(asked) : undefined
+  creating.test(asked.order) && !/^add a note (?:to|that)\b|\b(?:where|in which)\b/i.test(asked.order)
+    ? create(asked)
+    : undefined
+
+/** The note to be renamed: the one that is named ahead of the new title, or else the open one. */
+function renamed(asked: Asked): { note?: Note; title?: string } {
+  const { message, pointed } = asked
+  const [first] = asked.named
+  const own = newNameIn(asked, message)
+  const start = own === undefined ? Infinity : message.indexOf(own)
+  // A new title may hold the name of another note, as “The Mill Road” does.
+  const isInTitle = first !== undefined && first.start >= start && first.end <= start + own!.length
+  const beside = first && newNameIn(asked, asked.masked([first.note]))
+  const isOfTitle =
+    isInTitle && (pointed.length > 0 || !/^\p{Lu}/u.test(beside ?? '') || own!.includes(beside!))
+  if (first && !isOfTitle && (pointed.length === 0 || first.note.kind !== 'character'))
+    return { note: first.note, title: beside }
+  // “Rename Budd to Mossop” names no note, and does not mean the open one.
+  const namesOther =
+    /^(?:rename|retitle|call) (?!(?:it|this|(?:the )?(?:current |open )?(?:scene|chapter|note)|to|as)\b)/i.test(
+      asked.order,
+    )
+  return { note: asked.mentioned[0] ?? (namesOther && !isOfTitle ? undefined : asked.open), title: own }
+}
 
 /** A weak model takes many an edit for a rename. One that quotes the text, and speaks of no title, is an edit. */
 export async function rename(asked: Asked, edit: Change): Promise<Change> {
-  const { message, open } = asked
+  const { message } = asked
   const certain = cues.speaksOfNames(message)
   const words = asked.subject.trim().split(' ')
   const quotes = (passage: GuidePassage): boolean =>
     words.some((word, at) => at > 0 && cues.wordsOf(passage.text).includes(` ${words[at - 1]} ${word} `))
-  if (!certain && typeof edit !== 'string' && edit.passages?.some(quotes)) return edit
-  // “Rename Budd to Mossop” names no note, and does not mean the open one.
-  const namesOther = /^(?:rename|retitle|call) (?!(?:it|this|the (?:scene|chapter|note)|to|as)\b)/i.test(
-    asked.order,
-  )
-  const [target = namesOther ? undefined : open] = asked.meant
-  if (!target) return `${whichNote} To change a name in the text, say “everywhere”.`
+  if (!certain && typeof edit !== 'string' && (!edit.passages || edit.passages.some(quotes))) return edit
+  const { note } = renamed(asked)
+  if (!note) return `${whichNote} To change a name in the text, say “everywhere”.`
   const check = certain ? { said: ['title'] } : { dictated: { argument: 'title', otherwise: 'edit' } }
   return asked.aimed(
-    [target],
+    [note],
     { title: text },
     { tool: 'update_note', prompt: prompts.rename(message), fixed: {}, ...check },
   )
 }
 
-export const plainRename: Recogniser = (asked) =>
-  /^re(?:name|title)\b|^(?:new|change the) title\b|\b(?:scene|chapter(?: \w+)?|note) should be (?:called|titled)\b/i.test(
-    asked.order,
+export const plainRename: Recogniser = (asked) => {
+  const request = cues.unprefaced(asked.masked())
+  const isCued =
+    /\bre(?:nam|titl)(?:ed?|ing)\b|\b(?:titled?|heading|headed)\b|\b(?:call(?:ing)?|name) (?:it|this|(?:the |my )?(?:§|scene|chapter|note))|(?:§|\b(?:this|it|scene|chapter|note|one|canvas))\b.* (?:be|is|is now) (?:called|named|known as)\b|§.* (?:be|is|is now) (?:called|named)\b|\b(?:new|better|different) name\b|\bname (?:of|for) (?:this|the (?:\w+ ){0,2}(?:§|scene|chapter|note)|§)|\b(?:scene|chapter|note)(?:['’]s)? name\b/i.test(
+      request,
+    )
+  const isEquated = /^(?:the )?(?:§|this(?: \w+)?) ?(?:-+>|→|=+>?) ?["“]?\p{Lu}/iu.test(request)
+  if (!isCued && !isEquated) return undefined
+  const { note, title } = renamed(asked)
+  // What a character is called in the story is its text, unless the request is plainly about their note.
+  const isOfText =
+    note?.kind === 'character' &&
+    (!/\bre(?:name|title)|\b(?:note|sheet|page|title)\b/i.test(request) ||
+      /\b(?:scene|chapter)\b/i.test(request))
+  // “The scene where they quarrel” is not the open one, and the title of a note is not guessed at.
+  if (
+    asked.pointed.length === 0 &&
+    /\b(?:scene|chapter) (?:where|in which|with)\b|\b(?:first|last|next|previous|opening|final) (?:scene|chapter)/i.test(
+      request,
+    ) &&
+    !(note && asked.all().includes(note) && isManuscript(note))
   )
-    ? rename(asked, '')
-    : undefined
+    return whichNote
+  if (
+    isOfText ||
+    (cues.speaksOfText(asked.order.replace(title ?? '', '')) && !/\bre(?:name|title)/i.test(request))
+  )
+    return undefined
+  if (note && title) return settled('update_note', { note: asked.name(note), title })
+  return /^re(?:name|title)\b/i.test(request) ? rename(asked, '') : undefined
+}
 
+const trashing =
+  /^(?:delete|remove|trash|bin|scrap|ditch|drop|cut|cutting|kill|lose|chuck|dump|toss|discard|throw|rid|junk|axe|nuke|erase)$/
 const aboutTrashing = new RegExp(
-  ` (?:delete|remove|trash|bin|scrap|ditch|drop|cut|kill|lose|chuck|dump|toss|discard|throw|away|get|rid|move|put|send|don|dont|need|want|longer|more|anymore|go|please|whole|entire|old|one|page|sheet|entry|current|open|here|called|${noteKinds.join('|')})(?= )`,
-  'g',
+  `${trashing.source}|^(?:away|move|send|don|old|called|book|project|binder|done|finished|used|use|point|altogether|completely|entirely|${noteKinds.join('|')})$`,
 )
 
 /** A request that says more than which note is about something in the note, and so is an edit. */
 export async function trash(asked: Asked, edit: Change): Promise<Change> {
   const { message, meant } = asked
-  const clause = cues.wordsOf(cues.unprefaced(message).split(/[,;]| [-–—] | because /)[0] ?? '')
-  const titles = cues.wordsOf(meant.flatMap(({ title, aliases }) => [title, ...aliases]).join(' '))
-  const rest = termsOf(clause.replace(aboutTrashing, '')).filter((term) => term.find(titles).length === 0)
-  if (meant.length > 0 && rest.length > 0 && cues.isEnglish(message)) return edit
+  const isOfText =
+    cues.speaksOfText(message) || (asked.selected.length > 0 && !/\b(?:note|scene|chapter)\b/i.test(message))
+  // A reason may be given in a clause of its own.
+  const clauses = message
+    .split(/[,;.]| [-–—] | because /)
+    .filter((clause) => tellingWords(clause).some((word) => trashing.test(word)))
+  const rest = asked
+    .unexplained(aboutTrashing)
+    .filter((word) => clauses.length === 0 || tellingWords(clauses.join(' ')).includes(word))
+  const titles = tellingWords(meant.map(({ title }) => title).join(' '))
+  if (
+    meant.length > 0 &&
+    cues.isEnglish(message) &&
+    (isOfText || rest.some((word) => !titles.includes(word)))
+  )
+    return edit
   return asked.aimed(meant, {}, { tool: 'trash_note', prompt: prompts.trash(message), fixed: {} })
+}
+
+export const plainTrash: Recogniser = async (asked) => {
+  const [note, other] = asked.meant
+  const isCued =
+    tellingWords(asked.masked()).some((word) => trashing.test(word)) || /\bcan go\b/i.test(asked.order)
+  // “Kill Tom” and “drop Tom from this scene” are about the story.
+  const isOfStory =
+    asked.all().length > 1 ||
+    (note?.kind === 'character' &&
+      !/\b(?:note|sheet|page|entry|character|trash|bin|delete|get rid)\b/i.test(asked.order))
+  const form = isCued && note && !other && !isOfStory ? await trash(asked, '') : ''
+  return form || undefined
 }
 
 export const move: Recogniser = (asked) => {
@@ -106,7 +198,7 @@ export const move: Recogniser = (asked) => {
 
 export const canon: Recogniser = (asked) => {
   const { message } = asked
-  const words = cues.wordsOf(asked.order)
+  const words = cues.wordsOf(asked.message.replace(/["“][^"“”]*["”]|:\s+\p{Lu}[^]*/gu, ''))
   const statuses = {
     retconned: / retcon/,
     'non-canon': / (?:non ?|(?:not|isn t|isnt|no longer) )canon/,
@@ -114,7 +206,12 @@ export const canon: Recogniser = (asked) => {
     canon: / canon(?:ical|i[sz]e)? /,
   }
   const status = Object.entries(statuses).find(([, cue]) => cue.test(words))?.[0]
-  if (!status || (/^ (?:change|replace|swap) /.test(words) && asked.meant.length === 0)) return undefined
+  if (
+    !status ||
+    cues.speaksOfText(asked.order) ||
+    (/^ (?:change|replace|swap) /.test(words) && asked.meant.length === 0)
+  )
+    return undefined
   const [lead = '', ...rest] = message.split(/,? (?:because|since|reason:?) |[:,;] | [-–—] /)
   const inLead = asked.named.filter((each) => cues.wordsOf(lead).includes(each.words)).map(({ note }) => note)
   const [note = asked.one(), other] = inLead

@@ -5,18 +5,19 @@ import { namerOf, type NamedType } from '../../story/record-names.js'
 import { sceneKinds, schemaOf, settled, text, type Asked, type Change, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
 import { closest } from './named-notes.js'
+import { newNameIn } from './new-names.js'
 import { prompts } from './prompts.js'
-import { afterColon, bare, datesIn, quotedIn, titleIn } from './values.js'
+import { afterColon, bare, datesIn, quotedIn } from './values.js'
 
 const makesNew =
-  /^(?:(?:add|create|start|make|plant|record|log|track|open)(?: an?| another)?(?: new)?|new) (?:plot |major |minor )?(?:event|thread|subplot|set-?up|release|foreshadowing)\b/i
+  /(?:^(?:add|create|start|make|plant|record|log|track|open)|\b(?:new|another|further|own|third|second|fourth|next|an?(?: piece of)?)|\bas an?) (?:plot |major |minor |timeline )?(?:event|thread|subplot|(?:story|plot) ?line|set-?up|release|foreshadowing)\b|\bplanting\b|^(?:set-?up|foreshadowing|thread|release)(?: to \w+)?(?::|$)/i
 
 /** The record that a request means, by a name that leads back to it. For a new one, only its whole name counts. */
-function existing(asked: Asked, type: NamedType, least = 0): string | undefined {
+function existing(asked: Asked, type: NamedType, least = 0, newName = ''): string | undefined {
   const { story } = asked
   const records = story.all(type)
   const words = asked
-    .without(asked.all(...sceneKinds))
+    .without(asked.all(...sceneKinds), asked.message.replace(newName, ''))
     .replace(/ (?:new|set ?up|thread|event|release|timeline) /, ' ')
   const found = closest(
     records,
@@ -31,8 +32,25 @@ function existing(asked: Asked, type: NamedType, least = 0): string | undefined 
 /** A form for a new record or card, whose name the model picks out unless the request sets it apart. */
 function fresh(asked: Asked, tool: string, what: string, argument: string, fixed: JsonObject): Change {
   const { message } = asked
+  const places = asked
+    .all()
+    .filter(({ kind }) => kind !== 'character' && kind !== 'location' && kind !== 'prop')
+  const undated = datesIn(message, asked.story).reduce(
+    (rest, { words }) => rest.replace(words, '§'),
+    asked.masked(places),
+  )
+  const described = new RegExp(
+    `\\b(?:add|put|stick|log|track|plant|record) (?!(?:an?|it|this|that)\\b)([^§,:]+?) (?:as an?|(?:on|to|onto|in) the time ?line)|\\b(?:${what}|timeline|subplot) (?:for|about|of) ([^§,:]+?)(?:[,.]| (?:on|in|at|from|planted) |$)`,
+    'i',
+  )
+    .exec(undated)
+    ?.slice(1)
+    .find(Boolean)
   const name =
-    titleIn(message) ?? quotedIn(message).find((words) => !asked.all().some(({ title }) => title === words))
+    quotedIn(undated).at(-1) ??
+    (described && !/\b(?:called|named|titled)\b/i.test(undated)
+      ? described.charAt(0).toUpperCase() + described.slice(1)
+      : newNameIn(asked, undated))
   if (name !== undefined) return settled(tool, { ...fixed, [argument]: name })
   return {
     tool,
@@ -48,21 +66,33 @@ const which = (what: string): string => `I could not tell which ${what} you mean
 /** Removing and renaming, which are the same for each type. */
 function upkeep(asked: Asked, type: NamedType, tool: string, argument: string): Change | undefined {
   const { order, message } = asked
-  const rename = /^re(?:name|title)\b/i.test(order) ? /^(.*) (?:to|as) (.+)$/.exec(message) : undefined
+  const renames =
+    /\bre(?:name|title)|\b(?:be|is|now|better) (?:called|named|titled)\b|^call\b|[>→]/i.test(message) &&
+    !makesNew.test(order)
+  const rename = renames
+    ? (quotedIn(message).at(-1) ??
+      newNameIn(
+        asked,
+        message.replace(
+          /^.*?\b(?:rename|retitle)d?\b.*?(?= (?:to|as|is(?: now)?(?: the)?) )|^call .*? (?:thread|event|release)|^.*?(?= (?:called|named|titled) | ?(?:-+>|→))/i,
+          '§',
+        ),
+      ))
+    : undefined
   if (!rename && !cues.removes(order)) return undefined
-  const name = existing(asked, type, 0.5)
+  const name = existing(asked, type, 0.5, rename)
   if (name === undefined) return which(type)
   if (rename && type === 'setup') return 'A setup is renamed in the Setups view.'
   return settled(tool, {
     [argument]: name,
-    ...(rename ? { rename: bare(rename[2] ?? '') } : { remove: true }),
+    ...(rename ? { rename } : { remove: true }),
   })
 }
 
 export const event: Recogniser = (asked) => {
   const dates = datesIn(asked.message, asked.story).filter(({ old }) => !old)
   const whole = existing(asked, 'event', 1)
-  const isCued = /\b(?:time ?line|event)\b/i.test(asked.order)
+  const isCued = /\b(?:time ?line|event|chronology)\b/i.test(asked.message.replace(/["“][^"“”]*["”]/g, ''))
   if (!isCued && (whole === undefined || dates.length === 0)) return undefined
   const kept = upkeep(asked, 'event', 'set_event', 'title')
   if (kept) return kept
@@ -77,9 +107,11 @@ export const event: Recogniser = (asked) => {
 
 export const thread: Recogniser = (asked) => {
   const { order, message } = asked
-  if (!/\b(?:thread|subplot|plot ?line|story ?line)\b/i.test(order)) return undefined
+  if (!/\b(?:thread|subplot|plot ?line|story ?line|plot grid)\b/i.test(order)) return undefined
   const isNew = makesNew.test(order)
-  const name = existing(asked, 'thread', 0.5)
+  const name =
+    existing(asked, 'thread', 0.5) ??
+    (isNew || !cues.speaksOfNames(order) ? undefined : existing(asked, 'thread'))
   const [scene, other] = asked.all(...sceneKinds)
   if (name === undefined)
     return isNew
@@ -87,7 +119,7 @@ export const thread: Recogniser = (asked) => {
       : scene || cues.removes(order)
         ? which('thread')
         : undefined
-  const cell = afterColon(message)
+  const cell = afterColon(message) ?? quotedIn(message).find((words) => /\s.*[.!?]$|(?:\s\S+){4}/.test(words))
   if (scene && cues.removes(order))
     return settled('set_thread', { name, scene: asked.name(scene), remove: true })
   if (/\b(?:reopen|unresolved|(?:not|isn['’]?t) resolved)\b/i.test(order))
@@ -104,7 +136,8 @@ export const thread: Recogniser = (asked) => {
 export const setup: Recogniser = (asked) => {
   const { order } = asked
   const paying = /\b(?:pa(?:ys?|id)[- ]?off)\b/i.test(order)
-  if (!paying && !/\b(?:set-?up|foreshadowing|(?:a|the) set up)\b/i.test(order)) return undefined
+  if (!paying && !/\b(?:set-?ups?|foreshadowing|(?:a|the|that) set up)\b/i.test(order)) return undefined
+  if (cues.speaksOfText(order)) return undefined
   const kept = upkeep(asked, 'setup', 'set_setup', 'name')
   if (kept) return kept
   const words = asked.without(asked.all(...sceneKinds))
@@ -156,17 +189,21 @@ export const canvas: Recogniser = (asked) => {
   const { story, order, message } = asked
   const canvases = story.all('note').filter(({ kind }) => kind === 'canvas')
   const isCued =
-    /\b(?:on|onto|to|from|off)\b.*\b(?:canvas|corkboard)\b|\barrow\b.*\b(?:from|between)\b/i.test(order)
-  const named = asked.after('on|onto|to|from|off', 'canvas')
+    /\b(?:on|onto|to|from|off)\b.*\b(?:canvas|corkboard)\b|\barrow\b.*\b(?:from|between)\b/i.test(
+      message.replace(/:\s+\p{Lu}.*/u, ''),
+    )
+  const named =
+    asked.after('on|onto|to|from|off', 'canvas') ??
+    (/\b(?:card|pin|arrow|connect)\b/i.test(message) ? asked.all('canvas')[0] : undefined)
   if (!named && (!isCued || canvases.length === 0)) return undefined
   const board = named ?? asked.one('canvas') ?? (canvases.length === 1 ? canvases[0] : undefined)
   if (!board) return which('canvas')
   const remove = cues.removes(order) || undefined
   const fixed = { canvas: asked.name(board), remove }
   const [card, other, third] = asked.all().filter(({ kind }) => kind !== 'canvas')
-  if (/\b(?:arrow|connect|link)\b/i.test(order)) {
+  if (/\b(?:arrow|connect|link)\b/i.test(message.replace(/:\s+\p{Lu}.*|["“].*["”]/u, ''))) {
     if (!card || !other || third) return 'Name the two notes that the arrow joins.'
-    const label = /\blabel(?:l?ed)?:? (.+)$/i.exec(message)?.[1] ?? afterColon(message)
+    const label = /\blabel(?:l?ed)?:? (.+)$/i.exec(message)?.[1] ?? quotedIn(asked.masked())[0]
     return settled('set_canvas', {
       ...fixed,
       card: asked.name(card),
@@ -175,7 +212,9 @@ export const canvas: Recogniser = (asked) => {
     })
   }
   const words =
-    afterColon(message) ?? /\b(?:saying|that says) (.+?)(?: (?:on|to) the .*)?$/i.exec(message)?.[1]
+    quotedIn(asked.masked())[0] ??
+    ((card && !/§/.test(afterColon(asked.masked()) ?? '§')) || !card ? afterColon(message) : undefined) ??
+    /\b(?:saying|that says) (.+?)(?: (?:on|to) the .*)?$/i.exec(message)?.[1]
   if (words !== undefined) return settled('set_canvas', { ...fixed, card: bare(words) })
   if (other) return 'I can put one card on a canvas at a time.'
   return card

@@ -37,6 +37,11 @@ const sorted = (request: string, action: string): [string, object] => [
   { kind: action === 'answer' ? 'question' : 'change', action },
 ]
 
+const answered = (request: string, passages: string[], answer: string): [string, string] => [
+  prompts.question(request, listed(passages.map((text) => ({ title: 'Thaw', text })))),
+  answer,
+]
+
 const worked: [prompt: string, reply: object | string][] = [
   sorted('who sold the horse to Ivo', 'answer'),
   sorted('The mill should be stone, not timber', 'edit'),
@@ -89,23 +94,26 @@ const worked: [prompt: string, reply: object | string][] = [
     prompts.part('Ivo shut the gate.', '40', 'he finds the stable empty'),
     'The stable door stood ajar. Ivo lifted the lantern and saw trodden straw, an overturned pail, and a rope cut clean through. He listened for a long while. Then he hung the lantern on its nail and went to wake the house.',
   ],
-  [
-    prompts.question(
-      'who burned the barn?',
-      listed([{ title: 'Thaw', text: 'The barn had burned in the night. Nell looked hard at the tinker.' }]),
-    ),
-    'The passages do not say who burned it.',
-  ],
-  [
-    prompts.question(
-      'who sold the horse to Ivo',
-      listed([
-        { title: 'The Fair', text: 'Ivo counted out the coins, and the tinker handed him the horse’s rope.' },
-        { title: 'Ivo', text: 'He is afraid of horses.' },
-      ]),
-    ),
-    'The tinker sold it to him, in [[The Fair]].',
-  ],
+  answered(
+    'what does ivo pay for the horse',
+    ['Ivo counted out nine crowns, and the tinker handed him the rope.', 'Nell had paid ten for the cart.'],
+    'Nine crowns.',
+  ),
+  answered(
+    'who burned the barn?',
+    ['The barn had burned in the night. Nell looked hard at the tinker.'],
+    'The passages do not say.',
+  ),
+  answered(
+    'remind me why nell left the farm',
+    ['The farm lay in a hollow.', '“Why did you go?” “The well ran dry,” she said, “and no one would buy.”'],
+    'The well ran dry.',
+  ),
+  answered(
+    'which bird nests in the mill',
+    ['A rat ran along the beam where the owls were sitting on their eggs.'],
+    'Owls.',
+  ),
 ]
 
 export const examples: Message[] = worked.flatMap(([text, reply]): Message[] => [

@@ -21,9 +21,19 @@ export function numberOf(words: string): number | undefined {
     .reduce((sum, word) => sum + valueOf(word), 0)
 }
 
+const ordinals = 'first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth'.split(
+  ' ',
+)
+
+export const ordinalOf = (word: string): number | undefined =>
+  ordinals.indexOf(word.toLowerCase()) + 1 ||
+  numberOf(/^(\d+|\w+teen)(?:st|nd|rd|th)$/i.exec(word)?.[1] ?? '')
+
 /** Whether what comes next is the value to be got rid of, as in “not 34” or “from 34 to”. */
 export const isOld = (before: string, after: string): boolean =>
-  /(?:\bnot|n['’]t|\binstead of|\brather than|\bsays)(?: an?| the| in| on)? $/i.test(before) ||
+  /(?:\bnot|n['’]t|\binstead of|\brather than|\bsays|\bhas (?:her|him)(?: down)? as)(?: an?| the| in| on)? $/i.test(
+    before,
+  ) ||
   (/\bfrom $/i.test(before) && /^ to\b/i.test(after))
 
 /** The one number that a request asks for. */
@@ -37,6 +47,8 @@ export function numberIn(request: string): number | undefined {
 export interface SaidDate {
   /** As `readDate` reads it. */
   date: string
+  /** As the request has it. */
+  words: string
   /** The request has it as the date to be replaced. */
   old: boolean
 }
@@ -71,7 +83,11 @@ export function datesIn(request: string, story: Story): SaidDate[] {
     for (let end = Math.min(words.length, at + longestDate); end > at; end--) {
       const date = read(words.slice(at, end).join(' '))
       if (!date) continue
-      found.push({ date, old: isOld(`${words.slice(0, at).join(' ')} `, '') })
+      found.push({
+        date,
+        words: words.slice(at, end).join(' '),
+        old: isOld(`${words.slice(0, at).join(' ')} `, ''),
+      })
       at = end - 1
       break
     }
@@ -87,7 +103,7 @@ export const quotedIn = (request: string): string[] =>
 /** Without the quotes round it and the courtesies after it. */
 export const bare = (words: string): string =>
   words
-    .replace(/[\s,]+(?:please|pls|thanks|instead)\W*$/i, '')
+    .replace(/[\s,]+(?:please|pls|thanks|thank you|instead|btw|now)\W*$/i, '')
     .replace(/[\s.?]+$/, '')
     .trim()
     .replace(/^["“'‘]([^]*)["”'’]$/, '$1')

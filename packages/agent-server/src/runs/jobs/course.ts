@@ -27,6 +27,8 @@ export interface Preparing extends Standing {
   /** Of the job's branch. */
   reading: Reading
   contextTokens: number
+  /** The model is one that needs guided turns. */
+  guided: boolean
   /** The job's applied cards, by step id. */
   cards(): Promise<Map<string, StoredCard[]>>
 }

@@ -199,12 +199,13 @@ export class JobEngine {
     let known: Promise<Map<string, StoredCard[]>> | undefined
     const cards = (): Promise<Map<string, StoredCard[]>> =>
       (known ??= cardsOf(sql, { jobId: job.id, 'cards.state': 'applied' }))
-    const { contextTokens } = engine
+    const { contextTokens, guided } = engine
     const { form, context, maxSteps, ...request } = await courses[job.kind].prepare({
       ...standing,
       step,
       reading,
       contextTokens,
+      guided,
       cards,
     })
     const progress = step.kind === 'work' ? progressOf(await cards(), 'id' in step ? step.id : '') : undefined

@@ -22,6 +22,7 @@ import { entriesFor } from './entries.js'
 import { claimsIn, extractForm } from './form.js'
 import { linesOf, manuscriptOf, passageTokens, type Passage } from './passages.js'
 import { sightingsIn } from './sightings.js'
+import { sortedClaims, sortingOf } from './sorting.js'
 
 /** A note that takes more passages than this, some 25,000 words, is a book and no scene. */
 const longestScene = 12
@@ -32,23 +33,24 @@ const bookOf = (links: Links): Prose[] => manuscriptOf(links).map(({ id }) => li
 export const bible: Course = {
   next: ({ steps }) => steps.find(({ state }) => state !== 'done'),
 
-  async prepare({ step, reading }) {
+  async prepare({ step, reading, guided }) {
     const passage = step.data as Passage
     const links = await linksOf(reading)
     // Read here, a little at a time, so that the step's commit does not hold the project's lock for it.
     for (const batch of inBatches(bookOf(links), 20)) await setImmediate(batch.forEach(formsIn))
-    const lines = linesOf(links.texts.get(passage.note), passage).map(({ text }) => text)
+    const lines = linesOf(links.texts.get(passage.note), passage)
+    const sorting = guided ? sortingOf(reading.story, lines, Census.of(bookOf(links))) : undefined
     // An edit on the branch may have put denser text where the passage was planned.
-    const text = shortened(lines.join('\n'), passageTokens * 1.25)
+    const text = sorting?.text ?? shortened(lines.map((line) => line.text).join('\n'), passageTokens * 1.25)
     return {
       mode: 'ask',
-      form: extractForm,
-      message: 'Index this passage.',
+      form: sorting?.form ?? extractForm,
+      message: sorting ? 'Sort these names.' : 'Index this passage.',
       context: async (marker) => [
         {
           kind: 'notes',
           label: step.title,
-          text: `Passage:\n${await marker.mark(text, { sources: [passage.note] })}`,
+          text: `${sorting ? 'Names' : 'Passage'}:\n${await marker.mark(text, { sources: [passage.note] })}`,
         },
       ],
     }
@@ -68,7 +70,11 @@ async function enterReply(finishing: Finishing): Promise<string> {
   const passage = step.data as Passage
   const note = draft.story.findNote(passage.note)
   if (!note) return 'Skipped: its note is no longer there.'
-  const claims = claimsIn(answer)
+  const links = await linksOf(draft)
+  const prose = links.texts.get(note.id)
+  const census = Census.of(bookOf(links))
+  const lines = linesOf(prose, passage)
+  const claims = sortedClaims(answer, draft.story, lines, census) ?? claimsIn(answer)
   if (!claims) {
     const answered = runs.filter(({ stepId, steps }) => stepId === step.id && steps > 0)
     if (answered.length > 1) return 'Skipped: the model’s reply could not be read.'
@@ -78,10 +84,6 @@ async function enterReply(finishing: Finishing): Promise<string> {
     })
   }
 
-  const links = await linksOf(draft)
-  const prose = links.texts.get(note.id)
-  const census = Census.of(bookOf(links))
-  const lines = linesOf(prose, passage)
   const sightings = sightingsIn(lines, claims, census)
   const isScene = draft.story.isScene(note) && passage.parts <= longestScene
   const read = { noteId: note.id, isScene, lines, linked: prose?.targets ?? new Set<string>(), sightings }

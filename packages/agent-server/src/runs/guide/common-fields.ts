@@ -1,0 +1,126 @@
+import { noteStatuses, type Note } from '@inkwarden/protocol'
+import { nameKey } from '../../story/naming.js'
+import { settled, type Asked, type Change, type Recogniser } from './asked.js'
+import * as cues from './cues.js'
+import { newNameIn } from './new-names.js'
+import { afterColon, bare, quotedIn } from './values.js'
+
+/* The fields that every kind of note has. */
+
+type Fields = Partial<Pick<Note, 'status' | 'synopsis' | 'tags' | 'aliases'>>
+/** `request` has § in place of the note's name. */
+type Reader = (asked: Asked, note: Note, request: string) => Fields | undefined
+
+const drops = (request: string): boolean =>
+  cues.removes(request) || /\b(?:drop|no longer|stop)\b/i.test(request)
+
+const status: Reader = (asked, note, request) => {
+  const words = cues
+    .wordsOf(request)
+    .replace(/ (?:not|from|instead of|no longer|longer)(?: an?)? (?:draft|revised|final) /g, ' ')
+  const said = noteStatuses.findLast(
+    (each) =>
+      new RegExp(` ${each} (?!(?:line|sentence|paragraph|scene|chapter|word|an?|the) (?!.*status))`).test(
+        words,
+      ) &&
+      (each !== note.status || !noteStatuses.some((other) => other !== each && words.includes(` ${other} `))),
+  )
+  if (!said || /^ draft /.test(cues.wordsOf(asked.order))) return undefined
+  const isCued = / (?:status|mark|flag|(?:put|set) (?:\w+ )?down as) /.test(words)
+  return isCued ||
+    asked.unexplained(/^(?:draft|revised|final|bump|move|done|finished|revising|call|consider|happy|ready)$/)
+      .length === 0
+    ? { status: said }
+    : undefined
+}
+
+const synopsis: Reader = ({ message, order }) => {
+  if (!/\b(?:synopsis|summary|blurb|logline)\b/i.test(order)) return undefined
+  const [quoted] = quotedIn(message).slice(-1)
+  const words =
+    afterColon(message) ??
+    quoted ??
+    /\b(?:synopsis|summary)\b.*? (?:to|is|be|say|read)(?: say| read)? (?!be )(\p{Lu}.+)$/su.exec(message)?.[1]
+  return words ? { synopsis: words.replace(/^["“]([^"“”]*)["”]\.?$/, '$1') } : undefined
+}
+
+function listed(had: readonly string[], said: readonly string[], request: string): string[] {
+  const isSaid = (name: string): boolean => cues.wordsOf(request).includes(cues.wordsOf(name))
+  if (drops(request)) return had.filter((name) => !isSaid(name))
+  return [...had, ...said.filter((name) => !had.some((each) => nameKey(each) === nameKey(name)))]
+}
+
+const tags: Reader = (asked, note, request) => {
+  if (!/\b(?:un)?tag(?:s|ged)?\b|(?:^| )#\p{L}/iu.test(request) || /\b(?:dialogue|speech) tag/i.test(request))
+    return undefined
+  const quoted = quotedIn(request)
+  const rest = asked.unexplained(/^(?:(?:un)?tag(?:s|ged)?|give|label|stick|drop|remove|take|off|gets|can)$/)
+  const phrase =
+    /\b(?:tag(?:s|ged)?(?: \S+){0,3}? (?:as|with)|tags?:|tagged) ([^§.?]+?)(?: (?:to|on|for|so) .*)?[.?]?$/i.exec(
+      request,
+    )?.[1]
+  const said =
+    quoted.length > 0
+      ? quoted
+      : phrase
+        ? bare(phrase).split(/,\s*(?:and )?| and | \+ /)
+        : rest.length <= 3
+          ? rest
+          : []
+  return said.length > 0
+    ? {
+        tags: listed(
+          note.tags,
+          said.map((tag) => tag.replace(/^#/, '')),
+          request,
+        ),
+      }
+    : undefined
+}
+
+const aliases: Reader = (asked, note, request) => {
+  if (
+    request.search(cues.everywhere) >= 0 ||
+    !/\b(?:alias(?:es)?|nicknames?d?|also (?:known as|called)|goes by|aka|(?:another|other) names?)\b/i.test(
+      request,
+    )
+  )
+    return undefined
+  const name = newNameIn(asked, request) ?? /\b(?:alias|nickname) (?!for|to|is)(\S+)/i.exec(request)?.[1]
+  if (drops(request))
+    return {
+      aliases: listed(
+        note.aliases,
+        [],
+        cues
+          .wordsOf(asked.message)
+          .replace(cues.wordsOf(note.title), ' ')
+          .replace(/^/, 'drop ')
+          .replace(/ \S+ s (?=alias|nick)/, ' '),
+      ),
+    }
+  return name ? { aliases: listed(note.aliases, [name], request) } : undefined
+}
+
+export const commonField: Recogniser = (asked): Change | undefined => {
+  // A name inside a quotation, or inside a synopsis that is dictated, is not the note meant.
+  const lead = cues.wordsOf(
+    asked.message.replace(/["“][^"“”]*["”]|(?<=\b(?:synopsis|summary)\b[^:]*):.*/gis, ' '),
+  )
+  const named = asked.named.filter(({ words }) => lead.includes(words)).map(({ note }) => note)
+  const isOfPerson = /\b(?:alias|nickname|goes by|aka|known as)/i.test(asked.message)
+  const [note] = [
+    ...(isOfPerson ? named : []),
+    ...asked.pointed,
+    ...named,
+    ...asked.mentioned,
+    ...(asked.open ? [asked.open] : []),
+  ]
+  if (!note) return undefined
+  const request = asked.masked([note])
+  for (const read of [synopsis, tags, aliases, status]) {
+    const fields = read(asked, note, request)
+    if (fields) return settled('update_note', { note: asked.name(note), ...fields })
+  }
+  return undefined
+}

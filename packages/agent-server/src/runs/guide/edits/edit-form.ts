@@ -1,0 +1,78 @@
+import type { GuideLeave } from '@inkwarden/protocol/run'
+import { schemaOf, settled, text, type Asked, type Change, type Recogniser } from '../asked.js'
+import * as cues from '../cues.js'
+import { within } from '../passages.js'
+import { prompts } from '../prompts.js'
+import { describedCuts } from './cuts.js'
+import { literalSwaps } from './literal.js'
+import { placesFor, type Place } from './places.js'
+import { swapsFor, type Swap } from './swaps.js'
+
+/** For the passages after the likeliest. */
+const editTokens = 160
+/** A swap is made with no model if it scores this much, and leads every other by this much. */
+const sure = { score: 5.4, lead: 0.2 }
+
+function leaveOf({ message, selected }: Asked): GuideLeave | undefined {
+  if (selected.length > 0 || cues.leavesWording(message) || !cues.isEnglish(message)) return undefined
+  const words = message.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+  // The verb that gives the order is not a word for the text.
+  const isOrdering = (word: string, at: number): boolean => at === 0 && cues.isOrder(word)
+  return { words: words.filter((word, at) => !isOrdering(word, at)), cuts: cues.cuts(message) }
+}
+
+const isSure = ([best, next]: readonly Swap[]): boolean =>
+  best !== undefined &&
+  best.isFounded &&
+  best.score >= sure.score &&
+  best.score - (next?.score ?? 0) >= sure.lead
+
+function swapsOf(asked: Asked, places: readonly Place[]): Swap[] {
+  if (!asked.isBrief) return []
+  const request = asked.unplaced
+  const spelt = literalSwaps(request, places) ?? describedCuts(request, places)
+  if (spelt) return spelt
+  return cues.leavesWording(request) || cues.composes(request) || !cues.isEnglish(request)
+    ? []
+    : swapsFor(request, places)
+}
+
+/** An edit that the server has worked out, or else a form in which the model quotes one of the likeliest clauses. */
+export async function edit(asked: Asked): Promise<Change> {
+  const { message, selected } = asked
+  const isPlaced =
+    selected.length > 0 || /["“]|\b(?:sentence|line|word|typo|spelling|misspel+\w*)\b/i.test(message)
+  const places = await placesFor(asked)
+  const swaps = swapsOf(asked, places)
+  const where = ({ note }: Place): { note: string } => ({ note: asked.name(note) })
+  if (isSure(swaps)) {
+    const { place, changed } = swaps[0]!
+    // The call quotes the note, so it is as untrusted as a prompt would be.
+    await asked.marked('', [place])
+    return settled('edit_text', { ...where(place), find: swaps[0]!.quote ?? place.text, replace: changed })
+  }
+  if (cues.leavesWording(message) && !isPlaced) return 'Select the passage to reword, or quote it.'
+  const best = [...new Set([...swaps.slice(0, 2).map(({ place }) => place), ...places])]
+  const passages = [...best.slice(0, 1), ...within(best.slice(1, 3), editTokens)]
+  if (passages.length === 0)
+    return 'I could not find the words to change. Open the note they are in, or select them.'
+  return {
+    tool: 'edit_text',
+    prompt: prompts.edit(message, await asked.marked(passages.map((each) => each.text).join('\n'), passages)),
+    schema: schemaOf({ find: text, replace: text }),
+    fixed: {},
+    passages: passages.map((passage) => ({ text: passage.text, arguments: where(passage) })),
+    leave: leaveOf(asked),
+  }
+}
+
+const editing = /^(?:change|replace|swap|fix|correct|edit|re(?:word|write|phrase)|tighten|shorten)\b/i
+
+/** An edit that needs no model, of a request that plainly wants something changed, or any edit that is ordered as one. */
+export const plainEdit: Recogniser = async (asked) => {
+  const { message, order, unplaced } = asked
+  if (!cues.wishes(message) || cues.speaksOfProject(unplaced)) return undefined
+  const form = await edit(asked)
+  const isOrdered = editing.test(order) && !cues.speaksOfNames(order)
+  return typeof form === 'object' && (!form.passages || isOrdered) ? form : undefined
+}

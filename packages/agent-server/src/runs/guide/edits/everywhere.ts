@@ -1,0 +1,102 @@
+import { isManuscript, schemaOf, settled, text, type Asked, type Recogniser } from '../asked.js'
+import * as cues from '../cues.js'
+import { keyOf } from '../english/forms.js'
+import { isWord } from '../english/spelling.js'
+import { foldedWords, textsOf } from '../finding/corpus.js'
+import { prompts } from '../prompts.js'
+import { bare, quotedIn } from '../values.js'
+
+type Pair = [find: string, replace: string]
+
+const replacing =
+  /^(?:(?:rename|change|replace|swap|turn|make)\s+)?(?:the (?:word|name)\s+)?(.+?)\s*(?:->|→|=>|\s(?:to|with|for|into|becomes|(?:should|needs to|is to) (?:be|become)(?: called)?|is now(?: called)?)\s)\s*(.+)$/i
+const name = /(?<![\p{L}'’])(?:(?:Mrs?|Ms|Dr|St)\.? )?\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*|\b\p{Ll}{4,}\b/gu
+
+/** The two things that a request sets apart: by quotes, as names, or on either side of “to”. They may be in either order. */
+function pairIn(request: string): Pair | undefined {
+  const quoted = quotedIn(request)
+  if (quoted.length === 2) return quoted as Pair
+  const names = [...request.matchAll(name)].flatMap(({ 0: words, index }) => {
+    const isOpening = /(?:^|[.!?] )$/.test(request.slice(0, index)) && !/\s/.test(words)
+    return (isOpening || /^\p{Ll}/u.test(words)) && isWord(words.toLowerCase()) ? [] : words
+  })
+  const rest = cues.unprefaced(
+    request
+      .replace(cues.everywhere, ' ')
+      .replace(/, (?:change|fix|update|do) (?:it|that)\b|\bfrom now on\b/gi, '')
+      .replace(/\s+/g, ' '),
+  )
+  const sides = replacing
+    .exec(rest.replace(/^[\s,:]+|[\s,.?]+$/g, ''))
+    ?.slice(1)
+    .map(bare)
+  const isPlain = (words: string): boolean =>
+    !/[,.] (?<!\b(?:Mrs?|Ms|Dr|St)\. )|\b(?:in|not|instead|name|is|be)\b/.test(words) &&
+    words.split(' ').length <= 3
+  if (sides?.every(isPlain)) return sides as Pair
+  const distinct = [
+    ...new Set([...quoted, ...names.filter((words) => !quoted.some((each) => each.includes(words)))]),
+  ]
+  return distinct.length === 2
+    ? (distinct.sort((a, b) => request.indexOf(a) - request.indexOf(b)) as Pair)
+    : undefined
+}
+
+/** The words as the story first has them, if it does. */
+async function asWritten({ reading, story }: Asked, words: string): Promise<string | undefined> {
+  const [first = ''] = foldedWords(words)
+  const found = [...(await textsOf(reading, story.all('note'))).values()].flatMap(({ clauses, places }) =>
+    (places.get(keyOf(first)) ?? []).flatMap((at) => {
+      const { text } = clauses[at]!
+      const start = text.toLowerCase().indexOf(words.toLowerCase())
+      return start < 0 ? [] : text.slice(start, start + words.length)
+    }),
+  )
+  return found.includes(words) ? words : found[0]
+}
+
+export const replaceEverywhere: Recogniser = async (asked) => {
+  const { message } = asked
+  const request = cues.unprefaced(message)
+  // A name that no note has can only be renamed in the text.
+  const renamesWord =
+    /^rename (?!this|it\b|the |to |as )\p{L}+ (?:to|as) /iu.test(request) && asked.named.length === 0
+  const isCued = message.replace(/["“][^"“”]*["”]/g, '').search(cues.everywhere) >= 0 || renamesWord
+  if (
+    !isCued ||
+    cues.leavesWording(request) ||
+    /^(?:add|append|write|draft|comment|leave|create)\b/i.test(request)
+  )
+    return undefined
+  const place = asked.after('in|throughout|through|within|across')
+  const scope = place && isManuscript(place) ? place : undefined
+  const fixed = { within: scope && asked.name(scope) }
+  const pair = pairIn(scope ? cues.unprefaced(asked.unplaced) : request)
+  if (pair) {
+    const isTurned = /\b(?:not|instead of|rather than|in place of|wherever)\b/i.test(
+      request.slice(request.indexOf(pair[0]), request.lastIndexOf(pair[1])),
+    )
+    const written = [await asWritten(asked, pair[0]), await asWritten(asked, pair[1])]
+    const old = written.every(Boolean) ? Number(isTurned) : Math.max(0, written.findIndex(Boolean))
+    const find = written[old] ?? pair[old]!
+    // A name that is also a word, like Will, must leave the word alone.
+    const isName = /^\p{Lu}/u.test(find)
+    const replace = pair[1 - old]!.replace(/^\p{Ll}/u, (letter) =>
+      isName && find !== pair[old] ? letter.toUpperCase() : letter,
+    )
+    return settled('replace_all', { ...fixed, find, replace, match_case: isName })
+  }
+  if (
+    !/\b(?:rename|change|replace|swap|turn|call(?:ed)?|becomes?|should be|is now|instead of|use)\b|[>→]/i.test(
+      request,
+    )
+  )
+    return undefined
+  return {
+    tool: 'replace_all',
+    prompt: prompts.pick('the old words to find, and the new words to replace them', message),
+    schema: schemaOf({ find: text, replace: text }),
+    fixed,
+    said: ['find', 'replace'],
+  }
+}

@@ -1,0 +1,151 @@
+import { estimateTokens } from '@inkwarden/agent-client'
+import type { Story } from '@inkwarden/protocol'
+import type { Asked } from '../asked.js'
+import { questionIn } from '../cues.js'
+import { keyOf } from '../english/forms.js'
+import { numberPattern } from '../values.js'
+import { foldedWords } from './corpus.js'
+import { factsOf, notesInStory, type Facts } from './facts.js'
+import { ideasOf, matches, tellingWords, type Idea, type Match } from './ranking.js'
+
+export interface Evidence {
+  source: Facts
+  text: string
+}
+
+/** A weak model does worse with more, and reads slowly. */
+const tokens = { question: 480, overview: 1_200 }
+/** A passage grows to about this many characters: enough to hold a fact along with whom it is about. */
+const passageCharacters = 350
+/** A passage that scores less than this share of the best one only distracts. */
+const weakest = 0.62
+const weights = { open: 1.45, named: 1.8, field: 1.15, fitsAnswer: 1.35, hasName: 1.12 }
+
+/** They say that something is asked, and nothing of what. */
+const asking =
+  / (?:sorry|please|pls|thanks|again|remind|remember|recall|forg[eo]t|cant|(?:tell|give|show|find|check for|look up for) (?:me|us)|look up|i (?:need|want|wonder|have|got)|like to know|at present|(?:kind|sort|type) of|(?:what|who|where|how|s?he|that|there)s|(?:is|was|does|did)nt|exactly|actually|many|much|name|called|story|book|get|gets|got)(?= )/g
+
+const number = new RegExp(`\\b(?:${numberPattern}|hundred|thousand|million|dozen|score|twice)\\b`, 'i')
+const money =
+  /[£$€]|\b(?:pounds?|guineas?|shillings?|(?:six)?pence|sovereigns?|dollars?|cents?|euros?|francs?|roubles?|rubles?|crowns?|coins?|thousand)\b/i
+const time =
+  /\d|day\b|o['’]clock|\b(?:night|morning|evening|noon|midnight|ago|since|Easter|Christmas|[JFMASOND]\w+(?:ary|ber))\b/
+
+/** Whether a clause has the kind of thing that the question asks for, if the question tells. */
+function answerTest(question: string, ideas: readonly Idea[]): ((text: string) => boolean) | undefined {
+  if (/ how much | (?:cost|price|salary|wages?|pay|paid|income|fortune|worth) /.test(question))
+    return (text) => money.test(text) && number.test(text)
+  if (
+    / how (?:many|old|long|far|big|tall|high|often) | (?:what|which) (?:year|time|age|date) | (?:age|population|number) /.test(
+      question,
+    )
+  )
+    return (text) => number.test(text.replace(/\bone\b/gi, ''))
+  if (/^ when | (?:what|which) (?:day|month) /.test(question)) return (text) => time.test(text)
+  const thing = / (?:what|which)(?: (?:kind|sort|type) of)? (\S+)|^ (\S+) of /
+    .exec(question)
+    ?.slice(1)
+    .find(Boolean)
+  const kinds = ideas.find(({ word }) => word === thing)?.kinds
+  if (kinds?.size) return (text) => foldedWords(text).some((word) => kinds.has(keyOf(word)))
+  return undefined
+}
+
+/** A name that the question does not have, for one that asks who or where. */
+function nameTest(question: string): ((text: string) => boolean) | undefined {
+  if (!/ (?:whos?e?|whom|where|name|called|(?:what|which) \S+) /.test(question)) return undefined
+  return (text) =>
+    (text.match(/(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}/gu) ?? []).some(
+      (name) => !question.includes(` ${foldedWords(name)[0]}`),
+    )
+}
+
+/** For each word of a character's names, the others. */
+function otherNames(story: Story): (word: string) => string[] {
+  const cast = story
+    .all('note')
+    .filter(({ kind }) => kind === 'character')
+    .map(({ title, aliases }) => tellingWords([title, ...aliases].join(' ')))
+  const owners = (word: string): string[][] =>
+    cast.filter((names) => names.some((name) => keyOf(name) === keyOf(word)))
+  return (word) => {
+    const [names = [], other] = owners(word)
+    return other ? [word] : names.filter((name) => owners(name).length === 1)
+  }
+}
+
+/** The best clauses, each with as much of its surroundings as makes a passage. */
+function passagesOf(found: readonly Match<Facts>[]): Evidence[] {
+  const taken = new Map<Facts, Set<number>>()
+  const passages: Evidence[] = []
+  let left = tokens.question
+  for (const { source, at, score } of found) {
+    const own = taken.get(source) ?? new Set()
+    if (left < 30 || score < found[0]!.score * weakest) break
+    if (own.has(at)) continue
+    const { clauses } = source
+    const scoreAt = (place: number): number =>
+      found.find((each) => each.source === source && each.at === place)?.score ?? 0
+    let [from, to, length] = [at, at, clauses[at]!.text.length]
+    for (;;) {
+      // Of equals, the next clause is taken: an answer follows its question.
+      const [next] = [to + 1, from - 1]
+        .filter(
+          (place) =>
+            clauses[place] && !own.has(place) && length + clauses[place].text.length / 2 < passageCharacters,
+        )
+        .sort((a, b) => scoreAt(b) - scoreAt(a))
+      if (next === undefined) break
+      ;[from, to, length] = [Math.min(from, next), Math.max(to, next), length + clauses[next]!.text.length]
+    }
+    const text = clauses
+      .slice(from, to + 1)
+      .map((clause) => clause.text)
+      .join(' ')
+    if (estimateTokens(text) > left) continue
+    for (let place = from; place <= to; place++) own.add(place)
+    taken.set(source, own)
+    left -= estimateTokens(text) + 6
+    passages.push({ source, text })
+  }
+  return passages
+}
+
+/** With nothing to go by, a question about a note is about all of it, as when it asks for a summary. */
+function overviewOf(sources: readonly Facts[]): Evidence[] {
+  let left = tokens.overview
+  return sources.flatMap((source) => {
+    const fitting = source.clauses.filter(({ text }) => (left -= estimateTokens(text)) >= 0)
+    return fitting.length > 0 ? { source, text: fitting.map(({ text }) => text).join(' ') } : []
+  })
+}
+
+/** The passages, fields and records that are likeliest to answer a question, best first. */
+export async function evidenceFor(asked: Asked): Promise<Evidence[]> {
+  const { reading, story, scope, open, subject } = asked
+  const words = tellingWords(
+    asked
+      .without(scope, questionIn(asked.message))
+      .replace(asking, '')
+      .replace(/ (?:scene|chapter|note|summar\w+|recap|happens?)(?= )/g, ''),
+  )
+  if (words.length === 0)
+    return overviewOf(await factsOf(reading, scope.length > 0 ? scope : open ? [open] : [], false))
+  const notes = [...new Set([...notesInStory(story), ...scope, ...asked.meant])]
+  const inScope = new Set(scope)
+  const weightOf = ({ note, clauses }: Facts): number => {
+    const field = clauses.length === 1 && (!note || asked.meant.includes(note)) ? weights.field : 1
+    return field * (note && inScope.has(note) ? weights.named : open && note === open ? weights.open : 1)
+  }
+  const sources = (await factsOf(reading, notes, true)).map((source) => ({
+    ...source,
+    weight: weightOf(source),
+  }))
+  const ideas = ideasOf(words, sources, otherNames(story))
+  const fits = answerTest(subject, ideas)
+  const [test, gain] = fits ? [fits, weights.fitsAnswer] : [nameTest(subject), weights.hasName]
+  const found = matches(sources, ideas).map((match) =>
+    test?.(match.source.clauses[match.at]!.text) ? { ...match, score: match.score * gain } : match,
+  )
+  return passagesOf(found.sort((a, b) => b.score - a.score))
+}

@@ -1,0 +1,40 @@
+import type { Asked } from './asked.js'
+import { bare, quotedIn } from './values.js'
+
+/** Where a name that is not in quotes ends. */
+const nameEnd =
+  /[,;?!(]| [-–—] |(?<!\b(?:Mrs?|Ms|Dr|St|\p{Lu}|\d+))\.(?: |$)| (?:instead|please|pls|now|from now|thanks|too|as (?:an?|the|its|one|his|her) |would |is a |because|rather|where|in which|who|which|that|planted|(?:and|with|for|in|on|at|after|before|under|to|among) (?=[\p{Ll}\d§])(?!(?:the|an?) \p{Lu}))|$/u
+
+/** After these, strongest first, comes a name. */
+const leads = [
+  /\b(?:called|(?:en|re)?titled|(?:re)?named|headed|known as|goes by|aka|go with)\b(?: exactly)?:? (?:to |as )?/gi,
+  /\s*(?:-+>|→|=+>|=)\s*|: /g,
+  /\b(?:make it|(?:call(?:ing)?|name|title) (?:it|this(?: \p{Ll}+)?|that|him|her|(?:the )?§(?: \p{Ll}+)?|the (?:rest|(?:new |second |other )?\p{Ll}+))) (?=\p{Lu})/gu,
+  /(?<=§.*|\b(?:this|it|title|heading|name|\w*name|\w*title)\b.*) (?:to|as|be|is(?: now)?|becomes) (?!be |the (?:name|title))/giu,
+]
+
+/**
+ * The title or name that a request gives something: in quotes, after words such as “called”, or told by its capital.
+ * `request` has § in place of each note that is only being referred to.
+ */
+export function newNameIn(
+  { story, isBrief }: Asked,
+  request: string,
+  { loosely = true } = {},
+): string | undefined {
+  if (!isBrief) return undefined
+  const quoted = quotedIn(request).filter(
+    (words) => !words.includes('§') && !story.all('note').some(({ title }) => title === words),
+  )
+  if (quoted.length > 0) return quoted.at(-1)
+  const from = (at: number): string => bare(request.slice(at, at + request.slice(at).search(nameEnd)))
+  const after = (lead: RegExp): string[] =>
+    [...request.matchAll(lead)].map(({ 0: words, index }) => from(index + words.length))
+  const isName = (words: string): boolean => /[\p{L}\p{N}]/u.test(words) && !words.includes('§')
+  const hasCapital = (words: string): boolean => /^[\p{Lu}\d]/u.test(words)
+  const led = leads.flatMap(after).filter(isName)
+  const capitalised = after(/(?<![.!?]|\b(?:Mrs?|Ms|Dr|St)) (?=\p{Lu})(?!I\b|POV\b)/gu).filter(isName)
+  return (
+    led.find(hasCapital) ?? after(leads[0]!).find(isName) ?? capitalised[0] ?? (loosely ? led[0] : undefined)
+  )
+}
