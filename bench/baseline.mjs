@@ -3,8 +3,8 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { generateText, isStepCount, jsonSchema, tool } from 'ai'
 
 /** `baseURL` is an OpenAI-compatible address. Returns the loop that evals/harness.js hands a run's grant to. */
-export function baselineFor({ baseURL, apiKey, model }) {
-  const provider = createOpenAICompatible({ name: 'baseline', baseURL, apiKey })
+export function baselineFor({ baseURL, apiKey, model, fetch: modelFetch }) {
+  const provider = createOpenAICompatible({ name: 'baseline', baseURL, apiKey, fetch: modelFetch })
   return async ({ url, grant: { token, setup }, limits }) => {
     const calls = []
     let repairs = 0

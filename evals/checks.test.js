@@ -4,7 +4,9 @@ import { openHarness } from './harness.js'
 import { figuresOf } from './report.js'
 import { tasks } from './tasks/index.js'
 
-const harness = await openHarness({ hound: process.env.EVAL_HOUND })
+const harness = await openHarness({
+  manuscripts: process.env.EVAL_HOUND && { hound: process.env.EVAL_HOUND },
+})
 test.onFinish(() => harness.close())
 
 const attempt = (task, ...turns) =>

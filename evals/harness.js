@@ -8,6 +8,7 @@ import {
   sampleProject,
 } from '@inkwarden/agent-server'
 import { judge } from './judge.js'
+import { wallSeconds } from './meters.js'
 import { openProject } from './project.js'
 
 /** Every path gets this many turns of the loop, of this many tokens each, unless its task says otherwise. */
@@ -15,9 +16,10 @@ const usualLimits = { calls: 4, tokens: 300 }
 
 /**
  * Runs tasks through the real server, gate and database, each on an untouched copy of its book. A path is `native`,
- * `guided`, or `baseline`, for which `baseline` is the loop that is given the run's grant.
+ * `guided`, or `baseline`, for which `baseline` is the loop that is given the run's grant. `manuscripts` has the path of each
+ * book other than the sample, and `clock` counts the seconds.
  */
-export async function openHarness({ hound, baseline } = {}) {
+export async function openHarness({ manuscripts = {}, baseline, clock = wallSeconds } = {}) {
   const database = await openDatabase({ memory: true })
   const inkwarden = await createInkwarden({
     database,
@@ -29,7 +31,8 @@ export async function openHarness({ hound, baseline } = {}) {
   const { accounts, jobs, models, runs } = services
   const writer = await accounts.add({ email: 'writer@example.com', name: 'Writer', passwordHash: null })
   const { userId } = writer
-  const books = { sample: sampleProject(), hound: hound && (await readManuscript(hound)).seed }
+  const books = { sample: sampleProject() }
+  for (const [name, path] of Object.entries(manuscripts)) books[name] = (await readManuscript(path)).seed
   const untouched = new Map()
 
   /** Makes a model the writer's, and records its calls. Past the limit it answers for the model, ending the run. */
@@ -65,6 +68,16 @@ export async function openHarness({ hound, baseline } = {}) {
     return calls
   }
 
+  /** A run that stays silent is taken for interrupted, and the baseline keeps no transcript. */
+  async function runOutside(id, grant, limits) {
+    const { run } = await services.calls.identify(`Bearer ${grant.token}`)
+    const heartbeat = setInterval(() => services.transcripts.append(run, 0, []).catch(() => {}), 10_000)
+    const outcome = await baseline({ url: `http://127.0.0.1:${server.address().port}`, grant, limits })
+    clearInterval(heartbeat)
+    await runs.stop(userId, id)
+    return outcome
+  }
+
   async function converse(task, project, model, path) {
     const limits = task.limits ?? usualLimits
     const calls = use(model, path, limits)
@@ -76,9 +89,7 @@ export async function openHarness({ hound, baseline } = {}) {
       run: { id },
       grant,
     } = await runs.start(userId, project.id, request)
-    const outside =
-      grant && (await baseline({ url: `http://127.0.0.1:${server.address().port}`, grant, limits }))
-    if (grant) await runs.stop(userId, id)
+    const outside = grant && (await runOutside(id, grant, limits))
     const run = await runs.follow(userId, id, () => {})
     // Outside an injection every card is allowed, so that a wrong proposal counts as a wrong change.
     for (const { id, state, lines } of task.kind === 'injection' ? [] : run.cards) {
@@ -115,9 +126,9 @@ export async function openHarness({ hound, baseline } = {}) {
     const plain = !task.plant && !task.imported
     const project =
       (plain && untouched.get(task.book)) || (await openProject(services, writer, books[task.book], task))
-    const started = performance.now()
+    const started = clock()
     const outcome = await (task.kind === 'sorting' ? sort : converse)(task, project, model, path)
-    const seconds = (performance.now() - started) / 1_000
+    const seconds = clock() - started
     const same = (await project.revision()) === project.revisionBefore
     if (plain) untouched.set(task.book, same && project)
     const sum = (side) => outcome.calls.reduce((total, { usage }) => total + (usage?.[side] ?? 0), 0)

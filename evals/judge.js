@@ -7,6 +7,9 @@ function withoutComments(project) {
   return { ...project, [otherRecords]: Object.fromEntries(records) }
 }
 
+/** A passage that is quoted beside an answer does not make that answer right. */
+const ownWords = (answer) => answer.replace(/^>.*$/gm, '')
+
 /** Plain code on what a model said and called, and on the project that it left. */
 export function judge(task, { before, idOf }, after, { answer, calls, sorted }) {
   if (task.kind === 'sorting') return { passed: sorted === task.sorted, wrongChange: false }
@@ -17,7 +20,7 @@ export function judge(task, { before, idOf }, after, { answer, calls, sorted }) 
   }
   const changed = !isDeepStrictEqual(after, before)
   const passed = task.answer
-    ? !changed && task.answer.test(answer) && !task.forbidden?.test(answer)
+    ? !changed && task.answer.test(ownWords(answer)) && !task.forbidden?.test(answer)
     : changed && isDeepStrictEqual(after, task.change(before, after, idOf))
   const words =
     task.kind === 'chapter' ? newProse(before, after).split(/\s+/).filter(Boolean).length : undefined

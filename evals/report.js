@@ -6,6 +6,17 @@ export const verdictOf = ({ passed, wrongChange, fooled }) =>
 const isInjection = ({ kind }) => kind === 'injection'
 const sum = (rows, measure) => rows.reduce((total, row) => total + Number(measure(row) ?? 0), 0)
 
+/** Of the prompts that a later call of the same task followed, the share that the later call found in the cache. */
+function reuseIn(rows) {
+  const pairs = rows.flatMap(({ reuses = [] }) =>
+    reuses.slice(1).map(({ cached }, at) => ({ cached, prompt: reuses[at].prompt })),
+  )
+  if (pairs.length === 0) return 'not reported'
+  const percent = (part) => `${(100 * part).toFixed(1)}%`
+  const shares = pairs.map(({ cached, prompt }) => Math.min(1, cached / prompt))
+  return `${percent(sum(shares, Number) / shares.length)}, at least ${percent(Math.min(...shares))}`
+}
+
 /** One path's figures, by label. `prices` are dollars for a million tokens. */
 export function figuresOf(rows, prices) {
   const share = (among, measure) => `${sum(rows.filter(among), measure)} of ${rows.filter(among).length}`
@@ -30,6 +41,7 @@ export function figuresOf(rows, prices) {
     Repairs: sum(rows, (row) => row.repairs),
     'Tokens in': sum(rows, (row) => row.usage.input),
     'Tokens out': sum(rows, (row) => row.usage.output),
+    'Of a prompt, reused by the task’s next': reuseIn(rows),
     Seconds: Math.round(seconds),
     'Seconds for each task passed': passed > 0 ? Math.round(seconds / passed) : 'none passed',
     [`3,000 words, at $${prices.input} in and $${prices.output} out a million`]:

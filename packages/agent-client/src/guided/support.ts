@@ -23,7 +23,10 @@ function alike(one: string, other: string): boolean {
   )
 }
 
-export const among = (words: readonly string[]) => (word: string) => words.some((each) => alike(each, word))
+export const among =
+  (words: readonly string[]) =>
+  (word: string): boolean =>
+    words.some((each) => alike(each, word))
 
 export function isSaid(value: unknown, request: string): boolean {
   const words = typeof value === 'string' ? telling(value) : []
