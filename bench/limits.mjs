@@ -45,7 +45,8 @@ try {
   other.onSaved = (time) => waits.push(time)
   setInterval(() => other.type('a', 1), 500).unref()
 
-  for (const [name, expected, send] of [...cases, ...repetitions].filter(([name]) =>
+  // The repetitions come first, while the project is small and their cost is their own.
+  for (const [name, expected, send] of [...repetitions, ...cases].filter(([name]) =>
     new RegExp(flags.only).test(name),
   )) {
     latest = name

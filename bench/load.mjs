@@ -112,7 +112,10 @@ try {
   const [ownCpu] = await Promise.all([sample(), ...seats.map(type), ...chats])
 
   // What a new process reads after this one is killed can only have come from the database.
-  for (const { typist, tab } of seats) (typist.socket.terminate(), tab.close())
+  for (const { typist, tab } of seats) {
+    typist.socket.terminate()
+    tab.close()
+  }
   await server.stop('SIGKILL')
   await server.start()
   let missing = 0

@@ -86,6 +86,11 @@ export const cases = [
     async ({ tool, note }) => tool('write_text', { note: await note(), text: words(limits.writeCharacters) }),
   ],
   [
+    'MCP: 20,000 paragraphs of one letter',
+    'taken',
+    async ({ tool, note }) => tool('write_text', { note: await note(), text: 'a\n\n'.repeat(20_000) }),
+  ],
+  [
     'MCP: 3 MB of text',
     'refused',
     async ({ tool, note }) => tool('write_text', { note: await note(), text: words(3 * MiB) }),

@@ -9,7 +9,7 @@ const units = [
   'a ',
   'A ',
   'A. ',
-  'a\n\n',
+  'One short paragraph.\n\n',
   '1',
   '-',
   '.',
