@@ -125,6 +125,9 @@ async function writeFiles(stage, disk) {
 
   if (!stage.postgres) {
     await server.stop()
+    // Stopping gives a little back.
+    disk.free()
+    disk.fill(0)
     assertRefused(await run(['serve', '--port', '0']), 'is full')
   }
   disk.free()
