@@ -2,6 +2,7 @@ import type { Story } from '@inkwarden/protocol'
 import { z } from 'zod'
 import { sentenceAt } from '../../../story/links-prose.js'
 import { notesNamed } from '../../../story/naming.js'
+import { isKindOf } from '../../guide/english/kin.js'
 import type { Form } from '../../stored-run.js'
 import { filledIn, formOf } from '../course.js'
 import type { Census } from './census.js'
@@ -41,7 +42,8 @@ function sortOf(story: Story, text: string, name: Name, before: string, after: s
     return note.kind === 'character' ? 'person' : 'place'
   if (name.titles.length > 0 || speaksBefore.test(before) || speaksAfter.test(after)) return 'person'
   if (name.words.length === 1 && noNames.test(name.words[0]!)) return 'other'
-  return name.words.length > 1 && soundsLikePlace(name) ? 'place' : undefined
+  const isOnTheMap = /\b(?:in|at|near) $/.test(before) && isKindOf(name.words.join('_'), ['location', 'land'])
+  return isOnTheMap || (name.words.length > 1 && soundsLikePlace(name)) ? 'place' : undefined
 }
 
 /** The names in a passage, commonest first. */
