@@ -41,9 +41,15 @@ if (rows.length === 0) throw new Error(`No row matches ${only}.`)
 for (const database of databases) {
   const postgres = database === 'PostgreSQL' ? await startPostgres({ durable: true }) : undefined
   async function timeRows(server) {
-    const { books, close } = await openBooks(server, novel, { databaseUrl: postgres?.url, cpu: values.cpu })
+    const { books, endSection, close } = await openBooks(server, novel, {
+      databaseUrl: postgres?.url,
+      cpu: values.cpu,
+    })
     try {
+      let section
       for (const row of rows.filter(({ on = database }) => on === database)) {
+        if (section !== row.section) await endSection()
+        section = row.section
         const started = performance.now()
         try {
           row.results[database] = await time(row, books, values.cpu)

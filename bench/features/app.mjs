@@ -12,9 +12,10 @@ const inApp = rowsThrough('App', { selfTimed: true, runs: 3, warmUps: 0 })
 const row = (feature, work, options) => inApp(feature, undefined, work, options)
 
 const browsers = fixture(() => launchBrowser())
-const pageOf = fixture(async ({ server, cpu, onClose }) => {
+const pageOf = fixture(async ({ server, cpu, afterSection }) => {
   const browser = await browsers(server)
-  onClose(() => browser.close())
+  // An open tab would go on working, and would run the desk sessions that later rows start.
+  afterSection(() => browser.close())
   const page = await openPage(browser, server, server)
   if (cpu) {
     const session = await page.context().newCDPSession(page)
@@ -50,7 +51,8 @@ function arm({ event, selector, text = '', unless }) {
 /** Without an event to wait for, `act` loads a new page, and the time runs from the start of that. */
 async function timed(page, until, act) {
   if (until.event) await page.evaluate(arm, until)
-  const before = await page.busy?.()
+  // A new page's clock starts again.
+  const before = until.event ? await page.busy?.() : 0
   await act()
   if (!until.event) await page.evaluate(arm, until)
   const painted = await page.evaluate(() => window.timed)

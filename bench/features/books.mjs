@@ -86,8 +86,8 @@ export async function openBooks(server, novelPath, settings) {
   writeBook(novel, chaptersOf(readFileSync(novelPath, 'utf8')), 300)
 
   const model = await modelServer(() => ({ text: answer }))
-  const closers = [() => model.close()]
-  const shared = { ...settings, model, onClose: (closer) => closers.unshift(closer) }
+  const closers = []
+  const shared = { ...settings, model, afterSection: (closer) => closers.push(closer) }
   const books = [
     await openBook(server, 'sample', sample, { ...shared, source: sample }),
     await openBook(server, 'novel', novel, { ...shared, source: novelPath }),
@@ -95,10 +95,6 @@ export async function openBooks(server, novelPath, settings) {
   // Only a tab would call this model, so a desk session stays as it was forked.
   const choice = { provider: 'ollama', baseUrl: model.url, model: 'scripted', guided: false }
   await server.api('/model', { ...choice, guidedReason: 'chosen' }, 'PUT')
-  return {
-    books,
-    async close() {
-      for (const closer of closers) await closer()
-    },
-  }
+  const endSection = () => Promise.all(closers.splice(0).map((closer) => closer()))
+  return { books, endSection, close: () => endSection().finally(() => model.close()) }
 }
