@@ -1,6 +1,7 @@
 import test from 'tape'
 import { desk, model } from './editor/desk.js'
 import './editor/writing.js'
+import './editor/footnotes.js'
 import './editor/tools.js'
 import './editor/suggestions.js'
 import './editor/inline.js'

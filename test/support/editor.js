@@ -139,7 +139,8 @@ export function place(page, words, { select = false } = {}) {
     ({ editor }, { words, select }) => {
       let from
       editor.state.doc.forEach((block, pos) => {
-        const at = block.textBetween(0, block.content.size, '', '\n').indexOf(words)
+        const letters = block.children.map((node) => node.text ?? '\n'.repeat(node.nodeSize))
+        const at = letters.join('').indexOf(words)
         if (at >= 0) from ??= pos + 1 + at
       })
       if (from === undefined) throw new Error(`The note does not hold “${words}”.`)

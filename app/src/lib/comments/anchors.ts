@@ -5,12 +5,13 @@ import { fromBase64, toBase64 } from 'lib0/buffer'
 import { relativePositionToAbsolutePosition } from 'y-prosemirror'
 import * as Y from 'yjs'
 import { proposedText } from '../editor/prose/copying'
+import { proseBetween } from '../editor/prose/footnotes'
 import type { Span } from '../editor/prose/matches'
 import { bindingOf, pinsOf } from '../editor/prose/spotlight'
 
 /** A passage's words with its suggestions accepted, unless that leaves none. */
 export function wordsIn(doc: Node, { from, to }: Span): string {
-  const text = proposedText(doc.slice(from, to).content) || doc.textBetween(from, to, '\n')
+  const text = proposedText(doc.slice(from, to).content) || proseBetween(doc, from, to, '\n')
   return text.replace(/\n+/g, '\n').slice(0, limits.synopsis).toWellFormed()
 }
 
@@ -20,6 +21,7 @@ export function anchorOf(state: EditorState, from: number, to: number): Anchor |
   state.doc.nodesBetween(from, to, (node, pos) => {
     if (node.isInline && from < to)
       span = { from: span?.from ?? Math.max(from, pos), to: Math.min(to, pos + node.nodeSize) }
+    return node.isBlock
   })
   if (!span) return undefined
   const [start, end] = pinsOf(state, span).map((pin) => toBase64(Y.encodeRelativePosition(pin)))

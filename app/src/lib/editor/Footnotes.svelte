@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { diffChars } from 'diff'
   import type { Footnote } from './note-footnotes.svelte'
   import type { Page } from './page.svelte'
 
@@ -12,6 +13,19 @@
     list?.querySelectorAll('textarea')[index]?.focus()
     page.footnotes.wanted = undefined
   })
+
+  /** Setting the value would throw the caret to the end whenever someone else types in the same footnote. */
+  function show(field: HTMLTextAreaElement, text: string): void {
+    if (field.value === text) return
+    const changes = field === document.activeElement && diffChars(field.value, text, { maxEditLength: 1_000 })
+    if (!changes) return void (field.value = text)
+    let at = 0
+    for (const { value, added, removed } of changes) {
+      if (added) field.setRangeText(value, at, at)
+      if (removed) field.setRangeText('', at, at + value.length)
+      else at += value.length
+    }
+  }
 
   function returnToText(event: KeyboardEvent, footnote: Footnote): void {
     if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return
@@ -36,7 +50,7 @@
           aria-label="Footnote {index + 1}"
           placeholder="Write the footnote…"
           readonly={!editable}
-          value={footnote.text}
+          {@attach (field) => show(field, footnote.text)}
           oninput={({ currentTarget }) => page.footnotes.write(footnote, currentTarget.value)}
           onkeydown={(event) => returnToText(event, footnote)}></textarea>
       </li>

@@ -1,11 +1,13 @@
 import type { Page } from './page.svelte'
-import { disown } from './prose/authorship'
+import { isFootnote, writeFootnote } from './prose/footnotes'
 import { nodesOf } from './prose/survey'
 
 export interface Footnote {
   /** Stays the same when someone adds a footnote to another paragraph, so a field keeps its footnote. */
   key: string
   pos: number
+  /** The position just after it. */
+  end: number
   text: string
 }
 
@@ -19,10 +21,10 @@ export class NoteFootnotes {
     const found: Footnote[] = []
     const counts: Record<string, number> = {}
     for (const { node, pos, block } of nodesOf(this.#page.survey.annotated)) {
-      if (node.type.name !== 'footnote') continue
+      if (!isFootnote(node)) continue
       const name = `block ${block.attrs.id}`
       counts[name] = (counts[name] ?? 0) + 1
-      found.push({ key: `${name} ${counts[name]}`, pos, text: node.attrs.text })
+      found.push({ key: `${name} ${counts[name]}`, pos, end: pos + node.nodeSize, text: node.textContent })
     }
     return found
   })
@@ -39,20 +41,14 @@ export class NoteFootnotes {
     this.wanted = end.pos
   }
 
-  /** A footnote that a person rewrites becomes theirs, so no undo or rejection takes their words. */
   write({ pos }: Footnote, text: string): void {
     const { state, view } = this.#page.editor
-    const node = state.doc.nodeAt(pos)
-    if (node) view.dispatch(disown(state.tr, node, pos).setNodeAttribute(pos, 'text', text))
+    view.dispatch(writeFootnote(state.tr, pos, text))
   }
 
-  leave({ pos }: Footnote): void {
+  leave({ end }: Footnote): void {
     const { editor } = this.#page
-    editor
-      .chain()
-      .setTextSelection(pos + 1)
-      .scrollIntoView()
-      .run()
+    editor.chain().setTextSelection(end).scrollIntoView().run()
     editor.view.focus()
   }
 }

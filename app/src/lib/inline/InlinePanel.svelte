@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { editorJson } from '@inkwarden/protocol/document'
   import Sparkles from '@lucide/svelte/icons/sparkles'
   import X from '@lucide/svelte/icons/x'
   import { onDestroy } from 'svelte'
@@ -61,7 +62,7 @@
   function showDraft(element: HTMLElement): () => void {
     const blocks = draft?.blocks.filter(({ type, content }) => type !== 'paragraph' || content?.length)
     const reader = createProse(element, {
-      content: { type: 'doc', content: blocks },
+      content: { type: 'doc', content: blocks?.map(editorJson) },
       editable: false,
       editorProps: {
         attributes: { class: 'prose', role: 'document', 'aria-label': 'New text' },

@@ -1,11 +1,12 @@
 import { inlineContext, newId, type Command, type InlineRequest } from '@inkwarden/protocol'
-import type { Authored, BlockJson } from '@inkwarden/protocol/document'
+import { editorJson, type Authored, type BlockJson } from '@inkwarden/protocol/document'
 import { Fragment, Slice, type Node } from '@tiptap/pm/model'
 import { TextSelection, type EditorState, type Transaction } from '@tiptap/pm/state'
 import { toBase64 } from 'lib0/buffer'
 import { encodeRelativePosition, type RelativePosition } from 'yjs'
 import { modelWords } from '../editor/prose/authorship'
 import { asProposed, proposedText } from '../editor/prose/copying'
+import { isFootnote, proseBetween } from '../editor/prose/footnotes'
 import type { Span } from '../editor/prose/matches'
 import { mostHidden, type Releases } from '../editor/prose/reveal'
 import { pinsOf } from '../editor/prose/spotlight'
@@ -14,19 +15,26 @@ import { pinsOf } from '../editor/prose/spotlight'
 export function passageIn({ doc, selection }: EditorState): Span {
   const { $from, $to, empty } = TextSelection.between(selection.$from, selection.$to)
   let [from, to] = empty ? [$from.start(), $from.end()] : [$from.pos, $to.pos]
-  const isBlank = (pos: number): boolean => /^\s*$/.test(doc.textBetween(pos, pos + 1, '', footnoteOrBreak))
+  const isBlank = (pos: number): boolean => /^\s*$/.test(proseBetween(doc, pos, pos + 1, '', footnoteOrBreak))
   while (from < to && isBlank(from)) from++
   while (from < to && isBlank(to - 1)) to--
   return from < to ? { from, to } : { from: $to.pos, to: $to.pos }
 }
 
-const footnoteOrBreak = ({ type }: Node): string => (type.name === 'footnote' ? '*' : '')
+const footnoteOrBreak = (leaf: Node): string => (isFootnote(leaf) ? '*' : '')
 
 /** What must still be the same for an answer to be placed. At a cursor, that is the paragraph on both sides of it. */
 export function fingerprint(doc: Node, { from, to }: Span): string {
   if (from < to) return JSON.stringify(doc.slice(from, to).content)
   const { parent, parentOffset } = doc.resolve(from)
   return JSON.stringify([parent.content, parentOffset])
+}
+
+function blockJson(block: Node): InlineRequest['selection'][number] {
+  const content = block.children.map((node) =>
+    isFootnote(node) ? { type: 'footnote', attrs: { text: node.textContent } } : node.toJSON(),
+  )
+  return { ...block.toJSON(), content }
 }
 
 /** The passage and the text around it, as they read with their suggestions accepted. */
@@ -43,7 +51,7 @@ export function surroundings(
       ? Fragment.from(doc.type.schema.node('paragraph', {}, content.child(0).content))
       : content
   return {
-    selection: from < to ? (asProposed(blocks).toJSON() ?? []) : [],
+    selection: from < to ? asProposed(blocks).content.map(blockJson) : [],
     before: read(from - inlineContext.before, from)
       .slice(-inlineContext.before)
       .toWellFormed(),
@@ -56,7 +64,7 @@ export function surroundings(
 export function offerOf(state: EditorState, note: string, span: Span, text: string): Command {
   const encode = (at: RelativePosition): string => toBase64(encodeRelativePosition(at))
   const [start, end] = pinsOf(state, span)
-  const was = state.doc.textBetween(span.from, span.to, '\n\n')
+  const was = proseBetween(state.doc, span.from, span.to, '\n\n')
   return { type: 'text.offer', note, span: { start: encode(start), end: encode(end) }, was, text }
 }
 
@@ -81,13 +89,17 @@ export function placeAnswer(
   const marked = (node: Node): Node =>
     node.isText
       ? node.mark(schema.mark('authored', authored).addToSet(node.marks))
-      : node.type.create({ ...node.attrs, authored })
+      : node.type.create({ ...node.attrs, authored }, node.content)
   const nodes = blocks.map((json) => {
-    const block = schema.nodeFromJSON(json)
+    const block = schema.nodeFromJSON(editorJson(json))
     const attrs = { ...block.attrs, ...(block.attrs.style === 'body' && inherited), reveal }
     return block.type.create(attrs, block.children.map(marked))
   })
-  tr.setNodeAttribute(host.before(), 'reveal', reveal).replace(from, to, Slice.maxOpen(Fragment.from(nodes)))
+  tr.setNodeAttribute(host.before(), 'reveal', reveal).replace(
+    from,
+    to,
+    Slice.maxOpen(Fragment.from(nodes), false),
+  )
   const end = TextSelection.near(tr.doc.resolve(tr.mapping.map(to)), -1)
   return tr.setSelection(end).setMeta(modelWords, true).scrollIntoView()
 }

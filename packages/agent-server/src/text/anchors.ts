@@ -1,6 +1,6 @@
 import { limits, type Anchor } from '@inkwarden/protocol'
 import * as Y from 'yjs'
-import { childrenOf, fragmentOf, readFlow, type Child } from './document.js'
+import { childrenOf, fragmentOf, isFootnote, readFlow, type Child } from './document.js'
 import { blockSpans, isOpener, runsOf, type Flow, type Span } from './flow.js'
 import { remembered } from './remembered.js'
 import { wholeCharacter } from './words.js'
@@ -40,7 +40,7 @@ export const layoutOf = remembered((doc): Layout => {
     const from = at
     if (child instanceof Y.XmlElement) {
       place(child._item!)
-      childrenOf(child).forEach(visit)
+      if (!isFootnote(child)) childrenOf(child).forEach(visit)
     } else {
       for (let item = child._start; item; item = item.right) if (!item.deleted && item.countable) place(item)
     }

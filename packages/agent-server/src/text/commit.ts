@@ -6,6 +6,7 @@ import {
   createText,
   fragmentOf,
   readStored,
+  setAttr,
   widthOf,
   withoutClosed,
   type Child,
@@ -95,10 +96,7 @@ function setChildren(parent: Y.XmlFragment, present: Child[], wanted: Child[]): 
 }
 
 function setAttrs(element: Y.XmlElement, from: Format, to: Format): void {
-  for (const [name, value] of Object.entries(attrChanges(from.attrs, to.attrs))) {
-    if (value === null) element.removeAttribute(name)
-    else element.setAttribute(name, value as string)
-  }
+  for (const [name, value] of Object.entries(attrChanges(from.attrs, to.attrs))) setAttr(element, name, value)
 }
 
 function updateBlock(block: Held, span: Span, before: Flow, after: Revised): void {

@@ -19,7 +19,8 @@ import { remembered } from './remembered.js'
 
 /*
  * The layout is y-prosemirror's: an XmlElement for each node, holding the attributes that are not null, and an
- * XmlText for each stretch of text between inline nodes, with marks as its formatting.
+ * XmlText for each stretch of text between inline nodes, with marks as its formatting. A footnote's words are
+ * XmlText inside its element, but in a flow it is one cell, which has them as the attribute `text`.
  */
 
 export type Child = Y.XmlElement | Y.XmlText
@@ -29,6 +30,9 @@ export const emptyDoc = (): Y.Doc => new Y.Doc({ guid: '' })
 
 export const fragmentOf = (doc: Y.Doc): Y.XmlFragment => doc.getXmlFragment(fragmentName)
 export const childrenOf = (parent: Y.XmlFragment): Child[] => parent.toArray() as Child[]
+
+export const isFootnote = (child: Child): boolean =>
+  child instanceof Y.XmlElement && child.nodeName === 'footnote'
 
 /** How many cells a block's child takes. */
 export const widthOf = (child: Child): number => (child instanceof Y.XmlText ? child.length : 1)
@@ -59,8 +63,14 @@ export function storedRuns(blocks: Child[]): Run[] {
   const runs: Run[] = []
   const read = (child: Child): void => {
     if (child instanceof Y.XmlElement) {
-      runs.push(nodeRun(child.nodeName as NodeName, child.getAttributes()))
-      childrenOf(child).forEach(read)
+      const attrs = child.getAttributes()
+      if (isFootnote(child)) {
+        const words = storedRuns(childrenOf(child)).map(({ text }) => text)
+        runs.push(nodeRun('footnote', { text: words.join(''), ...attrs }))
+      } else {
+        runs.push(nodeRun(child.nodeName as NodeName, attrs))
+        childrenOf(child).forEach(read)
+      }
     } else {
       // toDelta() would do, but opens a transaction for every block.
       let format = { attrs: {} }
@@ -83,10 +93,19 @@ export function createText(runs: Run[]): Y.XmlText {
   return text
 }
 
+/** Stores one of a node's attributes. Null removes it. */
+export function setAttr(element: Y.XmlElement, name: string, value: unknown): void {
+  if (name === 'text' && isFootnote(element)) {
+    if (element.doc) element.delete(0, element.length)
+    if (value) element.insert(0, [new Y.XmlText(value as string)])
+  } else if (value === null) element.removeAttribute(name)
+  else element.setAttribute(name, value as string)
+}
+
 /** The element for a node, which is the first run, and for its content. */
 export function createElement([first, ...content]: Run[]): Y.XmlElement {
   const element = new Y.XmlElement(first!.format.node)
-  for (const [name, value] of Object.entries(first!.format.attrs)) element.setAttribute(name, value as string)
+  for (const [name, value] of Object.entries(first!.format.attrs)) setAttr(element, name, value)
   const groups: Run[][] = []
   for (const run of content) {
     const last = groups.at(-1)

@@ -36,7 +36,6 @@ const valueChecks: Record<string, Check> = {
   ...blockFormat,
   id: isString,
   reveal: isString,
-  text: isString,
   link: fields({ href: isString }),
   noteLink: fields({ note: isString }),
   authored: fields({ op: isString, ai: (value) => typeof value === 'boolean' }),
@@ -58,14 +57,14 @@ function checkAttrs(attrs: Attrs, known: object): void {
   }
 }
 
-function checkText(text: Y.XmlText): void {
+function checkText(text: Y.XmlText, marks: object): void {
   if (text._map.size > 0) refuse('data beside the text')
   for (let item = text._start; item; item = item.right) {
     const { content } = item
     if (item.deleted || content instanceof Y.ContentString) continue
     if (!(content instanceof Y.ContentFormat)) refuse('an object inside text')
     // A mark with no text after it counts too, since the next keystroke there would take it on.
-    if (content.value !== null) checkAttrs({ [content.key]: content.value }, markSpecs)
+    if (content.value !== null) checkAttrs({ [content.key]: content.value }, marks)
   }
 }
 
@@ -74,9 +73,10 @@ function checkElement(element: unknown, allowed: NodeName[]): void {
   if (!name || !(element instanceof Y.XmlElement))
     refuse(`something in the place of a ${allowed.join(' or ')}`)
   checkAttrs(element.getAttributes(), nodeSpecs[name].attrs)
-  if (name !== 'paragraph' && element.length > 0) refuse(`content inside a ${name}`)
+  if (!('content' in nodeSpecs[name]) && element.length > 0) refuse(`content inside a ${name}`)
   for (const child of childrenOf(element)) {
-    if (child instanceof Y.XmlText) checkText(child)
+    if (child instanceof Y.XmlText) checkText(child, name === 'footnote' ? {} : markSpecs)
+    else if (name === 'footnote') refuse('an object inside a footnote')
     else checkElement(child, ['hardBreak', 'footnote'])
   }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { editText, plainText, readBlocks, writeText } from '#src/text/index.js'
 import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
-import { asEditorReads, fork, Person, resolveLink } from './notes.js'
+import { asEditorReads, fork, Person, positional, resolveLink } from './notes.js'
 
 /** PROPERTY_RUNS=5000 for a long run. */
 const settings = {
@@ -139,13 +139,14 @@ const graphemes = new Intl.Segmenter()
 
 function carets(doc) {
   const positions = []
-  asEditorReads(doc).forEach((block, start) => {
+  const read = asEditorReads(doc)
+  read.forEach((block, start) => {
     if (!block.isTextblock) return
-    const text = block.textBetween(0, block.content.size, '', '\ufffc')
+    const text = positional(block)
     for (const { index } of graphemes.segment(text)) positions.push(start + 1 + index)
     positions.push(start + 1 + text.length)
   })
-  return positions
+  return positions.filter((pos) => read.resolve(pos).parent.isTextblock)
 }
 
 export function perform(doc, actions) {

@@ -1,4 +1,4 @@
-import { schema } from '@inkwarden/protocol/document'
+import { editorJson, schema } from '@inkwarden/protocol/document'
 import fc from 'fast-check'
 import test from 'tape'
 import { fromMarkdown, toMarkdown } from '#src/text/markdown.js'
@@ -208,7 +208,7 @@ test('any blocks come back from Markdown with the same words and marks', (t) => 
   const property = fc.property(fc.array(someBlock, { maxLength: 4 }), (blocks) => {
     const markdown = toMarkdown(blocks, { titleOf })
     const back = fromMarkdown(markdown, { resolveLink })
-    for (const each of back) schema.nodeFromJSON(each).check()
+    for (const each of back) schema.nodeFromJSON(editorJson(each)).check()
     if (JSON.stringify(meaning(back)) !== JSON.stringify(meaning(blocks))) throw new Error(markdown)
   })
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 1500 }))
@@ -226,7 +226,7 @@ test('any Markdown keeps its words, in valid blocks', (t) => {
   const property = fc.property(fc.array(fc.array(glue, { maxLength: 4 }), { maxLength: 8 }), (gaps) => {
     const markdown = gaps.map((gap, at) => `${gap.join('')}W${'x'.repeat(at)}Z`).join('')
     const blocks = fromMarkdown(markdown)
-    for (const each of blocks) schema.nodeFromJSON(each).check()
+    for (const each of blocks) schema.nodeFromJSON(editorJson(each)).check()
     const found = (source) => String(source.match(/Wx*Z/g)?.sort())
     if (found(JSON.stringify(blocks)) !== found(markdown)) throw new Error(markdown)
   })

@@ -21,6 +21,7 @@ import {
   note,
   pendingIds,
   Person,
+  pull,
   stored,
   suggested,
   textOf,
@@ -180,5 +181,48 @@ test('two changes to a plain text are merged word by word', (t) => {
     }),
     { seed: 11, numRuns: 300 },
   )
+  t.end()
+})
+
+test('two people’s typing in one footnote is all kept, whichever arrives first', (t) => {
+  const cases = [
+    ['See Lloyd.', 'See also Lloyd.', 'See Lloyd, page 4.', /^See also Lloyd, page 4\.$/],
+    ['See Lloyd.', 'See Hume.', 'See Kant.', /^See (HumeKant|KantHume)\.$/],
+    ['See Lloyd.', '', 'See Lloyd. Or not.', /^ Or not\.$/],
+    ['', 'Ada’s. ', 'Ben’s. ', /^(Ada’s\. Ben’s\. |Ben’s\. Ada’s\. )$/],
+  ]
+  for (const [text, adas, bens, expected] of cases) {
+    const server = note([{ type: 'paragraph', content: [{ type: 'footnote', attrs: { text } }] }])
+    const [ada, ben, otherOrder] = [fork(server), fork(server), fork(server)]
+    new Person(ada).annotate(adas)
+    new Person(ben).annotate(bens)
+    for (const from of [ada, ben]) pull(server, from)
+    for (const from of [ben, ada]) pull(otherOrder, from)
+    for (const client of [ada, ben]) pull(client, server)
+    const merged = readBlocks(server, 'settled')[0].content[0].attrs.text
+    t.match(merged, expected)
+    t.deepEqual(
+      [ada, ben, otherOrder].map((doc) => asEditorReads(doc).textContent),
+      [merged, merged, merged],
+    )
+  }
+  t.end()
+})
+
+test('typing in a footnote outlives an edit around it and its undo, and is merged from a branch', (t) => {
+  const base = note('It was late.^[See Lloyd.] She left.\n\nDawn came.')
+  const [main, offline, branch] = [fork(base), fork(base), fork(base)]
+  const change = editText(main, [{ find: 'late. She left', replace: 'dark. She stayed' }], direct())
+  new Person(offline).annotate('See also Lloyd.')
+  pull(main, offline)
+  t.equal(markdown(main).trim(), 'It was dark.^[See also Lloyd.] She stayed.\n\nDawn came.')
+  revertText(main, stored(change), byHand())
+  t.equal(markdown(main).trim(), 'It was late.^[See also Lloyd.] She left.\n\nDawn came.')
+
+  const target = new Person(fork(base)).type('Dawn came|', ' soon').doc
+  new Person(branch).annotate('See Hume.')
+  t.deepEqual(mergeText(base, target, branch, byHand()).conflicts, [])
+  t.equal(markdown(target).trim(), 'It was late.^[See Hume.] She left.\n\nDawn came soon.')
+  t.equal(mergeText(base, main, branch, byHand()).conflicts.length, 1, 'both sides changed the footnote')
   t.end()
 })

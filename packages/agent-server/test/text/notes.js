@@ -68,6 +68,10 @@ export function pendingIds(doc) {
   return [...ids].filter(Boolean)
 }
 
+/** One character for each position in the block. */
+export const positional = (block) =>
+  block.children.map((node) => node.text ?? '\ufffc'.repeat(node.nodeSize)).join('')
+
 /** A person at an editor, who changes a document through y-prosemirror and adds no tracking. */
 export class Person {
   constructor(doc) {
@@ -88,7 +92,7 @@ export class Person {
     if (typeof place === 'number') return place
     let found
     doc.forEach((block, start) => {
-      const at = block.textBetween(0, block.content.size, '', '\ufffc').indexOf(place.replace('|', ''))
+      const at = positional(block).indexOf(place.replace('|', ''))
       if (at >= 0) found ??= start + 1 + at + place.indexOf('|')
     })
     if (found === undefined) throw new Error(`The note does not have ${place}`)
@@ -101,6 +105,16 @@ export class Person {
       const marks = transform.doc.resolve(at).marks()
       const kept = marks.filter(({ type }) => !['authored', 'insertion', 'deletion'].includes(type.name))
       transform.insert(at, schema.text(text, kept))
+    })
+  }
+
+  /** Makes the note's first footnote read as `text`, and their own. */
+  annotate(text) {
+    return this.change((transform) => {
+      let at
+      transform.doc.descendants(({ type }, pos) => void (type.name === 'footnote' && (at ??= pos)))
+      const end = at + transform.doc.nodeAt(at).nodeSize - 1
+      transform.setNodeAttribute(at, 'authored', null).replaceWith(at + 1, end, text ? schema.text(text) : [])
     })
   }
 
@@ -143,6 +157,7 @@ export function unmarkedText(doc) {
   let text = ''
   asEditorReads(doc).descendants((node) => {
     if (node.isText && !schema.marks.authored.isInSet(node.marks)) text += node.text
+    return node.isBlock
   })
   return text
 }

@@ -1,4 +1,4 @@
-import { fragmentName, schema } from '@inkwarden/protocol/document'
+import { editorJson, fragmentName, schema } from '@inkwarden/protocol/document'
 import test from 'tape'
 import { prosemirrorJSONToYDoc } from 'y-prosemirror'
 import * as Y from 'yjs'
@@ -30,11 +30,12 @@ const everything =
 
 test('a note is laid out as y-prosemirror lays it out', (t) => {
   const doc = note(everything)
-  const json = { type: 'doc', content: readBlocks(doc, 'settled') }
+  const read = readBlocks(doc, 'settled')
+  const json = { type: 'doc', content: read.map(editorJson) }
   t.ok(asEditorReads(doc).eq(schema.nodeFromJSON(json)))
   const theirs = prosemirrorJSONToYDoc(schema, json, fragmentName)
   t.equal(doc.getXmlFragment(fragmentName).toString(), theirs.getXmlFragment(fragmentName).toString())
-  t.deepEqual(stored(readBlocks(theirs, 'settled')), json.content)
+  t.deepEqual(stored(readBlocks(theirs, 'settled')), read)
   t.end()
 })
 
@@ -136,6 +137,7 @@ test('the cursor stands after the last new word', (t) => {
 })
 
 test('a document that the schema cannot read is refused', (t) => {
+  const footnoteIn = (fragment) => fragment.querySelector('footnote')
   const spoilers = {
     'an unknown block': (fragment) => fragment.push([new Y.XmlElement('table')]),
     'text outside a block': (fragment) => fragment.push([new Y.XmlText('loose')]),
@@ -144,6 +146,8 @@ test('a document that the schema cannot read is refused', (t) => {
     'an unknown mark': (fragment) => fragment.get(0).get(0).format(0, 1, { blink: {} }),
     'a link to nowhere': (fragment) => fragment.get(0).get(0).format(0, 1, { link: {} }),
     'an embed': (fragment) => fragment.get(0).get(0).insertEmbed(0, { image: 'x' }),
+    'a mark in a footnote': (fragment) => footnoteIn(fragment).get(0).format(0, 1, { bold: {} }),
+    'a node in a footnote': (fragment) => footnoteIn(fragment).push([new Y.XmlElement('footnote')]),
     'other data': (fragment) => fragment.doc.getMap('extra').set('key', 1),
   }
   for (const [name, spoil] of Object.entries(spoilers)) {

@@ -1,4 +1,5 @@
 export * from './schema.js'
+export * from './footnotes.js'
 export * from './links.js'
 export * from './reveal.js'
 export * from './spacing.js'

@@ -67,8 +67,16 @@ export const nodeSpecs = {
   sceneBreak: { group: 'block', atom: true, attrs: { id: { default: null }, ...tracked } },
   text: { group: 'inline' },
   hardBreak: { group: 'inline', inline: true, selectable: false, attrs: tracked },
-  /** `text` is inline Markdown. */
-  footnote: { group: 'inline', inline: true, atom: true, attrs: { text: { default: '' }, ...tracked } },
+  /** Holds inline Markdown. As an attribute it would be one value, of which Yjs keeps only one person's. */
+  footnote: {
+    group: 'inline',
+    inline: true,
+    atom: true,
+    isolating: true,
+    content: 'text*',
+    marks: '',
+    attrs: tracked,
+  },
 } satisfies Record<string, NodeSpec>
 
 export const markSpecs = {
@@ -90,7 +98,7 @@ export const markSpecs = {
 
 export const schema: Schema = new Schema({ nodes: nodeSpecs, marks: markSpecs })
 
-/** The ProseMirror JSON of the schema above. */
+/** The ProseMirror JSON of the schema above, except that a footnote's words are `attrs.text`. See `editorJson`. */
 export interface MarkJson {
   type: keyof typeof markSpecs
   attrs?: Record<string, unknown>

@@ -3,14 +3,13 @@ import type { Node } from '@tiptap/pm/model'
 import { Decoration, DecorationSet } from '@tiptap/pm/view'
 import { diffWordsWithSpace } from 'diff'
 import { createProse } from './create'
+import { lettersOf } from './footnotes'
 
 const patienceMilliseconds = 1_000
 
 /** The text with one character for each position, so that an offset in it is a position in the document. */
 function positional(doc: Node): string {
-  const blocks = doc.children.map((block) =>
-    block.isLeaf ? '\n' : `\n${block.textBetween(0, block.content.size, '', '\n')}\n`,
-  )
+  const blocks = doc.children.map((block) => (block.isLeaf ? '\n' : `\n${lettersOf(block)}\n`))
   return blocks.join('')
 }
 

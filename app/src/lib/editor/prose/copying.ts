@@ -2,6 +2,7 @@ import type { BlockSuggestion } from '@inkwarden/protocol/document'
 import { DOMSerializer, Fragment, Slice, type Node, type Schema } from '@tiptap/pm/model'
 import { Plugin } from '@tiptap/pm/state'
 import { untracked } from './authorship'
+import { isFootnote, proseBetween } from './footnotes'
 
 const isStruck = ({ marks, attrs }: Node): boolean =>
   marks.some(({ type }) => type.name === 'deletion') ||
@@ -11,10 +12,10 @@ const isStruck = ({ marks, attrs }: Node): boolean =>
 function plain(fragment: Fragment, drop: (node: Node) => boolean): Fragment {
   const nodes = fragment.content.flatMap((node) => {
     const content = plain(node.content, drop)
-    if (drop(node) && content.size === 0) return []
+    if (drop(node) && (node.isInline || content.size === 0)) return []
     if (node.isText) return node.mark(untracked(node.marks))
-    const { style, indent, reveal, text } = node.attrs
-    return node.type.create({ style, indent, reveal, text }, content)
+    const { style, indent, reveal } = node.attrs
+    return node.type.create({ style, indent, reveal }, content)
   })
   return Fragment.fromArray(nodes)
 }
@@ -25,9 +26,7 @@ export const asProposed = (fragment: Fragment): Fragment => plain(fragment, isSt
 /** The same as plain text, with a blank line between paragraphs and no footnotes. */
 export function proposedText(fragment: Fragment): string {
   const content = asProposed(fragment)
-  return content.textBetween(0, content.size, '\n\n', (leaf) =>
-    leaf.type.name === 'footnote' ? '' : leafText(leaf),
-  )
+  return proseBetween(content, 0, content.size, '\n\n', (leaf) => (isFootnote(leaf) ? '' : leafText(leaf)))
 }
 
 /** Other programs get real lists, and a footnote's words. */
@@ -60,8 +59,8 @@ class PortableSerializer extends DOMSerializer {
   }
 }
 
-function leafText({ type, attrs }: Node): string {
-  if (type.name === 'footnote') return `[${attrs.text}]`
+function leafText({ type, textContent }: Node): string {
+  if (type.name === 'footnote') return `[${textContent}]`
   return type.name === 'sceneBreak' ? '* * *' : '\n'
 }
 
@@ -72,12 +71,12 @@ export function copying(schema: Schema): Plugin {
     props: {
       transformCopied({ content, openStart, openEnd }) {
         const proposed = asProposed(content)
-        const kept = proposed.textBetween(0, proposed.size) ? proposed : plain(content, () => false)
-        const most = Slice.maxOpen(kept)
+        const kept = proseBetween(proposed, 0, proposed.size) ? proposed : plain(content, () => false)
+        const most = Slice.maxOpen(kept, false)
         return new Slice(kept, Math.min(openStart, most.openStart), Math.min(openEnd, most.openEnd))
       },
       clipboardSerializer: new PortableSerializer(nodes, marks),
-      clipboardTextSerializer: ({ content }) => content.textBetween(0, content.size, '\n\n', leafText),
+      clipboardTextSerializer: ({ content }) => proseBetween(content, 0, content.size, '\n\n', leafText),
     },
   })
 }

@@ -11,6 +11,7 @@ import { authorship } from './authorship'
 import { copying } from './copying'
 import { cursors } from './cursors'
 import { drawing, schemaSpec } from './drawing'
+import { footnotes } from './footnotes'
 import { pasting } from './pasting'
 import { shortcuts } from './shortcuts'
 import { typing } from './typing'
@@ -74,10 +75,12 @@ export function editing({ fragment, awareness }: SharedText, more: Plugin[]): An
     addProseMirrorPlugins: () => [
       ySyncPlugin(fragment),
       cursors(awareness),
-      yUndoPlugin(),
+      // Undoing the making of one of these leaves it, if someone else has typed in it.
+      yUndoPlugin({ protectedNodes: new Set(['paragraph', 'footnote']) }),
       keymap({ 'Mod-z': always(undo), 'Mod-Shift-z': always(redo), 'Mod-y': always(redo) }),
       menuUndo,
       authorship(),
+      footnotes(),
       ...more,
       pasting(),
       gapCursor(),

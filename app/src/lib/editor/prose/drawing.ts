@@ -17,6 +17,7 @@ import type {
   TagParseRule,
 } from '@tiptap/pm/model'
 import { deepestIndent, indentOf, isListItem } from './blocks'
+import { footnoteContent } from './footnotes'
 import { blockTags, paragraphAttrs } from './pasting'
 
 /*
@@ -77,10 +78,15 @@ const nodes: Record<
     draw: ({ attrs }) => (attrs.insertion || attrs.deletion ? ['span', tracking(attrs), ['br']] : ['br']),
   },
   footnote: {
-    read: [{ tag: 'sup[data-footnote]', getAttrs: ({ dataset }) => ({ text: dataset.footnote }) }],
-    draw: ({ attrs }) => [
+    read: [
+      {
+        tag: 'sup[data-footnote]',
+        getContent: (element, schema) => footnoteContent(schema, (element as HTMLElement).dataset.footnote),
+      },
+    ],
+    draw: ({ attrs, textContent }) => [
       'sup',
-      { 'data-footnote': String(attrs.text), title: String(attrs.text), ...tracking(attrs) },
+      { 'data-footnote': textContent, title: textContent, ...tracking(attrs) },
     ],
   },
 }

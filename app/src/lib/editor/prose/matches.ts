@@ -3,6 +3,7 @@ import { Plugin, PluginKey, type EditorState, type Transaction } from '@tiptap/p
 import { Decoration, DecorationSet } from '@tiptap/pm/view'
 import type { Passage } from '../../project/project.svelte'
 import { redecorate, type Block } from './changes'
+import { lettersOf, proseBetween } from './footnotes'
 
 export interface Query {
   text: string
@@ -33,10 +34,6 @@ export function patternOf({ text, matchCase, wholeWords }: Query): RegExp | unde
   const bounded = wholeWords ? `(?<!${wordCharacter})${source}(?!${wordCharacter})` : source
   return new RegExp(bounded, matchCase ? 'gu' : 'giu')
 }
-
-/** One character for each position in the block. */
-export const lettersOf = (block: Node): string =>
-  block.textBetween(0, block.content.size, '', ({ type }) => (type.name === 'hardBreak' ? '\n' : '\ufffc'))
 
 function matchesIn({ node, pos }: Block, pattern: RegExp | undefined): Span[] {
   if (!pattern) return []
@@ -115,7 +112,7 @@ export function locate(doc: Node, { block, text, around }: Passage): Span | unde
 
   const [before, after] = [letters(around.before).reverse(), letters(around.after)]
   const read = (from: number, to: number): string[] =>
-    letters(doc.textBetween(Math.max(0, from), Math.min(to, doc.content.size)))
+    letters(proseBetween(doc, Math.max(0, from), Math.min(to, doc.content.size)))
   const fits = found.map(
     ({ from, to }) =>
       agreement(before, read(from - around.before.length, from).reverse()) +

@@ -1,5 +1,6 @@
 import { typographyOf, type Typography } from '@inkwarden/protocol/document'
 import { Extension, InputRule } from '@tiptap/core'
+import { isFootnote, lettersOf, proseBetween } from './footnotes'
 
 type Pair = [open: string, close: string]
 
@@ -97,11 +98,11 @@ export function punctuation({ enabled, quotes }: PunctuationOptions): Extension 
     handler({ state: { tr }, range: { to } }) {
       const $to = tr.doc.resolve(to)
       const read = (from: number, end: number): string =>
-        tr.doc.textBetween(Math.max(0, from), Math.min(end, tr.doc.content.size), '\n', ({ type }) =>
-          type.name === 'footnote' ? '\ufffc' : '\n',
+        proseBetween(tr.doc, Math.max(0, from), Math.min(end, tr.doc.content.size), '\n', (leaf) =>
+          isFootnote(leaf) ? '\ufffc' : '\n',
         )
       const style = typographyOf(read(to - evidence, to - 1) + read(to, to + evidence))
-      const typed = read($to.start(), to)
+      const typed = lettersOf($to.parent).slice(0, $to.parentOffset)
       const set = punctuate(typed, { ...style, quotes: quotes(style.quotes) })
       if (set === typed) return null
       let same = 0

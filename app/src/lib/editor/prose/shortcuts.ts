@@ -69,7 +69,7 @@ const sceneBreakRule = new InputRule({
 const footnoteRule = new InputRule({
   find: /\^\[([^[\]]+)\]$/,
   handler: ({ state: { tr, schema }, range, match }) =>
-    void tr.replaceWith(range.from, range.to, schema.node('footnote', { text: match[1] })),
+    void tr.replaceWith(range.from, range.to, schema.node('footnote', null, schema.text(match[1]!))),
 })
 
 const linkRule = new InputRule({

@@ -2,6 +2,7 @@ import type { DiffPart } from '@inkwarden/protocol'
 import type { BlockSuggestion, Suggestion } from '@inkwarden/protocol/document'
 import type { Node } from '@tiptap/pm/model'
 import type { Block } from './changes'
+import { isFootnote, proseBetween } from './footnotes'
 import { nodesOf } from './survey'
 
 const contextCharacters = 40
@@ -35,7 +36,7 @@ const styleNames: Record<string, string> = {
 function describe(node: Node, { was, joins }: BlockSuggestion): string {
   if (node.isText) return node.text ?? ''
   if (was) return `[${styleNames[node.attrs.style]}] `
-  if (node.type.name === 'footnote') return `[${node.attrs.text}]`
+  if (isFootnote(node)) return `[${node.textContent}]`
   if (node.type.name === 'sceneBreak') return '* * *\n'
   if (node.type.name === 'hardBreak') return '↵'
   return joins || node.content.size === 0 ? '¶' : ''
@@ -87,16 +88,16 @@ export function previewOf({ spans }: PendingSuggestion, doc: Node): DiffPart[] {
 
   let reached: number | undefined
   for (const { from, to, part } of spans) {
-    if (reached === undefined) same(tail(doc.textBetween(blockAround(from).start, from)))
+    if (reached === undefined) same(tail(proseBetween(doc, blockAround(from).start, from)))
     else if (from > reached) {
-      const between = doc.textBetween(reached, from, '\n')
+      const between = proseBetween(doc, reached, from, '\n')
       same(between.length > 3 * contextCharacters ? `${head(between)} ${tail(between)}` : between)
       if (blockAround(reached).end < from && !between.endsWith('\n')) same('\n')
     }
     if (reached === undefined || from >= reached) add(part)
     reached = Math.max(to, reached ?? 0)
   }
-  if (reached !== undefined) same(head(doc.textBetween(reached, blockAround(reached).end)))
+  if (reached !== undefined) same(head(proseBetween(doc, reached, blockAround(reached).end)))
   return parts
 }
 

@@ -1,6 +1,7 @@
 import { countWords } from '@inkwarden/protocol/document'
 import type { Node } from '@tiptap/pm/model'
 import { changedBlocks, type Block } from './changes'
+import { isFootnote } from './footnotes'
 
 /** What the interface shows of a whole note. */
 export interface Survey {
@@ -15,11 +16,12 @@ const hasMark = ({ marks }: Node, name: string): boolean => marks.some(({ type }
 
 function isAnnotated(node: Node): boolean {
   const suggests = ['insertion', 'deletion'].some((name) => node.attrs[name] || hasMark(node, name))
-  return suggests || node.type.name === 'footnote' || node.children.some(isAnnotated)
+  return suggests || isFootnote(node) || node.children.some(isAnnotated)
 }
 
 function settledText(node: Node): string {
   if (node.isText) return hasMark(node, 'insertion') ? '' : node.textContent
+  if (isFootnote(node)) return ''
   return node.type.name === 'hardBreak' ? '\n' : node.children.map(settledText).join('')
 }
 

@@ -2,6 +2,7 @@ import Brackets from '@lucide/svelte/icons/brackets'
 import type { EditorState, Transaction } from '@tiptap/pm/state'
 import type { Page } from '../page.svelte'
 import { isShared } from '../prose/changes'
+import { proseBetween } from '../prose/footnotes'
 import { writeLink } from '../prose/links'
 import type { Span } from '../prose/matches'
 import { itemsFor, revealItems, styleIds, tieItems } from './actions'
@@ -24,7 +25,13 @@ const brackets = /\[\[([^[\]|\ufffc]*)(?:\|([^[\]\ufffc]*))?\]{0,2}$/
 function triggerAt({ selection }: EditorState): Trigger | undefined {
   const { parent, parentOffset, pos } = selection.$from
   if (!selection.empty || !parent.isTextblock) return undefined
-  const before = parent.textBetween(Math.max(0, parentOffset - longestTrigger), parentOffset, '', '\ufffc')
+  const before = proseBetween(
+    parent,
+    Math.max(0, parentOffset - longestTrigger),
+    parentOffset,
+    '',
+    () => '\ufffc',
+  )
   const [typed, query = '', words] = brackets.exec(before) ?? slash.exec(before) ?? []
   if (typed === undefined) return undefined
   return { sign: typed.startsWith('/') ? '/' : '[[', query, words, from: pos - typed.length, to: pos }

@@ -5,6 +5,7 @@ import { offerUndo } from '../../project/undo'
 import { fillsPage } from '../../views/views'
 import type { Page } from '../page.svelte'
 import { dispatchAlone } from '../prose/create'
+import { proseBetween } from '../prose/footnotes'
 import { whenSaved } from '../saving'
 
 /** There is text on both sides of the cursor, and no note inside this one that the second half would jump over. */
@@ -53,7 +54,9 @@ export async function splitNote(page: Page): Promise<void> {
   const { story } = project
   const note = story.note(noteId)
   const heading =
-    opening?.attrs.style?.startsWith('heading') && !opening.attrs.reveal && opening.textContent.trim()
+    opening?.attrs.style?.startsWith('heading') &&
+    !opening.attrs.reveal &&
+    proseBetween(opening, 0, opening.content.size).trim()
   const title = (heading || `${note.title} (continued)`).slice(0, limits.title).toWellFormed()
   const second = newId()
   const fields = { ...sharedFields(story, note), kind: note.kind, title }

@@ -64,7 +64,7 @@ await b.api('POST /api/projects/:project/notes/:note/versions', {
 
 const undone = await readingOf(server.services, b)
 const card = await b.send(
-  { type: 'text.write', note: b.ids[scene], where: 'end', text: 'A *last* line.' },
+  { type: 'text.write', note: b.ids[scene], where: 'end', text: 'A *last* line.^[And a footnote.]' },
   { type: 'note.update', note: b.ids[scene], fields: { synopsis: 'They cross.' } },
 )
 const run = await b.run('suggest')
