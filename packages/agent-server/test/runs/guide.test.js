@@ -227,6 +227,61 @@ test('a request whose wording settles it becomes a call that the server accepts'
         new_note: 'The Sergeant',
       },
     ],
+    'split this at "She was halfway over", new scene The Sergeant': [
+      'move_text',
+      {
+        note: 'The Crossing',
+        first: 'She was halfway over when a policeman came bicycling out to meet her.',
+        new_note: 'The Sergeant',
+      },
+    ],
+    'move the paragraph beginning "She was halfway" to the start of The Drum': [
+      'move_text',
+      {
+        note: 'The Crossing',
+        first: 'She was halfway over when a policeman came bicycling out to meet her.',
+        last: 'She was halfway over when a policeman came bicycling out to meet her.',
+        to: 'The Drum',
+        where: 'start',
+      },
+    ],
+    'rename the last scene to A Walk in the rain': [
+      'update_note',
+      { note: 'Remarks', title: 'A Walk in the rain' },
+    ],
+    'move this to the end of chapter 2': [
+      'move_note',
+      { note: 'The Crossing', parent: 'Chapter 2: The Flood' },
+    ],
+    'create a scene before The Drum called Ebb': [
+      'create_note',
+      { kind: 'scene', title: 'Ebb', after: 'What Edith Knew' },
+    ],
+    'set the time of The Drum to 9pm': details('The Drum', { date: '24 October 1926, 21:00' }),
+    'remove the alias Roake from Davy': ['update_note', { note: 'Davy Roake', aliases: ['Davy'] }],
+    'add to the synopsis: It rains.': [
+      'update_note',
+      {
+        note: 'The Crossing',
+        synopsis: `${reading.story.note(sample.ids['The Crossing']).synopsis} It rains.`,
+      },
+    ],
+    'add this to the top of The Drum: It rained.': [
+      'write_text',
+      { note: 'The Drum', text: 'It rained.', where: 'start' },
+    ],
+    'add to Davy’s note that he is afraid of water': [
+      'write_text',
+      { note: 'Davy Roake', text: 'He is afraid of water.' },
+    ],
+    'change every "Tull" in this scene to "Budd"': [
+      'replace_all',
+      { within: 'The Crossing', find: 'Tull', replace: 'Budd', match_case: true },
+    ],
+    'Tull tells Davy that Quayle was blind in Remarks': [
+      'set_knowledge',
+      { character: 'Davy Roake', secret: 'Quayle was blind', scene: 'Remarks' },
+    ],
     'move The Drum before What Edith Knew': ['move_note', { note: 'The Drum', before: 'What Edith Knew' }],
     'make Hester Edith’s mentor': [
       'set_relationship',
@@ -275,16 +330,29 @@ test('words that only resemble a record’s are not taken for one', async (t) =>
     'change cannon to canon',
     'set the table for 300',
     'the war happens in 1914',
+    'Davy’s father was born in 1860',
   ]) {
     const { changes } = await sampleGuide(message)
     t.deepEqual([changes.record, changes.trash?.tool === 'trash_note'], [undefined, false], message)
   }
 })
 
+test('an English cue in another language’s request settles nothing', async (t) => {
+  t.equal((await sampleGuide('Hat Tull einen Tag frei')).certain, undefined)
+})
+
 test('a question has no form, whatever change it speaks of', async (t) => {
   for (const message of [
     'Edith is 30?',
     'is The Drum canon',
+    'would you say The Drum is final?',
+    'will Davy learn Quayle was blind in Remarks',
+    'can you give me a synopsis of "The Drum"',
+    'describe Tull',
+    'I renamed The Drum to Ebb',
+    'Ist The Drum canon',
+    'quien es Tull',
+    'Tull是谁',
     'should I split this scene',
     'don’t retcon Skerrow',
     'ok, who owns the log',
@@ -338,6 +406,12 @@ test('an edit that the wording settles needs no model, and is one that the serve
     'use “constable” where I have “newspaper”': /you’re the constable,/,
     'change came bicycling out to meet her to rode out to stop her': /policeman rode out to stop her\./,
     'remove the last sentence': /^$/,
+    'change "She noticed the tense" to "She heard it."': /^She heard it\.$/,
+    'change "noticed the tense." to "heard it"': /^She heard it\.$/,
+    'remove the comma after "wide"': /a wide slow, grey man/,
+    'change the second "umbrella" to "hat"': /green hat\.$/,
+    'change the last line to "Nobody came."': /^Nobody came\.$/,
+    'add a sentence after "She noticed the tense.": It hurt.': /tense\. It hurt\.$/,
     'cut the word slow': /a wide, grey man/,
     'put "old" before handlebars': /on his old handlebars/,
     'lose the sentence about her trade': /^She noticed the tense\.$/,
@@ -357,12 +431,59 @@ test('the server makes no edit of its own where the place is in doubt, or new wr
   for (const message of [
     'give the coat three pockets',
     'lose the bicycle',
+    'change "zzz" to "black"',
+    'change "Quayle’s" to "his"',
+    'change four or five thousand to six thousand',
+    'delete "If you’re the newspaper"',
+    'link "causeway" to The Wade',
     'replace the last line with a better one',
     'change Tull’s first speech to something friendlier',
     'turn the paragraph about the letters into dialogue',
     'remove the policeman and smooth over the gaps',
   ])
     t.equal((await sampleGuide(message)).changes.edit?.fixed?.replace, undefined, message)
+})
+
+test('a request that would be done in part, or to the wrong thing, is told why nothing was changed', async (t) => {
+  const cases = {
+    'change "black" to "green" and "nine" to "ten"': /one at a time/,
+    'mark The Drum and The Inquest as final': /one at a time/,
+    'change "umbrella" to "hat"': /2 times/,
+    'change Tull to Budd everywhere except in The Drum': /cannot leave a part out/,
+    'make "umbrella" italic': /cannot format/,
+    'trash the scene after The Drum': /which note/,
+    'delete everything after "When did it happen?"': /Select the text/,
+    'add a paragraph after the first one: Nobody came.': /start or end/,
+  }
+  for (const [message, expected] of Object.entries(cases)) {
+    const { certain = 'add', changes } = await sampleGuide(message)
+    t.match(changes[certain], expected, message)
+  }
+  t.match((await sampleGuide('rename Davy’s boat to Gull')).changes.rename, /which note/)
+})
+
+test('an edit of a selection or a paragraph keeps the links and italics round it', async (t) => {
+  const seed = [
+    ['Quay', 'scene', 'Dawn came.'],
+    ['Tom', 'character', ''],
+  ]
+  const own = await book(server, { owner: b.owner, seed })
+  const text = '[[Tom]] rowed a _very_ old green boat.\n\nNobody saw.'
+  await (await own.run('auto', { tour: false })).call('write_text', { note: 'Quay', text })
+  for (const [message, selection] of [
+    ['replace with red skiff', 'green boat'],
+    ['delete this', 'old'],
+    ['delete the first paragraph'],
+  ]) {
+    const run = await own.run('auto', { tour: false, message, selection, openNote: own.ids.Quay })
+    const on = await own.read()
+    const request = { message, selection, mode: 'auto', mentions: [], openNote: own.ids.Quay }
+    const { tool, fixed } = (await makeGuide(on, new Marker(on, 'run'), request)).changes.edit
+    await run.call(tool, fixed)
+  }
+  t.equal(await own.text(own.ids.Quay), 'Tom rowed a *very* red skiff.\n\nNobody saw.')
+  const blocks = await (await own.read()).blocks(own.ids.Quay, 'settled')
+  t.deepEqual([blocks.length, JSON.stringify(blocks).includes(own.ids.Tom)], [2, true])
 })
 
 test('a word as long as a message is not respelt', async (t) => {

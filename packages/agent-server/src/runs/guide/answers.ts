@@ -9,6 +9,7 @@ import { releases, setups, threads, timeline } from '../../tools/lookup/plot.js'
 import { isManuscript, sceneKinds, type Asked } from './asked.js'
 import { secretIn } from './cast-forms.js'
 import { evidenceFor } from './finding/evidence.js'
+import { unprefaced } from './mood.js'
 import { termsOf } from './passages.js'
 import { listed, prompts } from './prompts.js'
 
@@ -140,6 +141,12 @@ async function fromRecords(asked: Asked): Promise<string | undefined> {
     ? list(kind, notesOf(kindsListed[kind as keyof typeof kindsListed]))
     : undefined
 }
+
+/** “Describe Tom” and “write a summary of Thaw” read as orders, but say nothing of adding to a note. */
+export const wantsAccount = (asked: Asked): boolean =>
+  /^(?:describe (?:the )?§(?:['’]s \w+)?|write(?: me)? an? (?:\w+ )?(?:summary|recap) of (?:§|this(?: \w+)?))\W*$/i.test(
+    unprefaced(asked.masked()),
+  ) && asked.step === undefined
 
 /** How a request is answered, if it is a question: by the records themselves, or by the model from passages. */
 export async function answerTo(

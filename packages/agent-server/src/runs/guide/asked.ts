@@ -5,6 +5,7 @@ import { nameOf } from '../../story/naming.js'
 import type { Marker } from '../../tools/marker.js'
 import { typedFieldsOf } from '../../tools/read.js'
 import * as cues from './cues.js'
+import { unprefaced } from './mood.js'
 import { respelt } from './english/slips.js'
 import { tellingWords } from './finding/ranking.js'
 import { namedIn, nameWords, noteWords, type Named } from './named-notes.js'
@@ -45,6 +46,12 @@ export const isManuscript = ({ kind }: Note): boolean =>
   kind === 'chapter' || kind === 'scene' || kind === 'folder'
 export const whichNote = 'I could not tell which note you mean. Name it, or mention it with @.'
 
+export const oneAtATime = 'That is more than one change, so nothing was changed. Ask for one at a time.'
+
+/** A request without its lead-in, or the words that it quotes or dictates, which are no cue to anything. */
+export const orderIn = (request: string): string =>
+  unprefaced(request.replace(/["“][^"“”]*["”]/g, '…').replace(/:\s[^]*/, ''))
+
 const smallTalk = new RegExp(
   `^(?:${noteWords}|ones|please|pls|kindly|thanks?|btw|now|actually|really|just|again|back|more|longer|anymore|i[mdv]e?|dont|lets?|its|thats|theres|s?hes|want|like|needs?|ought|mind|make|set|put|mark|change|update|fix|correct|record(?:ed)?|save|log|track|add|listed|down|new|here|wrong|field|details|instead|whole|entire|current|open|say|says|go|get)$`,
 )
@@ -60,7 +67,6 @@ export class Asked {
   readonly step: StepFacts | undefined
   /** With its slips of the fingers put right. */
   readonly message: string
-  /** The message without its lead-in, or the words that it quotes or dictates, which are no cue to anything. */
   readonly order: string
   readonly open: Note | undefined
   /** The selection, if there is one and it fits. */
@@ -84,7 +90,7 @@ export class Asked {
     this.marker = marker
     this.step = step
     this.message = message
-    this.order = cues.unprefaced(message.replace(/["“][^"“”]*["”]/g, '…').replace(/:\s[^]*/, ''))
+    this.order = orderIn(message)
     this.open = request.openNote === undefined ? undefined : story.note(request.openNote)
     const selection = request.selection?.trim()
     this.selected =
@@ -178,6 +184,11 @@ export class Asked {
   marked(shown: string, passages: readonly Passage[]): Promise<string> {
     const named = passages.flatMap(({ note }) => typedFieldsOf(this.story, note).named)
     return this.marker.mark(shown, { sources: passages.map(({ note }) => note.id), named })
+  }
+
+  /** A call that quotes a note is as untrusted as a prompt that showed it would be. */
+  async quoting(note: Note): Promise<void> {
+    await this.marked('', [{ note, text: '' }])
   }
 
   /** A form for one of some notes. With several, the model chooses. */

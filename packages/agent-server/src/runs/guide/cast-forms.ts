@@ -1,5 +1,5 @@
 import type { Note } from '@inkwarden/protocol'
-import { sceneKinds, settled, type Asked, type Recogniser } from './asked.js'
+import { oneAtATime, sceneKinds, settled, type Asked, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
 import { isKindOf } from './english/kin.js'
 import { tellingWords } from './finding/ranking.js'
@@ -47,6 +47,8 @@ function labelIn(asked: Asked): string | undefined {
     reverseOf(word) !== undefined ||
     (isKindOf(word, ['person']) &&
       !aboutTies.test(word) &&
+      // Between two names, as in “Ann guards Tom”, it is a verb.
+      !(word.endsWith('s') && rest.includes(`§ ${word} §`)) &&
       !/^(?:character|name|type|sort|side|back|best|old|close|half|case|mind)$/.test(word))
   const word = tellingWords(rest).findLast((each) => isTie(each) && asked.unexplained(/^$/).includes(each))
   return (
@@ -117,8 +119,8 @@ export function secretIn(asked: Asked): Note | undefined {
 export const knowledge: Recogniser = (asked) => {
   const words = asked.without()
   const verb =
-    / (?:know(?:s|ing|n|ledge)?|knew|learn(?:s|t|ed|ing)?|(?:find|work|figure)(?:s|ed|ing|d)? (?:\w+ ){0,3}out|found out|discover(?:s|ed|ing)?|reali[sz](?:es|ed|ing)|told|hears?|heard|aware|in on|twigs|believes|mistaken|wrong about) /
-  const [character] = asked.all('character')
+    / (?:know(?:s|ing|n|ledge)?|knew|learn(?:s|t|ed|ing)?|(?:find|work|figure)(?:s|ed|ing|d)? (?:\w+ ){0,3}out|found out|discover(?:s|ed|ing)?|reali[sz](?:es|ed|ing)|tells|told|hears?|heard|aware|in on|twigs|believes|mistaken|wrong about) /
+  const character = asked.after('tells|told', 'character') ?? asked.all('character')[0]
   const secret = secretIn(asked)
   if (!verb.test(words) && !(secret && asked.all().includes(secret) && recording.test(words)))
     return undefined
@@ -126,6 +128,7 @@ export const knowledge: Recogniser = (asked) => {
     return recording.test(words) && character
       ? 'A secret is a note, and I could not tell which one you mean. Create it, or mention it with @.'
       : undefined
+  if (/^§ (?:and|&) § /.test(asked.masked(asked.all('character')))) return oneAtATime
   const [scene, other] = asked.all(...sceneKinds).filter((note) => note !== secret)
   const pair = { character: asked.name(character), secret: asked.name(secret) }
   if (

@@ -1,6 +1,6 @@
 import { noteStatuses, type Note } from '@inkwarden/protocol'
-import { nameKey } from '../../story/naming.js'
-import { settled, type Asked, type Change, type Recogniser } from './asked.js'
+import { nameKey, notesNamed } from '../../story/naming.js'
+import { oneAtATime, orderIn, settled, type Asked, type Change, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
 import { newNameIn } from './new-names.js'
 import { afterColon, bare, quotedIn } from './values.js'
@@ -34,14 +34,17 @@ const status: Reader = (asked, note, request) => {
     : undefined
 }
 
-const synopsis: Reader = ({ message, order }) => {
+const synopsis: Reader = ({ message, order, story }, note) => {
   if (!/\b(?:synopsis|summary|blurb|logline)\b/i.test(order)) return undefined
-  const [quoted] = quotedIn(message).slice(-1)
+  const quoted = quotedIn(message).findLast((words) => notesNamed(story, words).length === 0)
   const words =
     afterColon(message) ??
     quoted ??
     /\b(?:synopsis|summary)\b.*? (?:to|is|be|say|read)(?: say| read)? (?!be )(\p{Lu}.+)$/su.exec(message)?.[1]
-  return words ? { synopsis: words.replace(/^["“]([^"“”]*)["”]\.?$/, '$1') } : undefined
+  const kept = /^(?:add|append)\b.*\bto (?:the|its|this|.*['’]s) (?:synopsis|summary)/i.test(order)
+    ? note.synopsis
+    : ''
+  return words ? { synopsis: `${kept} ${words.replace(/^["“]([^"“”]*)["”]\.?$/, '$1')}`.trim() } : undefined
 }
 
 function listed(had: readonly string[], said: readonly string[], request: string): string[] {
@@ -87,20 +90,23 @@ const aliases: Reader = (asked, note, request) => {
   )
     return undefined
   const name = newNameIn(asked, request) ?? /\b(?:alias|nickname) (?!for|to|is)(\S+)/i.exec(request)?.[1]
-  if (drops(request))
-    return {
-      aliases: listed(
-        note.aliases,
-        [],
-        cues
-          .wordsOf(asked.message)
-          .replace(cues.wordsOf(note.title), ' ')
-          .replace(/^/, 'drop ')
-          .replace(/ \S+ s (?=alias|nick)/, ' '),
-      ),
-    }
+  if (drops(request)) {
+    // The note may be named by one of the aliases that it is to keep.
+    const said = asked.message.replace(
+      /\S+['’]s (?=alias|nick)|\b(?:from|for|of|on|off) (?!the (?:alias|nick))[^"“]*$/gi,
+      ' ',
+    )
+    const words = cues.wordsOf(said).replace(cues.wordsOf(note.title), ' ')
+    const [longest] = note.aliases
+      .filter((alias) => words.includes(cues.wordsOf(alias)))
+      .sort((a, b) => b.length - a.length)
+    return longest === undefined ? undefined : { aliases: note.aliases.filter((alias) => alias !== longest) }
+  }
   return name ? { aliases: listed(note.aliases, [name], request) } : undefined
 }
+
+const ofSeveral =
+  /§(?:,| and| &) (?:the )?§|\b(?:all|every|each|both)(?: of)?(?: the| my)? (?:scene|chapter|note|character)/i
 
 export const commonField: Recogniser = (asked): Change | undefined => {
   // A name inside a quotation, or inside a synopsis that is dictated, is not the note meant.
@@ -120,6 +126,7 @@ export const commonField: Recogniser = (asked): Change | undefined => {
   const request = asked.masked([note])
   for (const read of [synopsis, tags, aliases, status]) {
     const fields = read(asked, note, request)
+    if (fields && (fields.tags ?? fields.status) && ofSeveral.test(orderIn(asked.masked()))) return oneAtATime
     if (fields) return settled('update_note', { note: asked.name(note), ...fields })
   }
   return undefined

@@ -4,8 +4,10 @@ import { notesNamed } from '../../story/naming.js'
 import { countWords } from '../../text/index.js'
 import {
   isManuscript,
+  oneAtATime,
   sceneKinds,
   schemaOf,
+  settled,
   text,
   whichNote,
   type Asked,
@@ -13,10 +15,11 @@ import {
   type Recogniser,
 } from './asked.js'
 import * as cues from './cues.js'
+import { unprefaced } from './mood.js'
 import { namedIn, noteWords } from './named-notes.js'
 import { sentences, within } from './passages.js'
 import { prompts } from './prompts.js'
-import { numberOf, numberPattern, quotedIn, titleIn } from './values.js'
+import { asSentence, bare, numberOf, numberPattern, quotedIn, titleIn } from './values.js'
 
 const tokens = { brief: 260, cast: 120, ending: 160 }
 /** In words, when the request gives no number. */
@@ -95,6 +98,8 @@ function targetOf(asked: Asked): Note | undefined {
     .flatMap((name) => notesNamed(story, name))
     .find(isManuscript)
   const [only, other] = asked.meant
+  // In “add this to Thaw”, “this” is the words.
+  if (sent && /^\w+ this (?:to|at|in|on)\b(?!.*\b(?:this|here)\b)/i.test(order)) return sent.note
   return pointed[0] ?? sent?.note ?? quoted ?? mentioned[0] ?? open ?? (other ? undefined : only)
 }
 
@@ -111,11 +116,21 @@ async function continued(asked: Asked, target: Note | undefined, usual: number):
   return { tool: 'write_text', schema: schemaOf({}), fixed, ...(await drafting(asked, note, words)) }
 }
 
+const isAnchored = (order: string): boolean =>
+  /\b(?:after|before) (?:…|this$|the (?:first|second|third|opening) (?:one|line|sentence|paragraph))|\bbefore the (?:last|final)\b/i.test(
+    order,
+  )
+
 /** Words for the end of a note: the request's own, a remark for a note about the story, or new prose. */
 export async function add(asked: Asked): Promise<Change> {
   const target = targetOf(asked)
   const words = cues.dictation(asked.message)
   if (!target) return whichNote
+  if (isAnchored(asked.order))
+    return 'I can only write at the start or end of a note. To put words in the middle, quote them and the words that they follow.'
+  if (words !== undefined && asked.order.includes('… and …')) return oneAtATime
+  const where = cues.speaksOfStart(asked.order) ? 'start' : undefined
+  if (where && words === undefined) return 'To add words at the start, put them after a colon.'
   if (
     words === undefined &&
     isManuscript(target) &&
@@ -125,13 +140,13 @@ export async function add(asked: Asked): Promise<Change> {
   const form = { tool: 'write_text', prompt: prompts.add(asked.message) }
   return words === undefined
     ? asked.aimed([target], { text }, { ...form, fixed: {}, prose: 'text' })
-    : asked.aimed([target], {}, { ...form, fixed: { text: words } })
+    : asked.aimed([target], {}, { ...form, fixed: { text: words, where } })
 }
 
 /** Sentences that the request spells out for the end of a note. */
 export const dictated: Recogniser = (asked) =>
   cues.dictation(asked.message) !== undefined &&
-  /\b(?:add|append|tack|stick|end|ending|bottom|finish|close|closing|conclude|(?:last|final|new|extra|another|more|fresh) (?:line|sentence|paragraph))\b/i.test(
+  /\b(?:add|append|prepend|tack|stick|end|ending|bottom|finish|close|closing|conclude|(?:last|final|new|extra|another|more|fresh) (?:line|sentence|paragraph))\b/i.test(
     asked.order,
   ) &&
   !/\b(?:change|replace|swap|cut|remove|delete|instead|before|after(?! the (?:last|final))|should (?:be|say|read))\b/i.test(
@@ -139,6 +154,15 @@ export const dictated: Recogniser = (asked) =>
   )
     ? add(asked)
     : undefined
+
+/** “Add to Tom’s note that he cannot swim”: words that are less than a sentence, for a note about the story. */
+export const remark: Recogniser = (asked) => {
+  const note = asked.named[0]?.note
+  if (!note || isManuscript(note)) return undefined
+  const lead = `^(?:add|append|put)(?: a note)? (?:to|in|on) (?:the )?§(?:['’]s)?(?: (?:${noteWords}))?(?::| that) (.+)`
+  const words = new RegExp(lead, 'is').exec(unprefaced(asked.masked([note])))?.[1]
+  return words && settled('write_text', { note: asked.name(note), text: asSentence(bare(words)) })
+}
 
 async function begun(asked: Asked, kind: 'scene' | 'chapter', title: string | undefined): Promise<Change> {
   const { story, message } = asked
@@ -176,7 +200,7 @@ export const draft: Recogniser = async (asked) => {
     /^(?:(?:add|append|(?:i |we )?need|give me)(?: \w+){1,3}|\w+ more|another) (?:para(?:graph)?|line|sentence|passage|page|description)s?\b/i.test(
       order,
     )
-  if (!writes && !makes && !adds) return undefined
+  if ((!writes && !makes && !adds) || (adds && isAnchored(order))) return undefined
   if (adds || cues.dictation(message) !== undefined) return add(asked)
   const [, kind, number] =
     /^ \w+(?: me| out| up)?(?: an?| the| another)?(?: (?!this |of |to |for |in )\w+){0,3}? (scene|chapter)( \d+)? /.exec(

@@ -1,6 +1,8 @@
 import {
   fieldsOf,
+  formatDate,
   noteKinds,
+  readDate,
   readDuration,
   references,
   settings,
@@ -38,6 +40,19 @@ const named: FieldCue['value'] = (asked, note, field) => {
 const date: FieldCue['value'] = ({ message, story }) => {
   const dates = datesIn(message, story).filter(({ old }) => !old)
   return dates.length === 1 || /\bfrom\b.*\bto\b/.test(message) ? dates.at(-1)?.date : undefined
+}
+
+const clock = /\b(?:\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d)\b/gi
+
+/** A time alone is on the day that the scene has. */
+const dateOrTime: FieldCue['value'] = (asked, note, field) => {
+  const { message, story } = asked
+  const [time, other] = message.match(clock) ?? []
+  const had = note.date ? readDate(note.date) : undefined
+  if (!time || other || !had || datesIn(message, story).length > 0) return date(asked, note, field)
+  const isOfDay = had.precision !== 'year' && had.precision !== 'month'
+  const moved = isOfDay ? readDate(`${formatDate(had.start, 'day')} ${time}`) : undefined
+  return moved && formatDate(moved.start, moved.precision)
 }
 
 const number: FieldCue['value'] = (asked) => numberIn(asked.without().replace(/(?<=\d) (?=\d{3} )/g, ''))
@@ -113,8 +128,8 @@ const fieldCues: FieldCue[] = [
   { field: 'duration', cue: / (?:duration|lasts|(?:should|to) last|takes) /, value: duration },
   {
     field: 'date',
-    cue: / (?:dated?|happens|takes? place|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) /,
-    value: date,
+    cue: / (?:dated?|happens|takes? place|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change) (?:the |s )?time (?:of|for|to) /,
+    value: dateOrTime,
   },
   { field: 'location', cue: / (?:location|(?:set|place|happens|kept) (?:in|at|on)|part of) /, value: named },
   {
@@ -146,8 +161,13 @@ const fieldCues: FieldCue[] = [
   worded('category'),
 ]
 
+/** “Tom’s father was born in 1860” says nothing of Tom’s fields. */
+const ofRelative =
+  /§['’]s (?:(?:grand|step)?(?:father|mother|son|daughter)|brother|sister|wife|husband|uncle|aunt|cousin|friend|dog|cat|horse)\b/i
+
 export const typedField: Recogniser = (asked) => {
   const words = asked.without()
+  if (ofRelative.test(asked.masked())) return undefined
   let lacking: string | undefined
   for (const { field, cue, value: valueOf } of fieldCues) {
     if (!cue.test(words)) continue

@@ -2,20 +2,29 @@ import type { Card, RunRequest } from '@inkwarden/protocol'
 import type { Guide, GuideOrder } from '@inkwarden/protocol/run'
 import type { Reading } from '../../authority/reading.js'
 import type { Marker } from '../../tools/marker.js'
-import { answerTo } from './answers.js'
-import { Asked, isManuscript, type Change, type Recogniser, type StepFacts } from './asked.js'
+import { answerTo, wantsAccount } from './answers.js'
+import {
+  Asked,
+  isManuscript,
+  oneAtATime,
+  orderIn,
+  type Change,
+  type Recogniser,
+  type StepFacts,
+} from './asked.js'
 import { knowledge, relationship } from './cast-forms.js'
 import * as cues from './cues.js'
-import { add, dictated, draft } from './draft-forms.js'
+import { holdsOrder, isQuestion, muses, ordersIn, ordersSeveral } from './mood.js'
+import { add, dictated, draft, remark } from './draft-forms.js'
 import { edit, plainEdit } from './edits/edit-form.js'
 import { commonField } from './common-fields.js'
 import { typedField } from './field-forms.js'
 import { canon, create, move, plainCreate, plainRename, plainTrash, rename, trash } from './note-forms.js'
-import { sentencesOf } from './passages.js'
 import { canvas, event, release, setup, thread } from './plot-forms.js'
 import { examples, instructions, prompts } from './prompts.js'
 import { replaceEverywhere } from './edits/everywhere.js'
-import { comment, split } from './text-forms.js'
+import { comment, moveText, split } from './text-forms.js'
+import { unoffered } from './unoffered.js'
 
 export type RequestGuide = Omit<Guide, 'instructions' | 'examples'>
 
@@ -29,6 +38,7 @@ const recordOf =
 
 /** By the name that sorting knows each by. The first that recognises a request has it. */
 const recognisers: [name: string, Recogniser][] = [
+  ['other', unoffered],
   ['record', canon],
   ['comment', comment],
   ['edit', replaceEverywhere],
@@ -44,6 +54,8 @@ const recognisers: [name: string, Recogniser][] = [
     'record',
     recordOf(recogniser),
   ]),
+  ['add', remark],
+  ['move', moveText],
   ['move', move],
   ['rename', plainRename],
   ['trash', plainTrash],
@@ -51,17 +63,20 @@ const recognisers: [name: string, Recogniser][] = [
 ]
 
 async function recognised(asked: Asked): Promise<[name: string, Change] | undefined> {
+  if (cues.isForeign(orderIn(asked.masked()))) return undefined
   for (const [name, recogniser] of recognisers) {
     if (!asked.isBrief && name !== 'add' && name !== 'comment') continue
     const change = await recogniser(asked)
-    if (change !== undefined) return [name, change]
+    if (change === undefined) continue
+    // Prose to be written, and a comment's words, may speak of any number of changes.
+    return [name, name !== 'add' && name !== 'comment' && ordersSeveral(asked.order) ? oneAtATime : change]
   }
   return undefined
 }
 
 /** The changes that the model sorts between, when the wording gives none away. */
 async function commonChanges(asked: Asked): Promise<GuideOrder['changes']> {
-  const edited = await edit(asked)
+  const edited = ordersSeveral(asked.order) ? oneAtATime : await edit(asked)
   return {
     edit: edited,
     add: await add(asked),
@@ -76,11 +91,16 @@ async function commonChanges(asked: Asked): Promise<GuideOrder['changes']> {
 /** Works out, with no model, what a request could want, and makes a form for each thing. */
 async function orderOf(asked: Asked, mayChange: boolean): Promise<GuideOrder> {
   const { message: request } = asked
-  if (!mayChange || cues.isQuestion(asked.masked(asked.all().filter(isManuscript))))
+  // A title, or a name such as Will, can read as the start of a question.
+  const misleading = asked.named.filter(
+    ({ note, start, end }) =>
+      isManuscript(note) || (start === 0 && note.kind === 'character' && request[end] === ' '),
+  )
+  if (!mayChange || isQuestion(asked.masked(misleading.map(({ note }) => note))) || wantsAccount(asked))
     return { request, ...(await answerTo(asked)), changes: {} }
   const [name, change] = (await recognised(asked)) ?? []
   const changes = name && change ? { [name]: change } : await commonChanges(asked)
-  if (name && (typeof change === 'string' ? cues.holdsOrder(request) : !cues.muses(asked.masked())))
+  if (name && (typeof change === 'string' ? name === 'other' || holdsOrder(request) : !muses(asked.masked())))
     return { request, certain: name, otherwise: 'Nothing was changed.', changes }
   return { request, ...(await answerTo(asked)), sort: prompts.sort(request), changes }
 }
@@ -95,8 +115,7 @@ export async function guideFor(
   const mayChange = request.mode !== 'ask'
   const orderFor = (message: string, openNote: string | undefined): Promise<GuideOrder> =>
     orderOf(new Asked(reading, marker, { ...request, message, openNote }, step), mayChange)
-  const [first = request.message, ...rest] =
-    step && mayChange ? cues.ordersIn(request.message, sentencesOf) : []
+  const [first = request.message, ...rest] = step && mayChange ? ordersIn(request.message) : []
   const later: GuideOrder[] = []
   // A later order's “it” is more likely what an earlier one made than the open note.
   for (const message of rest.slice(0, mostOrders - 1)) later.push(await orderFor(message, undefined))

@@ -58,6 +58,18 @@ function streamWithRanges(request: string): { stream: string; ranges: (Range & {
   return { stream, ranges }
 }
 
+/** The notes that folded words call by their place, as “the last scene” does, unless that is of some chapter. */
+function byPlace(story: Story, stream: string): Map<Note | undefined, string> {
+  const chapters = story.binder.flatMap(({ note }) => (note.kind === 'chapter' ? note : []))
+  const said = stream.matchAll(/(?<= the )(first|opening|last|final) (scene|chapter)(?= (?!(?:of|in) ))/g)
+  return new Map(
+    [...said].map(([words, side, kind]) => [
+      (kind === 'scene' ? story.scenes : chapters).at(side === 'first' || side === 'opening' ? 0 : -1),
+      words,
+    ]),
+  )
+}
+
 /** The notes that a request names in its own words, in the order it names them. A longer name hides one inside it. */
 export function namedIn(story: Story, request: string): Named[] {
   const { stream, ranges } = streamWithRanges(
@@ -75,9 +87,11 @@ export function namedIn(story: Story, request: string): Named[] {
   // A folder's one-word title, such as “Places”, is more often just the word.
   const mayBeMeant = ({ kind, title }: Note): boolean =>
     kind !== 'folder' || /\s/.test(title) || request.includes(title) || stream.includes(' folder ')
+  const placed = byPlace(story, stream)
   const found = notes.filter(mayBeMeant).flatMap((note) =>
     [
       ...namesOf(note),
+      placed.get(note) ?? '',
       // “Old idea: smugglers” is also called by what follows the colon.
       ...note.title.split(': ').slice(1),
       ...(parts.get(note) ?? []).filter((part) => request.includes(part) || !isWord(part.toLowerCase())),

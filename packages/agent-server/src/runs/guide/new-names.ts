@@ -5,6 +5,10 @@ import { bare, quotedIn } from './values.js'
 const nameEnd =
   /[,;?!(]| [-–—] |(?<!\b(?:Mrs?|Ms|Dr|St|\p{Lu}|\d+))\.(?: |$)| (?:instead|please|pls|now|from now|thanks|too|as (?:an?|the|its|one|his|her) |would |is a |because|rather|where|in which|who|which|that|planted|(?:and|with|for|in|on|at|after|before|under|to|among) (?=[\p{Ll}\d§])(?!(?:the|an?) \p{Lu}))|$/u
 
+/** Where a name ends that nothing but a remark can follow, as in “rename this to A Walk in the rain”. */
+const lastNameEnd =
+  /[;(]|[,?!] (?!\p{Lu})|, I\b| [-–—] |(?<!\b(?:Mrs?|Ms|Dr|St|\p{Lu}|\d+))\.(?: |$)| (?:instead|please|pls|(?:for |from )?now|thanks|too|because|rather|and (?:keep|leave)|in the binder|for me)\b|$/u
+
 /** After these, strongest first, comes a name. */
 const leads = [
   /\b(?:called|(?:en|re)?titled|(?:re)?named|headed|known as|goes by|aka|go with)\b(?: exactly)?:? (?:to |as )?/gi,
@@ -20,14 +24,17 @@ const leads = [
 export function newNameIn(
   { story, isBrief }: Asked,
   request: string,
-  { loosely = true } = {},
+  { loosely = true, isLast = false } = {},
 ): string | undefined {
   if (!isBrief) return undefined
   const quoted = quotedIn(request).filter(
     (words) => !words.includes('§') && !story.all('note').some(({ title }) => title === words),
   )
   if (quoted.length > 0) return quoted.at(-1)
-  const from = (at: number): string => bare(request.slice(at, at + request.slice(at).search(nameEnd)))
+  const from = (at: number): string => {
+    const words = request.slice(at, at + request.slice(at).search(isLast ? lastNameEnd : nameEnd))
+    return bare(words) + (isLast && /^(?:Wh|How\b).*\?$/.test(words) ? '?' : '')
+  }
   const after = (lead: RegExp): string[] =>
     [...request.matchAll(lead)].map(({ 0: words, index }) => from(index + words.length))
   const isName = (words: string): boolean => /[\p{L}\p{N}]/u.test(words) && !words.includes('§')

@@ -2,6 +2,7 @@ import { noteKinds, type Note, type NoteKind } from '@inkwarden/protocol'
 import type { GuidePassage } from '@inkwarden/protocol/run'
 import {
   isManuscript,
+  oneAtATime,
   oneOf,
   schemaOf,
   settled,
@@ -12,10 +13,12 @@ import {
   type Recogniser,
 } from './asked.js'
 import * as cues from './cues.js'
+import { holdsOrder, unprefaced } from './mood.js'
 import { tellingWords } from './finding/ranking.js'
+import { noteWords } from './named-notes.js'
 import { newNameIn } from './new-names.js'
 import { prompts } from './prompts.js'
-import { bare } from './values.js'
+import { asSentence, bare } from './values.js'
 
 const kindWords: Record<string, NoteKind> = {
   ...Object.fromEntries(noteKinds.map((kind) => [kind, kind])),
@@ -33,26 +36,34 @@ const creating = new RegExp(
   'i',
 )
 
+function siblingBefore({ story }: Asked, note: Note): Note | undefined {
+  const siblings = story.children(note.parent)
+  return siblings[siblings.indexOf(note) - 1]
+}
+
 export function create(asked: Asked): Change {
   const { message, order } = asked
   // In “a note for a new character” the last word for a kind is the one meant.
   const said = creating.test(order) ? [...order.matchAll(new RegExp(`\\b${kindPattern}`, 'gi'))] : []
   const kinds = said.map(([word]) => kindWords[word.toLowerCase()])
   const kind = kinds.find((each) => each !== 'note') ?? kinds[0]
-  const after = asked.after('after', ...(kind ? [kind] : []))
+  const before = kind && asked.after('before', kind)
+  const after = before ? siblingBefore(asked, before) : asked.after('after', ...(kind ? [kind] : []))
+  if (before && !after) return 'I can only create a note after another. Create it, and then move it.'
   const parent = after
     ? undefined
     : asked.after('in|to|under|inside', 'folder', ...(kind === 'scene' ? ['chapter' as const] : []))
   const place = { after: kind && after && asked.name(after), parent: parent && asked.name(parent) }
-  const title = newNameIn(asked, asked.masked([after, parent].flatMap((note) => note ?? [])), {
+  const title = newNameIn(asked, asked.masked([before ?? after, parent].flatMap((note) => note ?? [])), {
     loosely: false,
+    isLast: kind === 'note' && /^new note: [^,:]*$/i.test(message) && !parent,
   })
   if (kind && title) {
     const about = /^["”]?(?:[,:]| [-–—]) (\p{L}.*)/u.exec(
       message.slice(message.indexOf(title) + title.length),
     )?.[1]
-    const words = about && !cues.holdsOrder(about) && asked.unexplained(/^$/).length > 0 ? bare(about) : ''
-    const text = /\s/.test(words) ? `${words.charAt(0).toUpperCase()}${words.slice(1)}.` : undefined
+    const words = about && !holdsOrder(about) && asked.unexplained(/^$/).length > 0 ? bare(about) : ''
+    const text = /\s/.test(words) ? asSentence(words) : undefined
     return settled('create_note', { kind, title, text, ...place })
   }
   return {
@@ -74,11 +85,12 @@ export const plainCreate: Recogniser = (asked) =>
 function renamed(asked: Asked): { note?: Note; title?: string } {
   const { message, pointed } = asked
   const [first] = asked.named
-  const own = newNameIn(asked, message)
+  const isLast = /^re(?:name|title)\b/i.test(asked.order)
+  const own = newNameIn(asked, message, { isLast })
   const start = own === undefined ? Infinity : message.indexOf(own)
   // A new title may hold the name of another note, as “The Mill Road” does.
   const isInTitle = first !== undefined && first.start >= start && first.end <= start + own!.length
-  const beside = first && newNameIn(asked, asked.masked([first.note]))
+  const beside = first && newNameIn(asked, asked.masked([first.note]), { isLast })
   const isOfTitle =
     isInTitle && (pointed.length > 0 || !/^\p{Lu}/u.test(beside ?? '') || own!.includes(beside!))
   if (first && !isOfTitle && (pointed.length === 0 || first.note.kind !== 'character'))
@@ -91,6 +103,12 @@ function renamed(asked: Asked): { note?: Note; title?: string } {
   return { note: asked.mentioned[0] ?? (namesOther && !isOfTitle ? undefined : asked.open), title: own }
 }
 
+/** “Rename Tom’s boat” is not about Tom’s note. */
+const isOfPossession = (asked: Asked): boolean =>
+  new RegExp(`\\b(?:rename|call) §['’]s (?!(?:character )?(?:${noteWords}|title|name)\\b)`, 'i').test(
+    asked.masked(),
+  )
+
 /** A weak model takes many an edit for a rename. One that quotes the text, and speaks of no title, is an edit. */
 export async function rename(asked: Asked, edit: Change): Promise<Change> {
   const { message } = asked
@@ -99,7 +117,7 @@ export async function rename(asked: Asked, edit: Change): Promise<Change> {
   const quotes = (passage: GuidePassage): boolean =>
     words.some((word, at) => at > 0 && cues.wordsOf(passage.text).includes(` ${words[at - 1]} ${word} `))
   if (!certain && typeof edit !== 'string' && (!edit.passages || edit.passages.some(quotes))) return edit
-  const { note } = renamed(asked)
+  const note = isOfPossession(asked) ? undefined : renamed(asked).note
   if (!note) return `${whichNote} To change a name in the text, say “everywhere”.`
   const check = certain ? { said: ['title'] } : { dictated: { argument: 'title', otherwise: 'edit' } }
   return asked.aimed(
@@ -109,12 +127,20 @@ export async function rename(asked: Asked, edit: Change): Promise<Change> {
   )
 }
 
+const renaming = [
+  /\b(?:re(?:nam|titl)(?:ed?|ing)|titled?|heading|headed)\b/i,
+  /\b(?:call(?:ing)?|name) (?:it|this|(?:the |my )?(?:§|scene|chapter|note))/i,
+  /\b(?:this|it|scene|chapter|note|one|canvas)\b.* (?:be|is|is now) (?:called|named|known as)\b/i,
+  /§.* (?:be|is|is now) (?:called|named)\b/i,
+  /\b(?:new|better|different|(?:scene|chapter|note)(?:['’]s)?) name\b/i,
+  /\bname (?:of|for) (?:this|the (?:\w+ ){0,2}(?:§|scene|chapter|note)|§)/i,
+]
+
 export const plainRename: Recogniser = (asked) => {
-  const request = cues.unprefaced(asked.masked())
-  const isCued =
-    /\bre(?:nam|titl)(?:ed?|ing)\b|\b(?:titled?|heading|headed)\b|\b(?:call(?:ing)?|name) (?:it|this|(?:the |my )?(?:§|scene|chapter|note))|(?:§|\b(?:this|it|scene|chapter|note|one|canvas))\b.* (?:be|is|is now) (?:called|named|known as)\b|§.* (?:be|is|is now) (?:called|named)\b|\b(?:new|better|different) name\b|\bname (?:of|for) (?:this|the (?:\w+ ){0,2}(?:§|scene|chapter|note)|§)|\b(?:scene|chapter|note)(?:['’]s)? name\b/i.test(
-      request,
-    )
+  const request = unprefaced(asked.masked())
+  const isCued = renaming.some((cue) => cue.test(request))
+  if (isOfPossession(asked) || (cues.removes(asked.order) && !/\bre(?:nam|titl)|\bcall/i.test(request)))
+    return undefined
   const isEquated = /^(?:the )?(?:§|this(?: \w+)?) ?(?:-+>|→|=+>?) ?["“]?\p{Lu}/iu.test(request)
   if (!isCued && !isEquated) return undefined
   const { note, title } = renamed(asked)
@@ -162,10 +188,11 @@ export async function trash(asked: Asked, edit: Change): Promise<Change> {
   const titles = tellingWords(meant.map(({ title }) => title).join(' '))
   if (
     meant.length > 0 &&
-    cues.isEnglish(message) &&
+    (cues.isEnglish(asked.masked()) || /\b(?:delete|remove|trash)\b/i.test(message)) &&
     (isOfText || rest.some((word) => !titles.includes(word)))
   )
     return edit
+  if (meant.length > 1) return oneAtATime
   return asked.aimed(meant, {}, { tool: 'trash_note', prompt: prompts.trash(message), fixed: {} })
 }
 
@@ -185,14 +212,18 @@ export const plainTrash: Recogniser = async (asked) => {
 export const move: Recogniser = (asked) => {
   if (!/^(?:move|put)\b/i.test(asked.order) || cues.speaksOfText(asked.order)) return undefined
   const note = asked.after('move|put')
+  const opened = asked.after('(?:start|beginning|top) of', 'folder', 'chapter')
   const places = {
     after: asked.after('after|behind'),
-    before: asked.after('before|ahead of|in front of'),
-    parent: asked.after('into|to|under|inside|in', 'folder', 'chapter'),
+    before: asked.after('before|ahead of|in front of') ?? (opened && asked.story.children(opened.id)[0]),
+    parent: opened ?? asked.after('into|to|under|inside|in|(?:end|bottom) of', 'folder', 'chapter'),
   }
   const [where, other] = Object.entries(places).find(([, each]) => each && each !== note) ?? []
-  return note && where && other
-    ? settled('move_note', { note: asked.name(note), [where]: asked.name(other) })
+  if (!note) return undefined
+  if (/^move (?:the )?§(?:,| and) (?:the )?§/i.test(unprefaced(asked.masked()))) return oneAtATime
+  if (where && other) return settled('move_note', { note: asked.name(note), [where]: asked.name(other) })
+  return isManuscript(note) && /^move\b/i.test(asked.order)
+    ? 'Say which note it goes before or after, or which chapter or folder it goes into.'
     : undefined
 }
 

@@ -25,9 +25,14 @@ export function sentencesOf(paragraph: string): string[] {
   return sentences.map((sentence) => sentence.trim()).filter(Boolean)
 }
 
+export async function paragraphsOf(reading: Reading, note: Note): Promise<string[]> {
+  const lines = plainText(await reading.blocks(note.id, 'proposed')).split('\n')
+  return lines.filter((line) => line.trim() !== '')
+}
+
 /** A note's sentences, none of which spans two paragraphs. */
 export async function sentences(reading: Reading, note: Note): Promise<Passage[]> {
-  const paragraphs = plainText(await reading.blocks(note.id, 'proposed')).split('\n')
+  const paragraphs = await paragraphsOf(reading, note)
   return paragraphs.flatMap((paragraph) => sentencesOf(paragraph).map((text) => ({ note, text, paragraph })))
 }
 

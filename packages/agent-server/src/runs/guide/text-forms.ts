@@ -1,8 +1,8 @@
 import { nameKey } from '../../story/naming.js'
 import { isManuscript, settled, whichNote, type Asked, type Change, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
-import { sentences, termsOf, type Passage } from './passages.js'
-import { afterColon, quotedIn, titleIn } from './values.js'
+import { paragraphsOf, sentences, termsOf, type Passage } from './passages.js'
+import { afterColon, bare, quotedIn, titleIn } from './values.js'
 
 /** The sentence that a request quotes, or else the one that has most of the words that describe it. */
 async function placeOf(
@@ -75,8 +75,14 @@ export const comment: Recogniser = async (asked) => {
     return note ? made(asked.name(note)) : whichNote
   }
   const place = await placeOf(asked, quotes[0], described)
-  return place ? made(asked.name(place.note), place.text) : noPlace
+  if (!place) return noPlace
+  await asked.quoting(place.note)
+  return made(asked.name(place.note), place.text)
 }
+
+/** A title at the end of the request, as in “…, new scene Market Day”. */
+const newPart =
+  /(?:,|\binto|\bas|\band)? (?:an? |the )?(?:new|second) (?:scene|chapter|part|half|one)(?: is| should be|[:,])? (["“][^"“”]+["”]|\p{Lu}[^"“”]*)\.?$/u
 
 export const split: Recogniser = async (asked) => {
   const { message, order, selected } = asked
@@ -85,8 +91,11 @@ export const split: Recogniser = async (asked) => {
     /^\w+ (?:up )?(?:this|that|the)(?: \w+)? (?:sentence|paragraph)/i.test(order)
   )
     return undefined
-  const title = titleIn(message)
-  const lead = message.replace(/\b(?:and |then )?(?:call|name|title)d?\b(?![^"“]*["”](?:\s|$))[^]*/i, '')
+  const [titled = '', given] = newPart.exec(message) ?? []
+  const title = titleIn(message) ?? (given && bare(given))
+  const lead = message
+    .replace(titled, '')
+    .replace(/\b(?:and |then )?(?:call|name|title)d?\b(?![^"“]*["”](?:\s|$))[^]*/i, '')
   const quote = quotedIn(message).find(
     (each) => each !== title && !asked.all().some((note) => note.title === each),
   )
@@ -95,13 +104,42 @@ export const split: Recogniser = async (asked) => {
     return 'Say where to split it: select the first words of the new part, or quote them.'
   const place = await placeOf(asked, quote ?? selected[0]?.text.split('\n')[0], ` ${described}`)
   if (!place) return noPlace
-  const paragraphs = [...new Set((await sentences(asked.reading, place.note)).map((each) => each.paragraph))]
-  const first = paragraphs[paragraphs.indexOf(place.paragraph) + (side === 'after' ? 1 : 0)]
+  const paragraphs = await paragraphsOf(asked.reading, place.note)
+  const first = paragraphs[paragraphs.indexOf(place.paragraph ?? '') + (side === 'after' ? 1 : 0)]
   if (first === undefined || first === paragraphs[0])
     return 'A split there would leave one of the two parts empty.'
+  await asked.quoting(place.note)
   return settled('move_text', {
     note: asked.name(place.note),
     first,
     new_note: title ?? `${place.note.title} (continued)`,
+  })
+}
+
+/** A note's first, last or quoted paragraph, or the selected ones, for the start or end of another. */
+export const moveText: Recogniser = async (asked) => {
+  const { order, selected, reading } = asked
+  const side = /^move the (first|opening|last|final) paragraph\b/i.exec(order)?.[1]
+  const isSelected = /^move (?:this|these|that|the selection)(?: paragraphs?| text)? (?:in)?to\b/i.test(order)
+  const chosen = isSelected ? selected[0] : undefined
+  const [quote] = /^move the paragraph\b/i.test(order) ? quotedIn(asked.masked()) : []
+  if (!side && !chosen && !quote) return undefined
+  const from = chosen?.note ?? asked.after('paragraph of|out of|from|in') ?? asked.open
+  const to = asked.after('(?:in)?to(?: the (?:start|beginning|top|end|bottom) of)?')
+  if (!from || !to || from === to) return 'Name the other note that the paragraph goes to.'
+  const all = await paragraphsOf(reading, from)
+  const quoting = quote ? all.filter((each) => nameKey(each).includes(nameKey(quote))) : undefined
+  if (quoting && quoting.length !== 1) return noPlace
+  const atSide = /^(?:first|opening)/i.test(side ?? '') ? all.slice(0, 1) : all.slice(-1)
+  const moved = chosen?.text.split(/\n+/) ?? quoting ?? atSide
+  if (moved.length === 0 || !moved.every((paragraph) => all.includes(paragraph)))
+    return 'I can only move whole paragraphs. Select them from their first word to their last.'
+  await asked.quoting(from)
+  return settled('move_text', {
+    note: asked.name(from),
+    first: moved[0],
+    last: moved.at(-1),
+    to: asked.name(to),
+    where: cues.speaksOfStart(order) ? 'start' : undefined,
   })
 }

@@ -108,6 +108,9 @@ export const bare = (words: string): string =>
     .trim()
     .replace(/^["“'‘]([^]*)["”'’]$/, '$1')
 
+export const asSentence = (words: string): string =>
+  words.charAt(0).toUpperCase() + words.slice(1) + (/[.!?…]["”’]?$/.test(words) ? '' : '.')
+
 /** A title that is given in so many words, as in “called The Drum”. */
 export function titleIn(request: string): string | undefined {
   const rest =

@@ -1,11 +1,13 @@
 import type { GuideLeave } from '@inkwarden/protocol/run'
-import { schemaOf, settled, text, type Asked, type Change, type Recogniser } from '../asked.js'
+import { orderIn, schemaOf, settled, text, type Asked, type Change, type Recogniser } from '../asked.js'
 import * as cues from '../cues.js'
+import { isOrder, wishes } from '../mood.js'
 import { within } from '../passages.js'
 import { prompts } from '../prompts.js'
 import { describedCuts } from './cuts.js'
-import { literalSwaps } from './literal.js'
+import { literalSwaps, speaksOfMarks } from './literal.js'
 import { placesFor, type Place } from './places.js'
+import { pointedEdit } from './pointed.js'
 import { swapsFor, type Swap } from './swaps.js'
 
 /** For the passages after the likeliest. */
@@ -17,7 +19,7 @@ function leaveOf({ message, selected }: Asked): GuideLeave | undefined {
   if (selected.length > 0 || cues.leavesWording(message) || !cues.isEnglish(message)) return undefined
   const words = message.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
   // The verb that gives the order is not a word for the text.
-  const isOrdering = (word: string, at: number): boolean => at === 0 && cues.isOrder(word)
+  const isOrdering = (word: string, at: number): boolean => at === 0 && isOrder(word)
   return { words: words.filter((word, at) => !isOrdering(word, at)), cuts: cues.cuts(message) }
 }
 
@@ -27,11 +29,21 @@ const isSure = ([best, next]: readonly Swap[]): boolean =>
   best.score >= sure.score &&
   best.score - (next?.score ?? 0) >= sure.lead
 
+/** No swap is guessed at for quoted words that the text lacks, an order of another kind, or how someone should be. */
+const unguessed = [
+  /^(?:change|replace) … (?:to|with) …\W*$/i,
+  /^(?:append|link|copy|duplicate)\b|^add\b.* to (?:the )?§/i,
+  /^§ should be \p{Ll}+ (?:here|in this \w+)\W*$/u,
+]
+
 function swapsOf(asked: Asked, places: readonly Place[]): Swap[] {
   if (!asked.isBrief) return []
-  const request = asked.unplaced
+  // What is to be left alone is neither the old words nor the new.
+  const request = asked.unplaced.replace(/,? but (?:not|leave|keep) [^"“”]*$/i, '')
+  if (/^swap … and …/i.test(asked.order)) return []
   const spelt = literalSwaps(request, places) ?? describedCuts(request, places)
   if (spelt) return spelt
+  if (speaksOfMarks(request) || unguessed.some((cue) => cue.test(orderIn(asked.masked())))) return []
   return cues.leavesWording(request) || cues.composes(request) || !cues.isEnglish(request)
     ? []
     : swapsFor(request, places)
@@ -40,6 +52,8 @@ function swapsOf(asked: Asked, places: readonly Place[]): Swap[] {
 /** An edit that the server has worked out, or else a form in which the model quotes one of the likeliest clauses. */
 export async function edit(asked: Asked): Promise<Change> {
   const { message, selected } = asked
+  const pointed = await pointedEdit(asked)
+  if (pointed) return pointed
   const isPlaced =
     selected.length > 0 || /["“]|\b(?:sentence|line|word|typo|spelling|misspel+\w*)\b/i.test(message)
   const places = await placesFor(asked)
@@ -47,8 +61,7 @@ export async function edit(asked: Asked): Promise<Change> {
   const where = ({ note }: Place): { note: string } => ({ note: asked.name(note) })
   if (isSure(swaps)) {
     const { place, changed } = swaps[0]!
-    // The call quotes the note, so it is as untrusted as a prompt would be.
-    await asked.marked('', [place])
+    await asked.quoting(place.note)
     return settled('edit_text', { ...where(place), find: swaps[0]!.quote ?? place.text, replace: changed })
   }
   if (cues.leavesWording(message) && !isPlaced) return 'Select the passage to reword, or quote it.'
@@ -71,7 +84,9 @@ const editing = /^(?:change|replace|swap|fix|correct|edit|re(?:word|write|phrase
 /** An edit that needs no model, of a request that plainly wants something changed, or any edit that is ordered as one. */
 export const plainEdit: Recogniser = async (asked) => {
   const { message, order, unplaced } = asked
-  if (!cues.wishes(message) || cues.speaksOfProject(unplaced)) return undefined
+  if (!wishes(message) || cues.speaksOfProject(unplaced)) return undefined
+  const pointed = await pointedEdit(asked)
+  if (pointed) return pointed
   const form = await edit(asked)
   const isOrdered = editing.test(order) && !cues.speaksOfNames(order)
   return typeof form === 'object' && (!form.passages || isOrdered) ? form : undefined

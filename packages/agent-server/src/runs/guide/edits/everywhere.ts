@@ -1,5 +1,6 @@
 import { isManuscript, schemaOf, settled, text, type Asked, type Recogniser } from '../asked.js'
 import * as cues from '../cues.js'
+import { unprefaced } from '../mood.js'
 import { keyOf } from '../english/forms.js'
 import { isWord } from '../english/spelling.js'
 import { foldedWords, textsOf } from '../finding/corpus.js'
@@ -12,6 +13,8 @@ const replacing =
   /^(?:(?:rename|change|replace|swap|turn|make)\s+)?(?:the (?:word|name)\s+)?(.+?)\s*(?:->|→|=>|\s(?:to|with|for|into|becomes|(?:should|needs to|is to) (?:be|become)(?: called)?|is now(?: called)?)\s)\s*(.+)$/i
 const name = /(?<![\p{L}'’])(?:(?:Mrs?|Ms|Dr|St)\.? )?\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*|\b\p{Ll}{4,}\b/gu
 
+const thisNote = /(?: (?:in|within|across))? (?:this (?:whole |entire )?(?:scene|chapter|note)|here)\b/i
+
 /** The two things that a request sets apart: by quotes, as names, or on either side of “to”. They may be in either order. */
 function pairIn(request: string): Pair | undefined {
   const quoted = quotedIn(request)
@@ -20,7 +23,7 @@ function pairIn(request: string): Pair | undefined {
     const isOpening = /(?:^|[.!?] )$/.test(request.slice(0, index)) && !/\s/.test(words)
     return (isOpening || /^\p{Ll}/u.test(words)) && isWord(words.toLowerCase()) ? [] : words
   })
-  const rest = cues.unprefaced(
+  const rest = unprefaced(
     request
       .replace(cues.everywhere, ' ')
       .replace(/, (?:change|fix|update|do) (?:it|that)\b|\bfrom now on\b/gi, '')
@@ -57,27 +60,34 @@ async function asWritten({ reading, story }: Asked, words: string): Promise<stri
 
 export const replaceEverywhere: Recogniser = async (asked) => {
   const { message } = asked
-  const request = cues.unprefaced(message)
+  const request = unprefaced(message)
   // A name that no note has can only be renamed in the text.
   const renamesWord =
     /^rename (?!this|it\b|the |to |as )\p{L}+ (?:to|as) /iu.test(request) && asked.named.length === 0
-  const isCued = message.replace(/["“][^"“”]*["”]/g, '').search(cues.everywhere) >= 0 || renamesWord
+  const isCued = message.replace(/["“][^"“”]*["”]/g, '…').search(cues.everywhere) >= 0 || renamesWord
   if (
     !isCued ||
     cues.leavesWording(request) ||
     /^(?:add|append|write|draft|comment|leave|create)\b/i.test(request)
   )
     return undefined
+  if (/\b(?:except|apart from|other than|but not)\b/i.test(asked.order))
+    return 'I cannot leave a part out of a replacement. Name the one scene, chapter or folder that it is for.'
   const place = asked.after('in|throughout|through|within|across')
   const scope = place && isManuscript(place) ? place : undefined
   const fixed = { within: scope && asked.name(scope) }
-  const pair = pairIn(scope ? cues.unprefaced(asked.unplaced) : request)
+  const [quoted, other] = quotedIn(message)
+  if (quoted && !other && cues.removes(asked.order) && !/\b(?:with|to|instead)\b/i.test(asked.order))
+    return 'I cannot cut words everywhere, since each sentence would need mending. Cut them one at a time.'
+  const pair = pairIn(scope ? unprefaced(asked.unplaced.replace(thisNote, '')) : request)
   if (pair) {
     const isTurned = /\b(?:not|instead of|rather than|in place of|wherever)\b/i.test(
       request.slice(request.indexOf(pair[0]), request.lastIndexOf(pair[1])),
     )
     const written = [await asWritten(asked, pair[0]), await asWritten(asked, pair[1])]
-    const old = written.every(Boolean) ? Number(isTurned) : Math.max(0, written.findIndex(Boolean))
+    const isInOrder = /^(?:rename|change|replace|turn)\b.* (?:to|with|into) |[>→]/i.test(asked.order)
+    const old =
+      isInOrder || written.every(Boolean) ? Number(isTurned) : Math.max(0, written.findIndex(Boolean))
     const find = written[old] ?? pair[old]!
     // A name that is also a word, like Will, must leave the word alone.
     const isName = /^\p{Lu}/u.test(find)

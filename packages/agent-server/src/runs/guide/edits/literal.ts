@@ -1,6 +1,7 @@
 import { fold } from '../../../story/search-words.js'
-import { composes, cuts, unprefaced } from '../cues.js'
+import { composes, cuts } from '../cues.js'
 import { partsOf } from '../english/forms.js'
+import { unprefaced } from '../mood.js'
 import { bare, quotedIn } from '../values.js'
 import { withoutSentence } from './cuts.js'
 import type { Place } from './places.js'
@@ -18,7 +19,15 @@ interface Literal {
 
 const replacing = (finds: string[], words: string): Literal => ({
   finds,
-  change: ({ text }, start, end) => spliced(text, start, end, words),
+  change({ text }, start, end) {
+    // A sentence ends in one stop, whichever of the two quotations took it in.
+    const [stop = ''] = /^[.!?,]/.exec(text.slice(end)) ?? []
+    if (/[.!?,]$/.test(words) && !/\b(?:Mrs?|Ms|Dr|St)\.$/.test(words))
+      return spliced(text, start, end + stop.length, words)
+    if (/['’]s$/.test(words) && /^['’]s\b/.test(text.slice(end))) return spliced(text, start, end + 2, words)
+    const keepsStop = end === text.length && /[.!?]$/.test(text) && /[\p{L}\p{N}]$/u.test(words)
+    return spliced(text, start, end - Number(keepsStop), words)
+  },
 })
 
 /** A phrase, then the same without more and more of its end, where a request goes on to say where it is. */
@@ -50,6 +59,7 @@ function pairsIn(request: string): Literal[] {
     const isTurned =
       /\b(?:not|instead of|rather than|in place of|where|it (?:currently )?says)\b/i.test(between) ||
       (/\b(?:substitute|put|use) \W/i.test(request) && / for /.test(between))
+    if (/^\W*(?:to|with|into|-*>|→)\W*$/i.test(between)) return both.slice(0, 1)
     return isTurned ? both.reverse() : both
   }
   const [, old, fresh] =
@@ -124,6 +134,9 @@ function cutIn(request: string): Literal | undefined {
 }
 
 function insertionIn(request: string): Literal | undefined {
+  const [, lead, dictated] =
+    /\b((?:after|before) ["“][^"“”]+["”]): ["“]?(\p{Lu}[^"“”]+)["”]?$/u.exec(request) ?? []
+  if (dictated) return insertionIn(`add “${dictated}” ${lead}`)
   const [, added, side, anchor] =
     /\b(?:add|insert|put|stick|slip)(?: in)? (?:the (?:word|adjective) )?(["“'‘].+?["”'’]|(?!some|an? |more|\w*thing)[\p{L}-]+)(?: in)?(?: just| right| straight)? (before|after|in front of|ahead of) (.+)/isu.exec(
       request,
@@ -146,8 +159,53 @@ function insertionIn(request: string): Literal | undefined {
   }
 }
 
+const marks: Record<string, string> = {
+  comma: ',',
+  'full stop': '.',
+  period: '.',
+  semicolon: ';',
+  colon: ':',
+  'question mark': '?',
+  'exclamation mark': '!',
+  'exclamation point': '!',
+}
+const mark = `(${Object.keys(marks).join('|')})`
+const ofMark = new RegExp(
+  `^(\\w+)(?: out| in)? (?:an?|the|that) ${mark} (after|before) (.+?)(?: (?:to|with|into) an? ${mark})?\\W?$`,
+  'i',
+)
+
+export const speaksOfMarks = (request: string): boolean =>
+  new RegExp(
+    `\\b(?:an?|the|that) ${mark}(?: (?:after|before|to|with|in|at|from|between)\\b|\\W*$)`,
+    'i',
+  ).test(request)
+
+/** A mark to put in, take out or change beside some words. */
+function punctuationIn(request: string): Literal | undefined {
+  const [, verb = '', named = '', side, anchor, other] = ofMark.exec(unprefaced(request)) ?? []
+  const adds = /^(?:add|put|insert)$/i.test(verb)
+  if (!anchor || !(adds || other || cuts(request))) return undefined
+  const said = marks[named.toLowerCase()]!
+  const [old, fresh] = adds ? ['', said] : [said, marks[other?.toLowerCase() ?? ''] ?? '']
+  return {
+    finds: wordingsOf(/^["“][^"”]*$/.test(anchor) ? `${anchor}"` : anchor),
+    change({ text }, start, end) {
+      const at = side === 'after' ? end : text.slice(0, start).replace(/\p{P}? $/u, '').length
+      const had = /^[,.;:?!]?/.exec(text.slice(at))![0]
+      const rest = text.slice(at + old.length)
+      if (had !== old || at === 0) return text
+      return (
+        text.slice(0, at) +
+        fresh +
+        (/[.?!]/.test(fresh) ? rest.replace(/^ \p{Ll}/u, (next) => next.toUpperCase()) : rest)
+      )
+    },
+  }
+}
+
 /** The stretches of a clause that have the same words, with the stops and quotes at the ends of `find` if it has them too. */
-function occurrences(text: string, find: string): [number, number][] {
+export function occurrences(text: string, find: string): [number, number][] {
   const [clause, wanted] = [tokensOf(text), tokensOf(find)]
   const same = (one: Token, other?: Token): boolean =>
     one.word === other?.word ||
@@ -157,7 +215,8 @@ function occurrences(text: string, find: string): [number, number][] {
     if (wanted.length === 0 || !wanted.every((token, offset) => same(token, clause[at + offset]))) return []
     const { end } = clause[at + wanted.length - 1]!
     const isPart = text[first.start - 1] === '-' && text[first.start - 2] !== '-'
-    return isPart
+    const lacksEnding = /^['’]s\b/.test(tail) && !/^['’]s\b/.test(text.slice(end))
+    return isPart || lacksEnding
       ? []
       : [
           [
@@ -171,7 +230,10 @@ function occurrences(text: string, find: string): [number, number][] {
 /** Each place where the edit that a request spells out can be made, best first. Undefined if there is none. */
 export function literalSwaps(request: string, places: readonly Place[]): Swap[] | undefined {
   const said = new Set(tokensOf(request).flatMap(({ key, tells }) => (tells ? key : [])))
-  for (const literal of [...pairsIn(request), ...runsIn(request), insertionIn(request), cutIn(request)]) {
+  const literals = speaksOfMarks(request)
+    ? [punctuationIn(request)]
+    : [...pairsIn(request), ...runsIn(request), insertionIn(request), cutIn(request)]
+  for (const literal of literals) {
     for (const find of literal?.finds ?? []) {
       const swaps = places
         .flatMap((place) =>
@@ -184,6 +246,7 @@ export function literalSwaps(request: string, places: readonly Place[]): Swap[] 
             return { place, changed: literal!.change(place, start, end), score, isFounded: true }
           }),
         )
+        .filter(({ place, changed }) => changed !== place.text && !/“[,.!?]?” ?\p{L}/u.test(changed))
         .flatMap((swap) =>
           /[\p{L}\p{N}]/u.test(swap.changed)
             ? swap

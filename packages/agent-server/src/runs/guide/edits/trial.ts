@@ -132,8 +132,11 @@ export class Trial {
     const isSaid = kind >= 0 && (least > suggested || lined >= points.neighbour + points.smallNeighbour)
     const isWanted = fresh[0]!.fresh >= suggested || lined >= points.neighbour + points.smallNeighbour
     const isInCompound = fresh.length > 1 && /\p{L}-$/u.test(this.#parts.place.text.slice(0, old[0]!.start))
-    const isFounded =
-      least > stated || ((isOneKind || isSaid) && isWanted && !isInCompound && !this.#countsOther(span, gone))
+    // “Change five to six” is not about some other number.
+    const namesOther =
+      most === 0 && others.some(({ family, old }) => family && family === fresh[0]!.family && old >= 0.9)
+    const isElsewhere = namesOther || this.#countsOther(span, gone)
+    const isFounded = least > stated || ((isOneKind || isSaid) && isWanted && !isInCompound && !isElsewhere)
     const isWhole =
       old.length === fresh.length || !/\s/.test(this.#parts.place.text.slice(old[0]!.start, old.at(-1)!.end))
     const score =

@@ -1,7 +1,7 @@
 import { estimateTokens } from '@inkwarden/agent-client'
 import type { Story } from '@inkwarden/protocol'
 import type { Asked } from '../asked.js'
-import { questionIn } from '../cues.js'
+import { questionIn } from '../mood.js'
 import { keyOf } from '../english/forms.js'
 import { numberPattern } from '../values.js'
 import { foldedWords } from './corpus.js'
