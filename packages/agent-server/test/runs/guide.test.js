@@ -169,6 +169,7 @@ test('a request whose wording settles it becomes a call that the server accepts'
   const cases = {
     'change Davy’s age from 28 to thirty-one': details('Davy Roake', { age: 31 }),
     'staus of The Drum back to draft': ['update_note', { note: 'The Drum', status: 'draft' }],
+    'rename Tull to Gedge': ['update_note', { note: 'Amos Tull', title: 'Amos Gedge' }],
     'tag this opening': ['update_note', { note: 'The Crossing', tags: ['opening'] }],
     'Davy also goes by Eels, add it': [
       'update_note',
@@ -484,6 +485,21 @@ test('an edit of a selection or a paragraph keeps the links and italics round it
   t.equal(await own.text(own.ids.Quay), 'Tom rowed a *very* red skiff.\n\nNobody saw.')
   const blocks = await (await own.read()).blocks(own.ids.Quay, 'settled')
   t.deepEqual([blocks.length, JSON.stringify(blocks).includes(own.ids.Tom)], [2, true])
+})
+
+test('a request that the wording would misread is given no settled change', async (t) => {
+  for (const message of [
+    'create a character like Tull',
+    'Davy and Tull are fishermen',
+    'Hester knows that Edith knows Quayle was blind',
+    'mark The Drum as final if it is revised',
+    'add Davy to this scene',
+  ]) {
+    const forms = Object.values((await sampleGuide(message)).changes)
+    const isSettled = ({ tool, schema, draft }) =>
+      tool && !draft && Object.keys(schema.properties).length === 0
+    t.deepEqual(forms.filter(isSettled), [], message)
+  }
 })
 
 test('a word as long as a message is not respelt', async (t) => {

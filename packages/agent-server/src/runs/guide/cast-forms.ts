@@ -47,6 +47,8 @@ function labelIn(asked: Asked): string | undefined {
     reverseOf(word) !== undefined ||
     (isKindOf(word, ['person']) &&
       !aboutTies.test(word) &&
+      // “Ann and Tom are bakers” says nothing of what they are to each other.
+      (recording.test(cues.wordsOf(rest)) || !/§ (?:and|&) § /.test(rest)) &&
       // Between two names, as in “Ann guards Tom”, it is a verb.
       !(word.endsWith('s') && rest.includes(`§ ${word} §`)) &&
       !/^(?:character|name|type|sort|side|back|best|old|close|half|case|mind)$/.test(word))
@@ -129,6 +131,8 @@ export const knowledge: Recogniser = (asked) => {
       ? 'A secret is a note, and I could not tell which one you mean. Create it, or mention it with @.'
       : undefined
   if (/^§ (?:and|&) § /.test(asked.masked(asked.all('character')))) return oneAtATime
+  if (/ (?:knows?|learns?|out) (?:that )?§ (?:knows?|knew) /.test(asked.masked(asked.all('character'))))
+    return 'What one character knows of another’s knowledge is a secret of its own. Create a note for it first.'
   const [scene, other] = asked.all(...sceneKinds).filter((note) => note !== secret)
   const pair = { character: asked.name(character), secret: asked.name(secret) }
   if (

@@ -14,7 +14,7 @@ import {
 } from './asked.js'
 import { knowledge, relationship } from './cast-forms.js'
 import * as cues from './cues.js'
-import { holdsOrder, isQuestion, muses, ordersIn, ordersSeveral } from './mood.js'
+import { holdsOrder, isConditional, isQuestion, muses, ordersIn, ordersSeveral } from './mood.js'
 import { add, dictated, draft, remark } from './draft-forms.js'
 import { edit, plainEdit } from './edits/edit-form.js'
 import { commonField } from './common-fields.js'
@@ -68,8 +68,11 @@ async function recognised(asked: Asked): Promise<[name: string, Change] | undefi
     if (!asked.isBrief && name !== 'add' && name !== 'comment') continue
     const change = await recogniser(asked)
     if (change === undefined) continue
-    // Prose to be written, and a comment's words, may speak of any number of changes.
-    return [name, name !== 'add' && name !== 'comment' && ordersSeveral(asked.order) ? oneAtATime : change]
+    // Prose to be written, and a comment's words, may speak of any number of changes, and of conditions.
+    if (name === 'add' || name === 'comment') return [name, change]
+    if (isConditional(asked.order))
+      return [name, 'I cannot weigh a condition, so nothing was changed. Check it, and ask again without it.']
+    return [name, ordersSeveral(asked.order) ? oneAtATime : change]
   }
   return undefined
 }

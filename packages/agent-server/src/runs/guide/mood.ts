@@ -163,3 +163,9 @@ export function ordersIn(instruction: string): string[] {
   }
   return orders
 }
+
+/** It is to be done only if something is so. “If you would” and the like are courtesies. */
+export const isConditional = (order: string): boolean =>
+  /\b(?:unless|(?<!what |as )if(?! (?:you|u|possible|poss)\b| (?:that|it)(?:['’]?s| is) (?:ok|okay|all ?right|possible|not too|no trouble)))\b(?<!(?:grateful|glad|it|nice|good|great|better|best) if)/i.test(
+    order,
+  )

@@ -1,5 +1,6 @@
 import { noteKinds, type Note, type NoteKind } from '@inkwarden/protocol'
 import type { GuidePassage } from '@inkwarden/protocol/run'
+import { notesNamed } from '../../story/naming.js'
 import {
   isManuscript,
   oneAtATime,
@@ -58,6 +59,12 @@ export function create(asked: Asked): Change {
     loosely: false,
     isLast: kind === 'note' && /^new note: [^,:]*$/i.test(message) && !parent,
   })
+  if (
+    title &&
+    asked.after('like|as|for|about|of')?.kind === kind &&
+    notesNamed(asked.story, title).length > 0
+  )
+    return `There is a note called “${title}” already. Give the new one’s name.`
   if (kind && title) {
     const about = /^["”]?(?:[,:]| [-–—]) (\p{L}.*)/u.exec(
       message.slice(message.indexOf(title) + title.length),
@@ -127,6 +134,15 @@ export async function rename(asked: Asked, edit: Change): Promise<Change> {
   )
 }
 
+/** “Rename Ash to Elm” makes Tom Ash into Tom Elm. */
+function fullName(asked: Asked, { id, kind, title }: Note, given: string): string {
+  const said = asked.named.find(({ note }) => note.id === id)?.words
+  if (kind !== 'character' || /\s/.test(given)) return given
+  const parts = title.split(' ')
+  const at = parts.findIndex((part) => cues.wordsOf(part) === said)
+  return at < 0 ? given : parts.with(at, given).join(' ')
+}
+
 const renaming = [
   /\b(?:re(?:nam|titl)(?:ed?|ing)|titled?|heading|headed)\b/i,
   /\b(?:call(?:ing)?|name) (?:it|this|(?:the |my )?(?:§|scene|chapter|note))/i,
@@ -163,7 +179,8 @@ export const plainRename: Recogniser = (asked) => {
     (cues.speaksOfText(asked.order.replace(title ?? '', '')) && !/\bre(?:name|title)/i.test(request))
   )
     return undefined
-  if (note && title) return settled('update_note', { note: asked.name(note), title })
+  if (note && title)
+    return settled('update_note', { note: asked.name(note), title: fullName(asked, note, title) })
   return /^re(?:name|title)\b/i.test(request) ? rename(asked, '') : undefined
 }
 
@@ -189,7 +206,9 @@ export async function trash(asked: Asked, edit: Change): Promise<Change> {
   if (
     meant.length > 0 &&
     (cues.isEnglish(asked.masked()) || /\b(?:delete|remove|trash)\b/i.test(message)) &&
-    (isOfText || rest.some((word) => !titles.includes(word)))
+    (isOfText ||
+      (clauses.length === 0 && !/\b(?:go|need|want)\b/i.test(message)) ||
+      rest.some((word) => !titles.includes(word)))
   )
     return edit
   if (meant.length > 1) return oneAtATime
