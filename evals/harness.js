@@ -117,8 +117,10 @@ export async function openHarness({ manuscripts = {}, baseline, clock = wallSeco
       if (run) await runs.follow(userId, run.id, () => {})
     } while (job.state === 'running' && job.steps[1]?.state !== 'done')
     await jobs.stop(userId, id)
+    // The job's row may have been read just before its step ended.
+    const { branch } = await jobs.get(userId, id)
     const answer = calls[0]?.text ?? ''
-    const sorted = job.branch ? 'task' : /"chat"/.test(answer) ? 'chat' : undefined
+    const sorted = branch ? 'task' : /"chat"/.test(answer) ? 'chat' : undefined
     return { answer, calls, repairs: 0, sorted, error: job.problem?.message }
   }
 

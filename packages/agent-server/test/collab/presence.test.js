@@ -68,7 +68,7 @@ test('the agent’s cursor is shown to someone who comes mid-run, and outlasts t
 for (const [when, timings, act] of [
   ['after the run ends', { agentLinger: 1 }, (run) => run.finish()],
   ['when it moves to another note', { agentLinger: 1 }, (run) => write(run, 'Scraps')],
-  ['if it is never withdrawn', { agentExpiry: 50 }, () => {}],
+  ['if it is never withdrawn', { agentExpiry: 300 }, () => {}],
 ]) {
   test(`the agent’s cursor goes ${when}`, async (t) => {
     const story = await book(server)
@@ -78,6 +78,8 @@ for (const [when, timings, act] of [
     ada.provider.awareness.on('change', ({ added, removed }) => changes.push(added.length - removed.length))
     const run = await story.run('auto')
     await write(run, 'Harbour')
+    // Moves are sent in batches, in which a cursor that came and went is never seen.
+    await ada.until(() => changes.includes(1))
     await act(run)
     await ada.until(() => changes.includes(-1))
     t.deepEqual([changes[0], ada.others()], [1, ''])
