@@ -362,6 +362,10 @@ test('a question has no form, whatever change it speaks of', async (t) => {
     'leave Edith’s age at 34',
     'just checking, Davy finds out Quayle was blind in Remarks',
     'could Harbord really have been there by eight?',
+    'could Harbord be the killer?',
+    'could Hester be Edith’s mother',
+    'would you trust the sergeant?',
+    'what about the daughter?',
   ])
     t.deepEqual((await sampleGuide(message)).changes, {}, message)
 })

@@ -10,7 +10,7 @@ export const unprefaced = (request: string): string =>
   )
 
 const ordering =
-  /^(?:add|append|insert|put|set|mark|make|change|replace|swap|fix|correct|edit|update|re(?:name|title|write|word|phrase|vise|cord|tcon|solve|move)|call|create|new|write|draft|continue|describe|expand|extend|split|break|divide|move|delete|cut|drop|trash|bin|get rid|leave|comment|flag|note|log|plant|start|draw|pin|tag|link|connect|give(?! me| us)|stick|close|find and replace|remind me to|shorten|tighten|margin note|relabel|open up|track|save|scrap|ditch|lose|kill|take|bump|tack|use|turn|switch|substitute|attach|include|throw|end|finish|do (?:that|it|so)|go with|let it)\b/i
+  /^(?:add|append|insert|put|set|mark|make|change|replace|swap|fix|correct|edit|update|re(?:name|title|write|word|phrase|vise|cord|tcon|solve|move)|call|create|new|write|draft|continue|describe|expand|extend|split|break|divide|move|delete|cut|drop|trash|bin|get rid|leave|comment|flag|note|log|plant|start|draw|pin|tag|link|connect|give(?! me| us)|stick|close|find and replace|remind me to|shorten|tighten|clear|erase|margin note|relabel|open up|track|save|scrap|ditch|lose|kill|take|bump|tack|use|turn|switch|substitute|attach|include|throw|end|finish|do (?:that|it|so)|go with|let it)\b/i
 
 /** It begins with a verb of change, so it is no question, whatever it ends with. */
 export const isOrder = (request: string): boolean => ordering.test(unprefaced(request))
@@ -30,28 +30,39 @@ export const wishes = (request: string): boolean =>
     request,
   )
 
-/** After “can you”, these ask for an answer. */
-const telling =
-  'tell|remind|show|find|look|check|explain|count|recap|summari[sz]e|describe wh|give me an? (?:summary|synopsis|recap)|list(?!.* as )|say (?:wh|how|if|that)'
-const proposals = [
-  new RegExp(`^(?:can|could|would|will) (?:you|u|we)\\b(?! (?:please )?(?:${telling}))`, 'i'),
-  /^(?:(?:how|what) about|any chance)\b/i,
+/** After “can you”, these order a change, though they do not when a request begins with them. */
+const politeOrders =
+  'have|mind|name|title|head|go|let|list.* as |be so|conclude|say(?! (?:wh|how|if|that))|show .* as |\\w+ing'
+/** Without one of these, “could Tom be the killer?” is about the story. */
+const ofChange =
+  /["“…]|\b(?:instead|rather|not|please|pls|call(?:ed|ing)|named|titled|become|say|changed|status|show|that be|in this|be (?:red|blue|green|black|white|brown|gr[ae]y|yellow))\b/i
+const proposals: ((clause: string) => boolean)[] = [
+  (clause) =>
+    new RegExp(
+      `^(?:can|could|would|will) (?:you|u|we) (?:please |kindly |just )?(?:${politeOrders})\\b`,
+      'i',
+    ).test(clause),
+  (clause) =>
+    /^any chance\b/i.test(clause) ||
+    (/^(?:how|what) about\b/i.test(clause) && (ofChange.test(clause) || !clause.endsWith('?'))),
   // “What Tom pays should be ten.”
-  /^what \w+ (?!should|ought)[^?]* (?:should|ought to) (?:be|say) (?![^]*\?)/i,
-  // “Could the boat be red?”, but not “could Tom have been there?”.
-  /^(?:can|could|might) (?!i\b)(?!.*\b(?:have (?:been|\w+(?:ed|en|wn|ne))|really|possibly|plausibly|realistically)\b).*\b(?:be|say|become|read|go|show)\b/i,
+  (clause) => /^what \w+ (?!should|ought)[^?]* (?:should|ought to) (?:be|say) (?![^]*\?)/i.test(clause),
+  (clause) =>
+    /^(?:can|could|might) (?!i\b)(?!.*\b(?:have (?:been|\w+(?:ed|en|wn|ne))|really|possibly|plausibly|realistically)\b).*\b(?:be|say|become|read|go|show)\b/i.test(
+      clause,
+    ) && ofChange.test(clause),
 ]
 
 /** A change that is put as a question. */
 const proposes = (request: string): boolean =>
-  clausesIn(request).some((clause) => proposals.some((cue) => cue.test(clause.trimStart())))
+  clausesIn(request).some((clause) => proposals.some((isOne) => isOne(clause.trim())))
 
 const helping = 'is|are|was|were|do|does|did|has|had|will|would|can|could|should'
 const asking = new RegExp(
   [
     `^(?:whos?e?|whom|whats?|which|why|how)\\b(?! about| if)`,
     `^(?:when|where)(?:['’]?s| (?:${helping}))\\b`,
-    `^(?:is|are|was|were|does|did|has|should (?:i|we)|(?:do|have|can|could) (?:i|we)|any(?:thing|one|body)?) `,
+    `^(?:is|are|was|were|does|did|has|should (?:i|we)|(?:do|have|can|could) (?:i|we)|(?:could|might)(?! (?:you|u)\\b)|any(?:thing|one|body)?) `,
     `^(?:(?:in|at|on|to|by|for|from|with) wh(?:at|ich|om|ose)|find(?! ?(?:and|/|&) ?replace)|look up|thoughts|ideas|suggest|brainstorm|tell me|remind me(?! to)|show me|give me(?!(?: \\w+){1,3} (?:line|paragraph|sentence|scene)s? (?:of|where|in which))|explain|summari[sz]e|list(?!.* as )|make (?:me )?a list|check|make sure)\\b(?![^]*\\b(?:and|then) (?:fix|change|correct)\\b)`,
     `^(?:(?:${helping}|wo|have)n['’]?t (?!like|want|need|think)|am i |(?:do|have) you |(?:will|would) (?!(?:you|u|we|like|love|be|rather|prefer)\\b))`,
     `^(?:count|recap|give me an? (?:summary|synopsis|recap)|describe (?:wh(?:at|o|y)|to me|for me)|say (?:that|wh\\w+|how|if))\\b`,
