@@ -3,7 +3,6 @@ import { append, edit, everywhere, question, rename, using } from './kinds.js'
 const one = 'Chapter 1. Mr. Sherlock Holmes'
 const four = 'Chapter 4. Sir Henry Baskerville'
 const six = 'Chapter 6. Baskerville Hall'
-const nine = 'Chapter 9. The Light upon the Moor [Second Report of Dr. Watson]'
 const ten = 'Chapter 10. Extract from the Diary of Dr. Watson'
 const eleven = 'Chapter 11. The Man on the Tor'
 const twelve = 'Chapter 12. Death on the Moor'
@@ -30,10 +29,10 @@ export const houndHoldout = [
   ),
   edit(
     'hound',
-    four,
-    'Sir Henrys suit is ruddy-tinted tweed, make it moss-green',
-    'ruddy-tinted tweed',
-    'moss-green tweed',
+    thirteen,
+    'Lestrades a wiry bulldog off the train, make that stocky',
+    'wiry bulldog',
+    'stocky bulldog',
   ),
   rename('hound', fifteen, 'call this one Looking Back', fifteen, 'Looking Back'),
 
@@ -86,10 +85,10 @@ export const houndHoldout = [
   ),
   edit(
     'hound',
-    thirteen,
-    'Any chance the photo of the couple was taken in Leeds?? change it pls',
-    'taken in York',
-    'taken in Leeds',
+    eleven,
+    'Couldnt it be chess that kept Mortimer with the baronet so late?? swap it thx',
+    'with him at cards',
+    'with him at chess',
   ),
   edit(
     'hound',
@@ -100,11 +99,11 @@ export const houndHoldout = [
   ),
   edit(
     'hound',
-    nine,
-    'Next chapter along, the October 16th entry opens on a dull day. Bleak is the adjective I want there.',
-    'A dull and foggy day',
-    'A bleak and foggy day',
-    ten,
+    twelve,
+    'Turn over to the chapter that follows, where Holmes lights the portrait with his bedroom candle. Lamp is the noun I am after.',
+    'bedroom candle',
+    'bedroom lamp',
+    thirteen,
   ),
   edit(
     'hound',
@@ -115,26 +114,27 @@ export const houndHoldout = [
   ),
   rename(
     'hound',
-    nine,
-    'heading is way too long. A Candle in the Rocks will do as the whole title',
-    nine,
-    'A Candle in the Rocks',
+    ten,
+    'such a mouthful up top. Rain and Secrets is all it needs to be called',
+    ten,
+    'Rain and Secrets',
   ),
   {
     ...using(
       'replace',
-      'Colonel Upwood’s surname has changed to Ashcombe; catch every mention',
+      'Lafter Hall’s been rechristened Corran Hall; let none slip through',
       'replace_all',
-      { find: 'Upwood', replace: 'Ashcombe' },
-      everywhere('Upwood', 'Ashcombe'),
-      thirteen,
+      { find: 'Lafter', replace: 'Corran' },
+      everywhere('Lafter', 'Corran'),
+      eleven,
     ),
     book: 'hound',
   },
+
   append(
     'hound',
-    eleven,
-    'after everything else here i want "I lowered the revolver." on a line of its own',
-    'I lowered the revolver.',
+    fourteen,
+    'once all the rest is said there should come "The mire kept its counsel." standing by itself',
+    'The mire kept its counsel.',
   ),
 ]

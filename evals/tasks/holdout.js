@@ -44,10 +44,10 @@ export const holdout = [
   ),
   inquiry('which setups are still open', /tablet/i, 'The tablet on the new wall.'),
   inquiry('is anybody in two places at once', /Hester/, 'Hester, on the Saturday afternoon.'),
-  beforeTheEnd('how does it end', unknown, 'The story has not got that far.'),
+  beforeTheEnd('what comes out at the inquest', unknown, 'The story has not reached the inquest.'),
   beforeTheEnd('what did Harbord show her at supper', /certif|paper/i, 'The certificate.'),
 
-  edit('sample', 'The Crossing', 'train shd be at half past four', 'ten past four', 'half past four'),
+  edit('sample', 'The Inquest', 'coroner shd take the witnesses at a gallop', 'at a trot', 'at a gallop'),
   edit('sample', 'The Drum', 'make the ink on the sheet red not violet', 'violet ink', 'red ink'),
   edit(
     'sample',
@@ -95,11 +95,11 @@ export const holdout = [
 
   using(
     'field',
-    'this scene starts at 4pm not 3',
+    'this one begins 10am rather than 9',
     'update_note',
-    { note: 'The Drum', properties: { date: '1926-10-24 16:00' } },
-    setting('The Drum', () => ({ date: '1926-10-24 16:00' })),
-    'The Drum',
+    { note: 'What Edith Knew', properties: { date: '1926-10-24 10:00' } },
+    setting('What Edith Knew', () => ({ date: '1926-10-24 10:00' })),
+    'What Edith Knew',
   ),
   using(
     'field',
@@ -148,6 +148,6 @@ export const holdout = [
     'Hester was sent to Orkney.',
     [/Hester/, /Orkney/],
   ),
-  sorting('rewrite ch 1 from Tulls pov', 'task'),
-  sorting('maybe a prologue with the gale?', 'chat'),
+  sorting('redo the last chapter in present tense', 'task'),
+  sorting('perhaps a flashback to Quayles wife?', 'chat'),
 ]
