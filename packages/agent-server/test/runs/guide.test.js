@@ -170,6 +170,12 @@ test('a request whose wording settles it becomes a call that the server accepts'
     'change Davy’s age from 28 to thirty-one': details('Davy Roake', { age: 31 }),
     'staus of The Drum back to draft': ['update_note', { note: 'The Drum', status: 'draft' }],
     'rename Tull to Gedge': ['update_note', { note: 'Amos Tull', title: 'Amos Gedge' }],
+    'Mrs. Budd’s surname is Gedge now, catch every mention': [
+      'replace_all',
+      { find: 'Budd', replace: 'Gedge', match_case: true },
+    ],
+    'dull title. A Mile of Road will do': ['update_note', { note: 'The Crossing', title: 'A Mile of Road' }],
+    'this scene starts at 4pm': details('The Crossing', { date: '22 October 1926, 16:00' }),
     'tag this opening': ['update_note', { note: 'The Crossing', tags: ['opening'] }],
     'Davy also goes by Eels, add it': [
       'update_note',
@@ -417,6 +423,7 @@ test('an edit that the wording settles needs no model, and is one that the serve
     'change the second "umbrella" to "hat"': /green hat\.$/,
     'change the last line to "Nobody came."': /^Nobody came\.$/,
     'add a sentence after "She noticed the tense.": It hurt.': /tense\. It hurt\.$/,
+    'train should be at half past four': /at half past four,/,
     'cut the word slow': /a wide, grey man/,
     'put "old" before handlebars': /on his old handlebars/,
     'lose the sentence about her trade': /^She noticed the tense\.$/,
@@ -435,6 +442,8 @@ test('an edit that the wording settles needs no model, and is one that the serve
 test('the server makes no edit of its own where the place is in doubt, or new writing is wanted', async (t) => {
   for (const message of [
     'give the coat three pockets',
+    'the cop has a bike from Leeds, change it pls',
+    'somewhere in here i want "She lowered her lantern." said',
     'lose the bicycle',
     'change "zzz" to "black"',
     'change "Quayle’s" to "his"',
@@ -498,6 +507,8 @@ test('a request that the wording would misread is given no settled change', asyn
     'Hester knows that Edith knows Quayle was blind',
     'mark The Drum as final if it is revised',
     'add Davy to this scene',
+    'the next scene should be called Low Water',
+    'end the previous chapter with: Nobody came.',
   ]) {
     const forms = Object.values((await sampleGuide(message)).changes)
     const isSettled = ({ tool, schema, draft }) =>

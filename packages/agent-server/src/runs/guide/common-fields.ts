@@ -1,6 +1,14 @@
 import { noteStatuses, type Note } from '@inkwarden/protocol'
 import { nameKey, notesNamed } from '../../story/naming.js'
-import { oneAtATime, orderIn, settled, type Asked, type Change, type Recogniser } from './asked.js'
+import {
+  isManuscript,
+  oneAtATime,
+  orderIn,
+  settled,
+  type Asked,
+  type Change,
+  type Recogniser,
+} from './asked.js'
 import * as cues from './cues.js'
 import { newNameIn } from './new-names.js'
 import { afterColon, bare, quotedIn } from './values.js'
@@ -126,6 +134,8 @@ export const commonField: Recogniser = (asked): Change | undefined => {
   const request = asked.masked([note])
   for (const read of [synopsis, tags, aliases, status]) {
     const fields = read(asked, note, request)
+    // “Tom goes by Ash” is not about the open chapter.
+    if (fields?.aliases && isManuscript(note) && !asked.all().includes(note)) return undefined
     if (fields && (fields.tags ?? fields.status) && ofSeveral.test(orderIn(asked.masked()))) return oneAtATime
     if (fields) return settled('update_note', { note: asked.name(note), ...fields })
   }

@@ -95,7 +95,7 @@ const throughout = [
   '(?:every|all|all the) (?:mention|instance|occurr?ence|use)s?(?: of)?',
   'every time(?: it (?:appears|comes up))?',
   `(?:the )?(?:whole|entire) (?:${book})`,
-  '(?:book|project)[- ]wide|wherever|from (?:beginning|start) to (?:end|finish)',
+  '(?:book|project)[- ]wide|wherever|(?:from )?(?:beginning|start) to (?:end|finish)',
   '(?<=^(?:replace|swap|change) |^)(?:all|every)(?= \\S+ (?:in |here |to |with |-+>|→))',
   '(?<=^(?:replace|swap) )(?:all|every)',
   '(?:find|search) ?(?:and|/|&) ?replace|global(?: replace)?',

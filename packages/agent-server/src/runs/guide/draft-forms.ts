@@ -146,10 +146,10 @@ export async function add(asked: Asked): Promise<Change> {
 /** Sentences that the request spells out for the end of a note. */
 export const dictated: Recogniser = (asked) =>
   cues.dictation(asked.message) !== undefined &&
-  /\b(?:add|append|prepend|tack|stick|end|ending|bottom|finish|close|closing|conclude|(?:last|final|new|extra|another|more|fresh) (?:line|sentence|paragraph))\b/i.test(
+  /\b(?:add|append|prepend|tack|stick|end|ending|bottom|finish|close|closing|conclude|of its own|after everything|(?:last|final|new|extra|another|more|fresh) (?:line|sentence|paragraph))\b/i.test(
     asked.order,
   ) &&
-  !/\b(?:change|replace|swap|cut|remove|delete|instead|before|after(?! the (?:last|final))|should (?:be|say|read))\b/i.test(
+  !/\b(?:change|replace|swap|cut|remove|delete|instead|before|after(?! the (?:last|final)| everything)|should (?:be|say|read))\b/i.test(
     asked.order,
   )
     ? add(asked)

@@ -128,7 +128,7 @@ const fieldCues: FieldCue[] = [
   { field: 'duration', cue: / (?:duration|lasts|(?:should|to) last|takes) /, value: duration },
   {
     field: 'date',
-    cue: / (?:dated?|happens|takes? place|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change) (?:the |s )?time (?:of|for|to) /,
+    cue: / (?:dated?|happens|takes? place|(?:scene|chapter) (?:starts|begins|should (?:start|begin)) at|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change) (?:the |s )?time (?:of|for|to) /,
     value: dateOrTime,
   },
   { field: 'location', cue: / (?:location|(?:set|place|happens|kept) (?:in|at|on)|part of) /, value: named },

@@ -40,7 +40,12 @@ export function newNameIn(
   const isName = (words: string): boolean => /[\p{L}\p{N}]/u.test(words) && !words.includes('§')
   const hasCapital = (words: string): boolean => /^[\p{Lu}\d]/u.test(words)
   const led = leads.flatMap(after).filter(isName)
-  const capitalised = after(/(?<![.!?]|\b(?:Mrs?|Ms|Dr|St)) (?=\p{Lu})(?!I\b|POV\b)/gu).filter(isName)
+  // A sentence's first word begins a title only if more capitals follow. The lower-case words after those are a remark.
+  const capitalised = after(
+    /(?<![.!?]|\b(?:Mrs?|Ms|Dr|St)) (?=\p{Lu})(?!I\b|POV\b)|(?<=[.!?]) (?!Try|Use|Call|Make|Put|Maybe|Perhaps|Just)(?=\p{Lu}\p{Ll}* (?:(?:and|of|in|at|on|the) )*\p{Lu})/gu,
+  )
+    .filter(isName)
+    .map((words) => (/ \p{Lu}/u.test(words) ? words.replace(/(?: \p{Ll}+)+$/u, '') : words))
   return (
     led.find(hasCapital) ?? after(leads[0]!).find(isName) ?? capitalised[0] ?? (loosely ? led[0] : undefined)
   )

@@ -18,6 +18,11 @@ const refusals: [order: RegExp, answer: string][] = [
     /^(?:delete|remove|trash|bin|re(?:name|title)|mark|tag|move|retcon) the (?:scene|chapter|note) (?:after|before|following|with) (?:the )?(?:§|this)/i,
     whichNote,
   ],
+  // Any form would take these for the open note.
+  [
+    /^(?!write|draft|create|start|move|split|continue|describe).*\b(?:(?:previous|preceding|next|following) (?:scene|chapter)|(?:scene|chapter) (?:that comes |just )?(?:after|before) this)\b(?!.*§)(?<!§.*)/i,
+    whichNote,
+  ],
   [
     /^(?:delete|remove|cut) (?:(?:everything|all|the rest) (?:after|before|from|between)\b|from … to …)/i,
     'Select the text to cut, and ask again.',

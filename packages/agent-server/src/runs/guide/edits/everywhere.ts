@@ -1,3 +1,4 @@
+import { readName } from '../../jobs/bible/names.js'
 import { isManuscript, schemaOf, settled, text, type Asked, type Recogniser } from '../asked.js'
 import * as cues from '../cues.js'
 import { unprefaced } from '../mood.js'
@@ -58,6 +59,15 @@ async function asWritten({ reading, story }: Asked, words: string): Promise<stri
   return found.includes(words) ? words : found[0]
 }
 
+/** One new name for “Colonel Ames” takes the place of Ames alone. */
+function partMeant(old: string, fresh: string, request: string): string {
+  const words = old.split(' ')
+  const titles = readName(old)?.titles.length ?? 0
+  if (/\s/.test(fresh) || !/^\p{Lu}/u.test(old)) return old
+  if (/\b(?:first|given|christian) name\b/i.test(request)) return words[titles] ?? old
+  return titles > 0 || /\b(?:sur|last |family )name\b/i.test(request) ? words.at(-1)! : old
+}
+
 export const replaceEverywhere: Recogniser = async (asked) => {
   const { message } = asked
   const request = unprefaced(message)
@@ -88,11 +98,11 @@ export const replaceEverywhere: Recogniser = async (asked) => {
     const isInOrder = /^(?:rename|change|replace|turn)\b.* (?:to|with|into) |[>→]/i.test(asked.order)
     const old =
       isInOrder || written.every(Boolean) ? Number(isTurned) : Math.max(0, written.findIndex(Boolean))
-    const find = written[old] ?? pair[old]!
+    const find = partMeant(written[old] ?? pair[old]!, pair[1 - old]!, request)
     // A name that is also a word, like Will, must leave the word alone.
     const isName = /^\p{Lu}/u.test(find)
     const replace = pair[1 - old]!.replace(/^\p{Ll}/u, (letter) =>
-      isName && find !== pair[old] ? letter.toUpperCase() : letter,
+      isName && /^\p{Ll}/u.test(pair[old]!) ? letter.toUpperCase() : letter,
     )
     return settled('replace_all', { ...fixed, find, replace, match_case: isName })
   }

@@ -11,6 +11,8 @@ export interface Place {
   text: string
   /** How well it fits the request, beside the best one: from 0 to 1. */
   fit: number
+  /** By key, the words of its note. */
+  vocabulary?: ReadonlyMap<string, unknown>
   /** The clauses on either side of it in its paragraph. */
   previous?: string
   next?: string
@@ -63,10 +65,10 @@ export async function placesFor(asked: Asked): Promise<Place[]> {
       score: match.score * (1 + (placed - 1) * (nearness?.(match.at, match.source.clauses.length) ?? 0)),
     }))
     .sort((a, b) => b.score - a.score)
-  return found.map(({ source: { note, clauses }, at, score }) => {
+  return found.map(({ source: { note, clauses, places: vocabulary }, at, score }) => {
     const [previous, text = '', next] = [at - 1, at, at + 1].map((place) =>
       clauses[place]?.paragraph === clauses[at]!.paragraph ? clauses[place].text : undefined,
     )
-    return { note, text, previous, next, fit: score / found[0]!.score }
+    return { note, text, vocabulary, previous, next, fit: score / found[0]!.score }
   })
 }

@@ -68,7 +68,14 @@ function swapsIn(place: Place, trial: Trial): Swap[] {
       const score = trial.ofInsertion(span, at)
       if (score === undefined) return []
       const changed = spliced(text, start, start, `${request.slice(fresh[0]!.start, fresh.at(-1)!.end)} `)
-      return [{ place, changed, score: base + score, isFounded: partsOf(fresh.at(-1)!.word).includes('a') }]
+      return [
+        {
+          place,
+          changed,
+          score: base + score,
+          isFounded: partsOf(fresh.at(-1)!.word).includes('a') && fresh.every(({ fresh }) => fresh > 0.5),
+        },
+      ]
     })
     return [...replaced, ...inserted]
   })

@@ -28,7 +28,7 @@ const pattern = new RegExp(
 )
 
 const families = Object.entries({
-  number: `(?!one$)${wholeNumber}`,
+  number: `(?!one$)${wholeNumber}|half|quarter`,
   ordinal:
     'second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|first|\\w+(?:teenth|tieth)|eleventh|twelfth|\\d+(?:st|nd|rd|th)',
   colour:

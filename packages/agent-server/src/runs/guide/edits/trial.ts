@@ -41,6 +41,8 @@ const points = {
 }
 /** Of `Wished.old`: the wording suggests that a word is to go, or leaves no doubt of it. */
 const [suggested, stated] = [0.5, 1]
+/** A request that does not say which words come in may have this many that the note lacks, and still be understood. */
+const mostStrangers = 1
 /** In words. */
 const reach = 3
 
@@ -126,17 +128,26 @@ export class Trial {
       ...clause.slice(gone.to, gone.to + reach),
     ]
     const isNear = around.some(({ key }) => others.some((each) => each.key === key))
-    const isOneKind =
-      kind >= points.family + points.otherForm ||
-      (kind >= 0.9 && (least > 0 || lined > 0 || isDescribed || isNear))
-    const isSaid = kind >= 0 && (least > suggested || lined >= points.neighbour + points.smallNeighbour)
-    const isWanted = fresh[0]!.fresh >= suggested || lined >= points.neighbour + points.smallNeighbour
-    const isInCompound = fresh.length > 1 && /\p{L}-$/u.test(this.#parts.place.text.slice(0, old[0]!.start))
+    const isSaid = kind >= 0 && least > suggested
+    const isLinedUp = kind >= 0.3 && lined >= points.neighbour + points.smallNeighbour
+    const isOfFamily =
+      kind >= points.family + points.otherForm &&
+      fresh.at(-1)!.family !== undefined &&
+      (least > 0 || lined > 0 || isNear)
+    const isAsked = fresh.every((each) => each.isAsked || !each.tells)
     // “Change five to six” is not about some other number.
     const namesOther =
       most === 0 && others.some(({ family, old }) => family && family === fresh[0]!.family && old >= 0.9)
-    const isElsewhere = namesOther || this.#countsOther(span, gone)
-    const isFounded = least > stated || ((isOneKind || isSaid) && isWanted && !isInCompound && !isElsewhere)
+    const isFounded =
+      (least > stated ||
+        (!namesOther &&
+          !this.#countsOther(span, gone) &&
+          (isAsked
+            ? isOfFamily || isSaid || isLinedUp || isDescribed || (least > 0 && kind >= 0.9)
+            : (isOfFamily || isLinedUp) && this.#strangers(span).length <= mostStrangers))) &&
+      (old.length === fresh.length || least > suggested) &&
+      this.#fitsCompound(span, gone, least > stated || isOfFamily) &&
+      this.#usesAll(span)
     const isWhole =
       old.length === fresh.length || !/\s/.test(this.#parts.place.text.slice(old[0]!.start, old.at(-1)!.end))
     const score =
@@ -194,6 +205,36 @@ export class Trial {
       (isUnlike ? points.unlike : 0) +
       (isStrict || (one.family && other.family) ? points.otherFamily : 0)
     )
+  }
+
+  /** The request's other words that could be meant to come in, and that the note does not have anywhere. */
+  #strangers(span: Span): Wished[] {
+    return this.#besides(span).filter(
+      ({ fresh, key }) => fresh > 0 && !this.#parts.place.vocabulary?.has(key),
+    )
+  }
+
+  /** Whatever the request quotes, asks for, counts or names is brought in, or is there already. */
+  #usesAll(span: Span): boolean {
+    const { previous, next } = this.#parts.place
+    const around = new Set(tokensOf(`${previous ?? ''} ${next ?? ''}`).map(({ key }) => key))
+    const isQuoted = ({ start }: Token): boolean =>
+      (this.request.slice(0, start).match(/["“”]/g)?.length ?? 0) % 2 === 1
+    const isMissing = (token: Wished): boolean =>
+      token.old <= stated && !this.#has(token) && !around.has(token.key)
+    return (
+      !this.#besides(span).some((token) => (token.isAsked || isQuoted(token)) && isMissing(token)) &&
+      !this.#strangers(span).some(({ isName, family }) => isName || family)
+    )
+  }
+
+  /** Half of a word such as “gold-rimmed” gives way only to one word that is plainly meant for it. */
+  #fitsCompound(span: Span, { from, to }: Span, isPlain: boolean): boolean {
+    const { text } = this.#parts.place
+    const isPart =
+      /\p{L}-$/u.test(text.slice(0, this.clause[from]!.start)) ||
+      /^-\p{L}/u.test(text.slice(this.clause[to - 1]!.end))
+    return !isPart || (isPlain && span.to - span.from === 1)
   }
 
   /** It leaves half of a word such as “hearth-rug” that the request names whole. */
