@@ -517,6 +517,16 @@ test('a request that the wording would misread is given no settled change', asyn
   }
 })
 
+test('a new chapter is one wherever the request gives its length', async (t) => {
+  for (const message of [
+    'draft a fresh 2,500 word chapter: Tull retires',
+    'write a long new 2.5k-word chapter about Tull',
+  ]) {
+    const { tool, fixed, draft } = (await sampleGuide(message)).changes.add
+    t.deepEqual([tool, fixed.kind, draft.words], ['create_note', 'chapter', 2_500], message)
+  }
+})
+
 test('a word as long as a message is not respelt', async (t) => {
   t.equal((await sampleGuide(`what is ${'x'.repeat(7_000)}`)).question, undefined)
 })

@@ -28,10 +28,11 @@ const lengths = { line: 20, sentence: 20, paragraph: 90, page: 300, scene: 600, 
 const onePart = 400
 /** The most that the loop's turns can hold. */
 const longest = 6_000
+const wordCount = /\b(\d[\d,]*(?:\.\d)?) ?(k)?[- ]?words?\b/i
 const writtenAlready = 'An earlier try at this step has written that already.'
 
 function lengthIn({ message, order }: Asked, otherwise: number): number {
-  const [, digits, thousands] = /\b(\d[\d,]*(?:\.\d)?) ?(k)?[- ]?words?\b/i.exec(message) ?? []
+  const [, digits, thousands] = wordCount.exec(message) ?? []
   if (digits) return Number(digits.replaceAll(',', '')) * (thousands ? 1_000 : 1)
   const pattern = `\\b(${numberPattern}|an?|another|few|couple of|some)(?: \\w+){0,2}? (line|sentence|paragraph|page)s?\\b`
   const [, count = '', unit] = new RegExp(pattern, 'i').exec(order) ?? []
@@ -204,7 +205,7 @@ export const draft: Recogniser = async (asked) => {
   if (adds || cues.dictation(message) !== undefined) return add(asked)
   const [, kind, number] =
     /^ \w+(?: me| out| up)?(?: an?| the| another)?(?: (?!this |of |to |for |in )\w+){0,3}? (scene|chapter)( \d+)? /.exec(
-      cues.wordsOf(order),
+      cues.wordsOf(order.replace(wordCount, '')),
     ) ?? []
   if (kind !== 'scene' && kind !== 'chapter') {
     const target = targetOf(asked)
