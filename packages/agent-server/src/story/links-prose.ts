@@ -51,7 +51,10 @@ const sentenceEnd =
   /(?<!\b(?:Mrs?|Ms|Dr|St|Mme|Mlle|Capt|Col|Rev|Prof|[A-HJ-Z]))[.!?…]["'”’»)]*\s+(?![\s\p{Ll}])|[。！？][”」』]*|\n/gu
 
 /** The sentence around a stretch of a paragraph. */
-export function sentenceAt({ id, text }: Paragraph, name: Range): Omit<Citation, 'from' | 'to'> {
+export function sentenceAt(
+  { id, text }: Pick<Paragraph, 'id' | 'text'>,
+  name: Range,
+): Omit<Citation, 'from' | 'to'> {
   const offset = Math.max(0, name.start - reach)
   const near = text.slice(offset, name.end + reach)
   const [start, end] = [name.start - offset, name.end - offset]

@@ -50,10 +50,10 @@ function swapsOf(asked: Asked, places: readonly Place[]): Swap[] {
 }
 
 /** An edit that the server has worked out, or else a form in which the model quotes one of the likeliest clauses. */
-export async function edit(asked: Asked): Promise<Change> {
+export const edit = async (asked: Asked): Promise<Change> => (await pointedEdit(asked)) ?? editByWords(asked)
+
+async function editByWords(asked: Asked): Promise<Change> {
   const { message, selected } = asked
-  const pointed = await pointedEdit(asked)
-  if (pointed) return pointed
   const isPlaced =
     selected.length > 0 || /["“]|\b(?:sentence|line|word|typo|spelling|misspel+\w*)\b/i.test(message)
   const places = await placesFor(asked)
@@ -87,7 +87,7 @@ export const plainEdit: Recogniser = async (asked) => {
   if (!wishes(message) || cues.speaksOfProject(unplaced)) return undefined
   const pointed = await pointedEdit(asked)
   if (pointed) return pointed
-  const form = await edit(asked)
+  const form = await editByWords(asked)
   const isOrdered = editing.test(order) && !cues.speaksOfNames(order)
   return typeof form === 'object' && (!form.passages || isOrdered) ? form : undefined
 }

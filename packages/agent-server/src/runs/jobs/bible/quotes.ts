@@ -30,19 +30,16 @@ export function quoteFinder(lines: readonly Line[]): (quote: string) => Quoted[]
     })
 }
 
-const sentenceIn = (line: Line, range: Range): ReturnType<typeof sentenceAt> =>
-  sentenceAt({ ...line, reveal: undefined, links: [] }, range)
-
 /** A quote, filled out to its sentence. */
 export function wholeSentence({ line, ...quote }: Quoted): Quoted {
-  const { sentence, start } = sentenceIn(line, quote)
+  const { sentence, start } = sentenceAt(line, quote)
   return { line, start: quote.start - start, end: quote.start - start + sentence.length }
 }
 
 /** The book's own words for a fact: its quote or, if that says too little or too much, its sentence. */
 export function wordsAround({ line, ...quote }: Quoted, fact: Range): string {
   const words = line.text.slice(Math.min(quote.start, fact.start), Math.max(quote.end, fact.end))
-  return words.length >= shown.least && words.length <= shown.most ? words : sentenceIn(line, fact).sentence
+  return words.length >= shown.least && words.length <= shown.most ? words : sentenceAt(line, fact).sentence
 }
 
 /** Speech that goes on in the next paragraph is not closed. */

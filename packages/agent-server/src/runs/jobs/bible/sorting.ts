@@ -57,10 +57,7 @@ function candidatesIn(story: Story, lines: readonly Line[], census: Census): Can
       const text = line.text.slice(start, run.end)
       const name = readName(text)
       if (!name || text.length < 2) continue
-      const { sentence, ...at } = sentenceAt(
-        { ...line, reveal: undefined, links: [] },
-        { start, end: run.end },
-      )
+      const { sentence, ...at } = sentenceAt(line, { start, end: run.end })
       const [before, after] = [sentence.slice(0, at.start), sentence.slice(at.end)]
       const context = `${before.slice(-contextCharacters).replace(/^\S* (?=.{40})/, '')}${text}${after.slice(0, contextCharacters).replace(/(?<=.{40}) \S*$/, '')}`
       const isPersons =
