@@ -44,6 +44,11 @@ test('a question can be answered from a note’s typed fields', async (t) => {
   t.match((await guideFor('What age is Tom?')).question, /\(Tom\) Age of Tom: 41\./)
 })
 
+test('a property may have any name', async (t) => {
+  await b.send({ type: 'note.update', note: b.ids.Tom, fields: { properties: { toString: 'twine' } } })
+  t.match((await guideFor('Who has twine?')).question, /toString of Tom: twine/)
+})
+
 test('every form fits the tool that it fills in', async (t) => {
   const { guide, tools } = (
     await b.run('auto', {

@@ -65,7 +65,10 @@ function fieldsOf(story: Story, note: Note): Facts[] {
     ...[...fields, ...common, ...Object.entries(note.properties)]
       .filter(([, value]) => value !== '')
       .map(([name, value]) =>
-        lineOf(inWords(`${name} of ${note.title}: ${value}.`), [...names, ...keysOf(askedAs[name] ?? '')]),
+        lineOf(inWords(`${name} of ${note.title}: ${value}.`), [
+          ...names,
+          ...keysOf(Object.hasOwn(askedAs, name) ? askedAs[name]! : ''),
+        ]),
       ),
     ...(note.synopsis ? [{ ...indexed([note.synopsis]), about: keysOf(namesOf(note).join(' ')) }] : []),
   ].map((source) => ({ ...source, note, provenance }))
