@@ -1,8 +1,10 @@
 import { append, edit, everywhere, question, rename, using } from './kinds.js'
 
-const one = 'Chapter 1. Mr. Sherlock Holmes'
-const four = 'Chapter 4. Sir Henry Baskerville'
+const two = 'Chapter 2. The Curse of the Baskervilles'
+const three = 'Chapter 3. The Problem'
 const six = 'Chapter 6. Baskerville Hall'
+const seven = 'Chapter 7. The Stapletons of Merripit House'
+const eight = 'Chapter 8. First Report of Dr. Watson'
 const ten = 'Chapter 10. Extract from the Diary of Dr. Watson'
 const eleven = 'Chapter 11. The Man on the Tor'
 const twelve = 'Chapter 12. Death on the Moor'
@@ -17,124 +19,130 @@ const passage = (message, pattern, ideal, evidence, open) => ({
 
 /** Held out: do not read these or their transcripts, and do not tune on them. */
 export const houndHoldout = [
-  question('hound', 'whos the naturalist', /Stapleton/, 'Stapleton.', six),
-  question('hound', 'name of the escaped convict?', /Selden/, 'Selden.'),
-  question('hound', 'what paper were the words of the warning cut out of', /Times/, 'The Times.', four),
-  edit(
+  question('hound', 'which london station is the heir arriving at', /Waterloo/i, 'Waterloo.', three),
+  question('hound', 'town where laura lyons lives?', /Coombe\s+Trace?y/i, 'Coombe Tracey.'),
+  question(
     'hound',
-    one,
-    'Mortimers dog shd be a terrier, where Holmes finally names the breed',
-    'curly-haired spaniel.”',
-    'curly-haired terrier.”',
+    'seldens known as the what murderer',
+    /Notting[\s-]+Hill/i,
+    'The Notting Hill murderer.',
+    six,
   ),
   edit(
     'hound',
-    thirteen,
-    'Lestrades a wiry bulldog off the train, make that stocky',
-    'wiry bulldog',
-    'stocky bulldog',
+    eleven,
+    'Lauras typewriter shd be a Hammond, where Watson first walks in on her',
+    'Remington typewriter',
+    'Hammond typewriter',
   ),
-  rename('hound', fifteen, 'call this one Looking Back', fifteen, 'Looking Back'),
+  edit(
+    'hound',
+    six,
+    'theres a pair of cobs waiting at the station, make them bays',
+    'pair of cobs',
+    'pair of bays',
+  ),
+  rename('hound', twelve, 'name this one The Wrong Man', twelve, 'The Wrong Man'),
 
   passage(
-    'that perfume holmes caught a whiff of on the anonymous letter, which was it',
-    /jessamine|jasmine/i,
-    'White jessamine.',
-    'white jessamine',
+    'that opera holmes wants to take watson to once its all over, which was it',
+    /Huguenots/i,
+    'Les Huguenots.',
+    'I have a box for',
     fifteen,
   ),
   passage(
-    'Quick one: under what surname did the Stapletons run their school?',
-    /Vandeleur/i,
-    'Vandeleur.',
-    'who at that time kept',
+    'Small thing: what was Beryl’s surname before she married?',
+    /Garc[ií]a/i,
+    'Garcia.',
+    'Beryl Garcia',
   ),
   passage(
-    'jog my memory, how does laura lyons support herself',
-    /typewrit|typist|typing/i,
-    'By typewriting.',
-    'typewriting business',
+    'its gone clean out of my head, what did the man franklands daughter married do for a living',
+    /artist|painter|painted|painting/i,
+    'He was an artist.',
+    'married an artist',
+    eleven,
+  ),
+  passage(
+    'stapleton got his dog form which shop',
+    /Ross\s+(and|&)\s+Mangles/i,
+    'Ross and Mangles.',
+    'Ross and Mangles',
+    fourteen,
+  ),
+  passage(
+    'I should be glad to be told what metal was once dug on the island where the hound was hidden.',
+    /\btin\b/i,
+    'Tin.',
+    'old tin mine',
     twelve,
   ),
   passage(
-    'holmes knew watson was inside the hut becuase of what',
-    /cigarette|\bstub\b|Bradley/i,
-    'His cigarette stub.',
-    'stub of a cigarette',
-    twelve,
+    'find out what the stapletons old manservant is called',
+    /Anthony|Antonio/i,
+    'Anthony.',
+    'whose name was Anthony',
   ),
-  passage(
-    'Before I go on I should like to know what substance made the dog glow.',
-    /phosphor/i,
-    'Phosphorus.',
-    'Phosphorus',
+  edit(
+    'hound',
+    eight,
+    'the gate in the yew alley ought to be green',
+    'white wooden gate',
+    'green wooden gate',
+  ),
+  edit(
+    'hound',
+    eleven,
+    'Wouldnt Frankland sooner invite Watson in for a glass of sherry?? fix pls',
+    'glass of wine',
+    'glass of sherry',
+  ),
+  edit(
+    'hound',
     ten,
-  ),
-  passage(
-    'look up who handed sir henrys old clothes on to the convict',
-    /Barrymore|butler/i,
-    'Barrymore.',
-    'had passed it on',
-  ),
-  edit(
-    'hound',
-    eleven,
-    'the bucket in the hut ought to hold milk',
-    'half-full of water',
-    'half-full of milk',
-  ),
-  edit(
-    'hound',
-    eleven,
-    'Couldnt it be chess that kept Mortimer with the baronet so late?? swap it thx',
-    'with him at cards',
-    'with him at chess',
+    'its a greatcoat watson wears for his walk in the rain, so correct that word',
+    'put on my waterproof',
+    'put on my greatcoat',
   ),
   edit(
     'hound',
     fourteen,
-    'its whisky in lestrades flask, so alter that word',
-    'brandy-flask',
-    'whisky-flask',
-  ),
-  edit(
-    'hound',
-    twelve,
-    'Turn over to the chapter that follows, where Holmes lights the portrait with his bedroom candle. Lamp is the noun I am after.',
-    'bedroom candle',
-    'bedroom lamp',
+    'Go back to the chapter before this, where Holmes admires a painted lady in blue silk. Satin is the fabric I had in mind.',
+    'blue silk',
+    'blue satin',
     thirteen,
   ),
   edit(
     'hound',
-    twelve,
-    'not keen on jaunty for how the naturalist walks, use brisk',
-    'jaunty walk',
-    'brisk walk',
+    fifteen,
+    'blazing feels stale for the fire at baker street, go with crackling',
+    'blazing fire',
+    'crackling fire',
   ),
   rename(
     'hound',
-    ten,
-    'such a mouthful up top. Rain and Secrets is all it needs to be called',
-    ten,
-    'Rain and Secrets',
+    seven,
+    'that heading goes on forever. A Warning in Error and nothing else, please',
+    seven,
+    'A Warning in Error',
   ),
   {
     ...using(
       'replace',
-      'Lafter Hall’s been rechristened Corran Hall; let none slip through',
+      'Coombe Tracey’s going by Holne Tracey from now on; leave no stragglers',
       'replace_all',
-      { find: 'Lafter', replace: 'Corran' },
-      everywhere('Lafter', 'Corran'),
-      eleven,
+      { find: 'Coombe', replace: 'Holne' },
+      everywhere('Coombe', 'Holne'),
+      ten,
     ),
     book: 'hound',
   },
 
   append(
     'hound',
-    fourteen,
-    'once all the rest is said there should come "The mire kept its counsel." standing by itself',
-    'The mire kept its counsel.',
+    two,
+    'below where it stops now there needs to be "Holmes did not stir." as its own little paragraph',
+    'Holmes did not stir.',
   ),
 ]
