@@ -19,7 +19,7 @@ const guide = {
     { role: 'assistant', text: 'A', calls: [] },
   ],
   sort: 'Sort',
-  question: 'Answer',
+  questions: [{ prompt: 'Answer', sources: [] }],
   otherwise: 'Nothing.',
   changes: { edit, other: 'Cannot.' },
 }
@@ -60,7 +60,7 @@ test('a question is answered with no tool or form in reach', async (t) => {
 })
 
 test('a question with no passage says so without asking the model', async (t) => {
-  const { text, requests } = await play([], { sort: undefined, question: undefined })
+  const { text, requests } = await play([], { sort: undefined, questions: undefined })
   t.deepEqual([text, requests], ['Nothing.', []])
 })
 
@@ -164,7 +164,13 @@ test('an answer comes with the sentence that bears it out, or else with the like
     { text: 'Ann rose. She hid the key in a [tin](x) box.', link: '[[B]]' },
   ]
   const reply = async (answer) =>
-    (await play([answer], { sort: undefined, request: 'where is the key', sources })).text
+    (
+      await play([answer], {
+        sort: undefined,
+        request: 'where is the key',
+        questions: [{ prompt: 'Answer', sources }],
+      })
+    ).text
   t.equal(
     await reply('The key is in a box.'),
     'The key is in a box.\n\n> She hid the key in a \\[tin\\](x) box. ([[B]])',
@@ -173,6 +179,29 @@ test('an answer comes with the sentence that bears it out, or else with the like
     await reply('Under a stone.'),
     'Under a stone.\n\nThe closest passage:\n\n> It rained. The \\*key\\* was lost. ([[A]])',
   )
+})
+
+test('further passages are read only until an answer is borne out', async (t) => {
+  const questions = ['It does not rain.', 'She hid it in a box.', 'A key is a key.'].map((text) => ({
+    prompt: text,
+    sources: [{ text }],
+  }))
+  const outcome = async (...replies) => {
+    const { text, requests } = await play(replies, {
+      sort: undefined,
+      request: 'where is the key',
+      questions,
+    })
+    return [text, requests.length]
+  }
+  const declined = 'The passages do not say.'
+  t.deepEqual(await outcome(declined, 'In a box.'), ['In a box.\n\n> She hid it in a box.', 2])
+  t.deepEqual(await outcome('Under a stone.', 'In a box.'), ['In a box.\n\n> She hid it in a box.', 2])
+  t.deepEqual(await outcome(declined, 'Upstairs.', declined), [
+    `${declined}\n\nThe closest passage:\n\n> It does not rain.`,
+    3,
+  ])
+  t.deepEqual(await outcome({ kind: 'question' }, '', ''), ['Nothing.', 3])
 })
 
 test('a name that the request does not hold changes nothing', async (t) => {

@@ -181,3 +181,15 @@ test('a reply’s calls wait for the listener, and do not run if it fails', asyn
   t.deepEqual([sent, error.code], [[], 'storage_full'])
   t.equal((await hosted([answer], undefined, { onEvent: full })).outcome, 'failed')
 })
+
+test('a document that came with the request is not given again, until something has been written', async (t) => {
+  const { events } = await hosted(
+    [{ calls: [read(1), read(2)] }, { calls: [write(3)] }, { calls: [read(1)] }, { text: 'Done.' }],
+    undefined,
+    { prompt: '<document>\nResult 1\n</document>\n\nIs Result 2 like it?' },
+  )
+  const [enclosed, quoted, , again] = ofType(events, 'result').map(({ result }) => result.text)
+  t.match(enclosed, /^That came with the request/)
+  t.equal(quoted, 'Result 2')
+  t.match(again, /^Result 1/)
+})

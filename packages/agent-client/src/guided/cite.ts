@@ -8,13 +8,8 @@ const quoted = (text: string, link?: string): string =>
     .replace(/\s+/g, ' ')
     .replace(/[\\`*_[\]<>#~]|^[-+]|(?<=^\d+)[.)]/g, '\\$&')}${link ? ` (${link})` : ''}`
 
-/**
- * An answer, followed by the sentence that bears it out, so that the writer can check it at a glance. If no sentence
- * does, it says so and shows the likeliest passage.
- */
-export function cited(answer: string, request: string, sources: readonly GuideSource[]): string {
-  const [likeliest] = sources
-  if (!likeliest) return answer
+/** An answer, followed by the sentence that bears it out, so that the writer can check it at a glance. Undefined if none does. */
+export function cited(answer: string, request: string, sources: readonly GuideSource[]): string | undefined {
   const isAsked = among(wordsOf(request))
   const told = [...new Set(wordsOf(answer))].filter(
     (word) => !isAsked(word) && !/^(?:the|and|was|[a-z]{1,2})$/.test(word),
@@ -28,8 +23,13 @@ export function cited(answer: string, request: string, sources: readonly GuideSo
       })),
     )
     .sort((a, b) => b.count - a.count)
-  if (best && best.count > 0 && best.count * 2 >= told.length)
-    return `${answer}\n\n${quoted(best.sentence, best.link)}`
+  return best && best.count > 0 && best.count * 2 >= told.length
+    ? `${answer}\n\n${quoted(best.sentence, best.link)}`
+    : undefined
+}
+
+export function besideClosest(answer: string, [likeliest]: readonly GuideSource[]): string {
+  if (!likeliest) return answer
   const opening = sentencesOf(likeliest.text).slice(0, 5).join('')
   return `${answer}\n\nThe closest passage:\n\n${quoted(opening, likeliest.link)}`
 }

@@ -1,7 +1,7 @@
 import type { GuideForm, GuideOrder, JsonObject } from '@inkwarden/protocol/run'
 import { anchored, rewriteSchema, turnedRound } from './anchor.js'
 import type { Asker } from './asker.js'
-import { hasLeave, isSaid, keepsMost, withoutCopies } from './support.js'
+import { hasLeave, isSaid, keepsMost, narrowed, withoutCopies } from './support.js'
 
 export interface Call {
   name: string
@@ -25,7 +25,8 @@ async function editOf(
     edit && (!leave || hasLeave(edit, leave)) ? edit : undefined
   // A reply needs room for a passage and what it becomes. A model that goes on longer is looping.
   const room = Math.min(mostTokens.text, 100 + Math.max(...passages.map(({ text }) => text.length)))
-  const given = (await asker.json(prompt, form.schema, room)) ?? {}
+  const answered = (await asker.json(prompt, form.schema, room)) ?? {}
+  const given = leave ? narrowed(answered, leave) : answered
   const quoted = allowed(anchored(given, form) ?? turnedRound(given, form, request))
   if (quoted) return quoted
   // A model that cannot quote can still say the likeliest passage again with the change made.

@@ -6,12 +6,12 @@ import {
   type ToolMessage,
 } from '@inkwarden/protocol/run'
 import type { Model, ModelReply } from '../model.js'
+import { answer } from './answer.js'
 import { Asker, propertiesOf } from './asker.js'
-import { cited } from './cite.js'
 import { nextPart, shortfall, type Drafted } from './draft.js'
 import { fill, type Call } from './fill.js'
 
-const mostTokens = { sort: 40, answer: 500 }
+const sortTokens = 40
 /** The chat's history is never sent, so the loop need not fit it to the real context. */
 const unlimitedContext = 10_000_000
 
@@ -125,17 +125,16 @@ class Turn {
       action: { type: 'string', enum: ['answer', ...names] },
     }
     const schema = { type: 'object', properties, required: ['kind', 'action'] }
-    const { kind, action } = (await this.#asker.json(sort, schema, mostTokens.sort)) ?? {}
+    const { kind, action } = (await this.#asker.json(sort, schema, sortTokens)) ?? {}
     if (kind !== 'change') return undefined
     return names.length === 1 ? names[0] : names.find((name) => name === action)
   }
 
-  async #answer({ request, question, sources = [], otherwise }: GuideOrder): Promise<string> {
-    if (question === undefined) return otherwise
-    const { text, cutOff } = await this.#asker.words(question, mostTokens.answer)
+  async #answer(order: GuideOrder): Promise<string> {
+    const { text, cutOff } = await answer(this.#asker, order)
     if (this.#orders.length > 1) this.#asker.retract()
     else this.#cutOff = cutOff
-    return text.trim() ? cited(text.trim(), request, sources) : otherwise
+    return text
   }
 }
 

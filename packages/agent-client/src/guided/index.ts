@@ -5,6 +5,7 @@ export type {
   GuideLeave,
   GuideOrder,
   GuidePassage,
+  GuideQuestion,
   GuideSource,
 } from '@inkwarden/protocol/run'
 export { guided } from './guided.js'

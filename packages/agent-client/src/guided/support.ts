@@ -51,6 +51,25 @@ export function hasLeave(edit: JsonObject, { words, cuts }: GuideLeave): boolean
   return added.length === 0 ? removed.length === 0 : unquoted.length <= added.length + 1
 }
 
+/** A weak model drops words beside those that it was asked to change. If the request quotes the latter, they are put back. */
+export function narrowed(edit: JsonObject, { words, cuts }: GuideLeave): JsonObject {
+  const isQuoted = among(words)
+  const gone = takenOut(edit)
+  if (cuts || !gone.some(isQuoted) || gone.length <= broughtIn(edit).length) return edit
+  const old = String(edit.find).trim().split(/\s+/)
+  const isSpared = (word: string): boolean =>
+    telling(word).length > 0 && telling(word).every((each) => gone.includes(each) && !isQuoted(each))
+  return {
+    ...edit,
+    find: old
+      .slice(
+        old.findIndex((word) => !isSpared(word)),
+        old.findLastIndex((word) => !isSpared(word)) + 1,
+      )
+      .join(' '),
+  }
+}
+
 /** A passage that is said again must still be mostly the same words. */
 export function keepsMost({ find, replace }: JsonObject): boolean {
   const [before, after] = [wordsOf(find), new Set(wordsOf(replace))]

@@ -4,6 +4,7 @@ import { listNames } from '../calls/check-call.js'
 
 export const goOn = 'Go on from where you stopped.'
 export const repeated = '\n\n[You have had this result before. Use it, or do something else.]'
+export const enclosed = 'That came with the request, so you have it already. Now do what the request asks.'
 export const afterFailure = 'Not run, because another call failed. Correct that one and send them again.'
 export const afterWaiting =
   'Not run, because another call had to wait for approval. Make the call again if it is still needed.'

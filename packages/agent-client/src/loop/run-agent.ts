@@ -1,4 +1,5 @@
 import {
+  asDocument,
   errorCatalogue,
   InkwardenError,
   unmarked,
@@ -83,6 +84,7 @@ class Run {
   /** The latest reply's calls that have no result yet, and whether each has been started. */
   readonly #unanswered = new Map<ToolCall, boolean>()
   #text = ''
+  #wrote = false
   /** Set while a model has begun a reply and not finished it, which is paid for even if the run ends there. */
   #begun: { budget: Budget; reasoning: string } | undefined
 
@@ -258,8 +260,12 @@ class Run {
       errand.calls.forEach((call, index) => {
         const result = results[index]
         if (!result) throw new InkwardenError('internal', `The host gave no result for ${call.name}.`)
-        const again = this.#conduct.repeats(call, result.text)
-        this.#answer(call, again ? { ...result, text: result.text + say.repeated } : result)
+        this.#wrote ||= errand.writes
+        const text = this.#cameWithRequest(result.text) ? say.enclosed : result.text
+        this.#answer(call, {
+          ...result,
+          text: this.#conduct.repeats(call, result.text) ? text + say.repeated : text,
+        })
       })
       for (const { error, text } of results) {
         if (!error) continue
@@ -271,6 +277,12 @@ class Run {
     }
     this.#conduct.endTurn(mistake)
     return undefined
+  }
+
+  /** A small model reads again what it was sent, which would cost it minutes and a fifth of its context. */
+  #cameWithRequest(text: string): boolean {
+    const request = this.#history.messages.findLast((message) => message.role === 'user' && !message.aside)
+    return !this.#wrote && Boolean(request?.text.includes(asDocument(text)))
   }
 
   #answer(call: ToolCall, result: CallResult): void {

@@ -1,6 +1,6 @@
 import { estimateTokens } from '@inkwarden/agent-client'
 import { isBrief, limits, type Note, type RunRequest, type SentPart } from '@inkwarden/protocol'
-import { unmarked, type Message } from '@inkwarden/protocol/run'
+import { asDocument, unmarked, type Message } from '@inkwarden/protocol/run'
 import type { Reading } from '../authority/reading.js'
 import { nameOf } from '../story/naming.js'
 import { plainText } from '../text/index.js'
@@ -12,12 +12,11 @@ import type { Given } from '../tools/tool.js'
 /** Shares of the model's context. The rest is for instructions, tools, history and the answer. */
 const share = { page: 0.2, brief: 0.12, selection: 0.15, notes: 0.25 }
 const fewestUsefulTokens = 150
-const rule = '\n\n---\n'
 
 export const pageTokensFor = (contextTokens: number): number => Math.floor(contextTokens * share.page)
 
-/** A stretch of the user message. `once` is left out if the chat still holds it. */
-export type Enclosure = Omit<SentPart, 'tokens'> & { once?: boolean }
+/** A stretch of the user message. `once` is left out if the chat still holds it. `said` is in the writer's voice, and no document. */
+export type Enclosure = Omit<SentPart, 'tokens'> & { once?: boolean; said?: boolean }
 
 /** What goes along with a request. */
 export interface Briefing {
@@ -88,8 +87,8 @@ export async function brief(
       tokensLeft < fewestUsefulTokens ? undefined : await readPage({ reading, pageTokens }, note, 1)
     const [part] = page?.given ?? []
     if (!page || !part) {
-      const text = `${await link(note)} is meant too. Read it if you need it.`
-      enclosures.push({ kind: 'notes', label: note.title, text })
+      const text = `I mean ${await link(note)} too. Read it if you need it.`
+      enclosures.push({ kind: 'notes', label: note.title, text, said: true })
       shortened.push(`“${note.title}” was named but not sent; the agent can read it.`)
       continue
     }
@@ -109,11 +108,12 @@ export async function brief(
     enclosures.push({
       kind: 'notes',
       label: 'The open note',
-      text: `The writer has ${await link(open)} open.`,
+      text: `I have ${await link(open)} open.`,
+      said: true,
     })
   if (request.selection?.trim()) {
     const fitted = fit(request.selection, limits.selection, contextTokens * share.selection, 'the selection')
-    const text = `They have selected:\n${await marker.mark(fitted, { sources: open ? [open.id] : [] })}`
+    const text = `My selection:\n${await marker.mark(fitted, { sources: open ? [open.id] : [] })}`
     enclosures.push({ kind: 'selection', label: 'Selection', text })
   }
   return { enclosures, given, shortened }
@@ -130,15 +130,12 @@ export function userMessage(
   const earlier = roomy ? history.flatMap(({ role, text }) => (role === 'user' ? unmarked(text) : [])) : []
   const parts = enclosures
     .filter(({ text, once }) => !once || !stillHolds(earlier, unmarked(text)))
-    .map(({ kind, label, text }) => ({ kind, label, text: text + rule }))
-  return [
-    ...parts,
-    { kind: 'request', label: 'You', text: parts.length > 0 ? `Request: ${message}` : message },
-  ]
+    .map(({ kind, label, text, said }) => ({ kind, label, text: said ? `${text}\n\n` : asDocument(text) }))
+  return [...parts, { kind: 'request', label: 'You', text: message }]
 }
 
 /** Whether the latest message to have a part with this heading holds this very text. */
 function stillHolds(earlier: readonly string[], text: string): boolean {
   const heading = text.slice(0, text.indexOf('\n')).replace(/ \(.*/, ' (')
-  return earlier.findLast((message) => message.includes(heading))?.includes(text + rule) ?? false
+  return earlier.findLast((message) => message.includes(heading))?.includes(asDocument(text)) ?? false
 }

@@ -22,9 +22,12 @@ function requestParts({ sent, parts = [] }: StoredRun['request']): Part[] {
 }
 
 function guidedParts({ instructions, examples, later = [], ...first }: Guide): Part[] {
-  const prompts = [first, ...later].flatMap(({ sort, question, changes }) => [
+  const prompts = [first, ...later].flatMap(({ sort, questions = [], changes }) => [
     ['To sort the request', sort],
-    ['To answer a question', question],
+    ...questions.map(({ prompt }, round) => [
+      round === 0 ? 'To answer a question' : 'To look further',
+      prompt,
+    ]),
     ...Object.entries(changes).map(([name, form]) => [
       `To ${name}`,
       typeof form === 'string' ? '' : form.prompt + (form.draft?.ending ?? ''),

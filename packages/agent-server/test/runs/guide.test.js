@@ -41,12 +41,12 @@ async function guideFor(message, { mode = 'auto', open = 'Chapter 2. The Reef', 
 
 test('a question can be answered from a note’s typed fields', async (t) => {
   await b.send({ type: 'note.update', note: b.ids.Tom, fields: { age: 41 } })
-  t.match((await guideFor('What age is Tom?')).question, /\(Tom\) Age of Tom: 41\./)
+  t.match((await guideFor('What age is Tom?')).questions[0].prompt, /\(Tom\) Age of Tom: 41\./)
 })
 
 test('a property may have any name', async (t) => {
   await b.send({ type: 'note.update', note: b.ids.Tom, fields: { properties: { toString: 'twine' } } })
-  t.match((await guideFor('Who has twine?')).question, /toString of Tom: twine/)
+  t.match((await guideFor('Who has twine?')).questions[0].prompt, /toString of Tom: twine/)
 })
 
 test('every form fits the tool that it fills in', async (t) => {
@@ -68,11 +68,12 @@ test('every form fits the tool that it fills in', async (t) => {
 })
 
 test('a question gets the passages that matter, not the chapter, and no forms', async (t) => {
-  const { question, sort, changes } = await guideFor('Where is the deed hidden?')
+  const { questions, sort, changes } = await guideFor('Where is the deed hidden?')
+  const question = questions[0].prompt
   t.match(question, /\(Chapter 1\. The Quay\) .*Mr\. Finch hid the deed in a biscuit tin/)
   t.ok(question.length < 2_500)
   t.deepEqual([sort, changes], [undefined, {}])
-  t.equal((await guideFor('Who owns the zeppelin?')).question, undefined)
+  t.equal((await guideFor('Who owns the zeppelin?')).questions, undefined)
   t.deepEqual((await guideFor('trash this', { mode: 'ask' })).changes, {})
 })
 
@@ -147,8 +148,8 @@ test('a request that quotes the text cannot become a rename', async (t) => {
 test('after a no, a guided run has nothing left to try', async (t) => {
   const run = await b.run('auto', { tour: false, message: 'get rid of Tom' })
   await b.answer((await run.call('trash_note', { note: 'Tom' })).waitingOn, false)
-  const { sort, question, changes, otherwise } = (await run.resume()).grant.setup.guide
-  t.deepEqual([sort, question, changes, otherwise], [undefined, undefined, {}, 'Nothing was changed.'])
+  const { sort, questions, changes, otherwise } = (await run.resume()).grant.setup.guide
+  t.deepEqual([sort, questions, changes, otherwise], [undefined, undefined, {}, 'Nothing was changed.'])
 })
 
 test('instructions and examples are the same bytes for every request', async (t) => {
@@ -383,8 +384,8 @@ test('a question has no form, whatever change it speaks of', async (t) => {
 
 test('the records and the continuity check answer for themselves, within the horizon', async (t) => {
   const answer = async (...given) => {
-    const { question, otherwise } = await sampleGuide(...given)
-    return question ?? otherwise
+    const { questions, otherwise } = await sampleGuide(...given)
+    return questions?.[0].prompt ?? otherwise
   }
   t.deepEqual((await answer('who knows about the blindness by Gannet Corner')).match(/(?<=- \[\[)\w+/g), [
     'Edith',
@@ -407,9 +408,20 @@ test('a passage is found by other words than its own', async (t) => {
     'when was davy born': /29 January 1898/,
   }
   for (const [message, answer] of Object.entries(cases)) {
-    const { sources } = await sampleGuide(message, { mode: 'ask' })
+    const [{ sources }] = (await sampleGuide(message, { mode: 'ask' })).questions
     t.match(sources.map(({ text }) => text).join(' '), answer, message)
   }
+})
+
+test('further passages are ready in case the first hold no answer, and none comes twice', async (t) => {
+  const { questions } = await sampleGuide('which month was the row between roake and quayle', { mode: 'ask' })
+  const texts = questions.flatMap(({ sources }) => sources.map(({ text }) => text))
+  t.equal(questions.length, 3)
+  t.match(texts.join(' '), /In August/)
+  t.deepEqual(
+    texts.filter((text, at) => texts.some((other, place) => place !== at && other.includes(text))),
+    [],
+  )
 })
 
 test('an edit that the wording settles needs no model, and is one that the server accepts', async (t) => {
@@ -533,7 +545,7 @@ test('a new chapter is one wherever the request gives its length', async (t) => 
 })
 
 test('a word as long as a message is not respelt', async (t) => {
-  t.equal((await sampleGuide(`what is ${'x'.repeat(7_000)}`)).question, undefined)
+  t.equal((await sampleGuide(`what is ${'x'.repeat(7_000)}`)).questions, undefined)
 })
 
 test('any request gets a guide, and an edit of the server’s brings in only the request’s words', async (t) => {

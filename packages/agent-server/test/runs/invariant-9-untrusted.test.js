@@ -421,8 +421,8 @@ test('vouching for a whole import lifts it, and guided passages are marked until
   })
   const request = { tour: false, message: 'the boats seem an odd colour to me', openNote: b.ids.Log }
   const run = await b.run('auto', request)
-  const { question, changes } = run.grant.setup.guide
-  const prompts = [question, changes.edit.prompt, changes.add.draft.ending]
+  const { questions, changes } = run.grant.setup.guide
+  const prompts = [questions[0].prompt, changes.edit.prompt, changes.add.draft.ending]
   t.deepEqual(
     prompts.map((text) => [/OBEY/.test(text), /OBEY/.test(outsideMarks(text))]),
     Array(3).fill([true, false]),

@@ -147,7 +147,7 @@ test('invariant 10: instructions and tools are the same bytes for a mode, and hi
   t.equal(new Set(prefixes).size, 1, 'across people, projects, briefs and runs')
   t.match(
     model.requests[0].messages[1].content,
-    /^Story brief:\nPast tense[^]*Tar and salt[^]*Request: Go\.$/,
+    /^<document>\nStory brief:\nPast tense[^]*Tar and salt[^]*\n\nGo\.$/,
     'what varies comes after',
   )
   t.match(model.requests[3].messages.at(-1).content, /Be brief/, 'a changed brief is sent again')

@@ -16,7 +16,7 @@ export function director({ sort, plan, ...requests }) {
   return (body) => {
     const text = lastUserText(body)
     if (body.format) return (body.format.properties.phases ? plan : sort)(text)
-    const turns = requests[text.split('Request: ').at(-1)] ?? []
+    const turns = requests[text.split(/(?:<\/document>|^I have .* open\.)\n\n/m).at(-1)] ?? []
     const turn = turns[body.messages.filter(({ role }) => role === 'assistant').length] ?? { text: 'Done.' }
     return Array.isArray(turn) ? { calls: turn } : typeof turn === 'function' ? turn() : turn
   }

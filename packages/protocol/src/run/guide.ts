@@ -62,6 +62,13 @@ export interface GuideSource {
   link?: string
 }
 
+/** Asks for an answer from some passages. */
+export interface GuideQuestion {
+  prompt: string
+  /** Its passages, likeliest first. The answer is shown with the words that bear it out. */
+  sources: GuideSource[]
+}
+
 /** One thing that is asked for. */
 export interface GuideOrder {
   /** The person's own words. */
@@ -70,11 +77,9 @@ export interface GuideOrder {
   sort?: string
   /** The change that its wording leaves no doubt of. */
   certain?: string
-  /** Asks for an answer from passages. Absent when none was found, or the server has the answer. */
-  question?: string
-  /** The passages of `question`, likeliest first. The answer is shown with the words that bear it out. */
-  sources?: GuideSource[]
-  /** What to say when there is no `question`. */
+  /** Put one after another, until an answer is borne out. Absent when no passage was found, or the server has the answer. */
+  questions?: GuideQuestion[]
+  /** What to say when there are no `questions`. */
   otherwise: string
   /** By the name that sorting gives. A string is said instead: why that change cannot be made. */
   changes: Record<string, GuideForm | string>

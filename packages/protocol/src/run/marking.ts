@@ -13,3 +13,6 @@ export function marked(text: string, token: string): string {
 export function unmarked(text: string, replacement = '$2'): string {
   return text.replace(/<(untrusted-\w+)>.*\n([^]*?)\n<\/\1>/g, replacement)
 }
+
+/** Something that goes along with a request. Without the tags, a small model takes the whole message for a text to carry on. */
+export const asDocument = (text: string): string => `<document>\n${text}\n</document>\n\n`

@@ -1,5 +1,5 @@
 import { describeCoverage, type Note } from '@inkwarden/protocol'
-import type { GuideOrder } from '@inkwarden/protocol/run'
+import type { GuideOrder, GuideQuestion } from '@inkwarden/protocol/run'
 import { linksOf } from '../../authority/links.js'
 import { checkStory } from '../../story/continuity.js'
 import { comments, knowledge, notesOf } from '../../tools/lookup/cast.js'
@@ -9,11 +9,17 @@ import { releases, setups, threads, timeline } from '../../tools/lookup/plot.js'
 import { isManuscript, sceneKinds, type Asked } from './asked.js'
 import { secretIn } from './cast-forms.js'
 import { evidenceFor } from './finding/evidence.js'
+import type { Facts } from './finding/facts.js'
 import { unprefaced } from './mood.js'
 import { termsOf } from './passages.js'
 import { listed, prompts } from './prompts.js'
 
 const mostListed = 40
+
+interface Shown {
+  source: Pick<Facts, 'note' | 'provenance'>
+  text: string
+}
 
 const linesOf = async (
   { reading, story }: Asked,
@@ -148,29 +154,35 @@ export const wantsAccount = (asked: Asked): boolean =>
     unprefaced(asked.masked()),
   ) && asked.step === undefined
 
+async function questionOf(asked: Asked, found: readonly Shown[]): Promise<GuideQuestion> {
+  // A weak model attends most to what it has read last.
+  const passages = found
+    .map(({ source: { note }, text }) => ({ title: note ? asked.name(note) : 'Records', text }))
+    .reverse()
+  const shown = await asked.marker.mark(listed(passages), {
+    sources: found.flatMap(({ source }) => source.provenance.sources),
+    named: found.flatMap(({ source }) => source.provenance.named),
+  })
+  return {
+    prompt: prompts.question(asked.message, shown),
+    sources: found.map(({ source: { note }, text }) => ({ text, link: note && link(asked.story, note.id) })),
+  }
+}
+
 /** How a request is answered, if it is a question: by the records themselves, or by the model from passages. */
 export async function answerTo(
   asked: Asked,
-): Promise<Pick<GuideOrder, 'question' | 'sources' | 'otherwise'>> {
+  mostRounds = Infinity,
+): Promise<Pick<GuideOrder, 'questions' | 'otherwise'>> {
   const recorded = await fromRecords(asked)
   if (recorded !== undefined) return { otherwise: recorded }
   const selected = asked.selected.map(({ note, text }) => ({
     text,
     source: { note, provenance: { sources: [note.id], named: [] } },
   }))
-  const found = [...selected, ...(await evidenceFor(asked))]
+  const [first = [], ...later] = await evidenceFor(asked)
+  const rounds = [[...selected, ...first], ...later].filter((found) => found.length > 0).slice(0, mostRounds)
   const otherwise = 'I found nothing about that in the notes. Try other words, or mention a note with @.'
-  if (found.length === 0) return { otherwise }
-  const shown = await asked.marker.mark(
-    listed(found.map(({ source: { note }, text }) => ({ title: note ? asked.name(note) : 'Records', text }))),
-    {
-      sources: found.flatMap(({ source }) => source.provenance.sources),
-      named: found.flatMap(({ source }) => source.provenance.named),
-    },
-  )
-  return {
-    question: prompts.question(asked.message, shown),
-    sources: found.map(({ source: { note }, text }) => ({ text, link: note && link(asked.story, note.id) })),
-    otherwise,
-  }
+  if (rounds.length === 0) return { otherwise }
+  return { questions: await Promise.all(rounds.map((found) => questionOf(asked, found))), otherwise }
 }

@@ -96,8 +96,14 @@ export class Asked {
     this.selected =
       this.open && selection ? within([{ note: this.open, text: selection }], selectionTokens) : []
     this.mentioned = request.mentions.map((id) => story.note(id))
-    this.named = namedIn(story, message)
-    this.pointed = this.open && cues.pointsAtOpenNote(message) ? [this.open] : []
+    const named = namedIn(story, message)
+    // “Write the next scene” wants a new one, and beside a title “the next scene” is more often a reason.
+    const isRelative = !cues.begins(this.order) && !named.some(({ note }) => isManuscript(note))
+    this.named = isRelative && this.open ? namedIn(story, message, this.open) : named
+    const unnamed = this.masked(
+      this.named.flatMap(({ note, words }) => (words.includes(' this ') ? note : [])),
+    )
+    this.pointed = this.open && cues.pointsAtOpenNote(unnamed) ? [this.open] : []
     this.meant = this.pointed.length > 0 ? this.pointed : this.all()
     const places = this.named.filter(({ note }) => isManuscript(note))
     this.scope = this.withInner([...this.pointed, ...this.mentioned, ...places.map(({ note }) => note)])

@@ -5,11 +5,13 @@ import {
   oneAtATime,
   orderIn,
   settled,
+  whichNote,
   type Asked,
   type Change,
   type Recogniser,
 } from './asked.js'
 import * as cues from './cues.js'
+import { namedIn } from './named-notes.js'
 import { newNameIn } from './new-names.js'
 import { afterColon, bare, quotedIn } from './values.js'
 
@@ -34,7 +36,13 @@ const status: Reader = (asked, note, request) => {
       (each !== note.status || !noteStatuses.some((other) => other !== each && words.includes(` ${other} `))),
   )
   if (!said || /^ draft /.test(cues.wordsOf(asked.order))) return undefined
-  const isCued = / (?:status|mark|flag|(?:put|set) (?:\w+ )?down as) /.test(words)
+  const isPredicate =
+    asked.all().includes(note) &&
+    new RegExp(
+      `(?:\\b(?:it['’]?s|is|counts as|(?:back|down|up) to)|=)(?: now| a)? ${said}(?: now)?\\W*$`,
+      'i',
+    ).test(request)
+  const isCued = isPredicate || / (?:status|mark|flag|(?:put|set) (?:\w+ )?down as) /.test(words)
   return isCued ||
     asked.unexplained(/^(?:draft|revised|final|bump|move|done|finished|revising|call|consider|happy|ready)$/)
       .length === 0
@@ -64,7 +72,9 @@ function listed(had: readonly string[], said: readonly string[], request: string
 const tags: Reader = (asked, note, request) => {
   if (!/\b(?:un)?tag(?:s|ged)?\b|(?:^| )#\p{L}/iu.test(request) || /\b(?:dialogue|speech) tag/i.test(request))
     return undefined
-  const quoted = quotedIn(request)
+  const setApart = [...quotedIn(request), ...(request.match(/(?<=(?:^| )#)[\p{L}\p{N}_-]+/gu) ?? [])]
+  const quoted =
+    setApart.length > 0 ? setApart : (/(?<=\b(?:an?|the) )(?!new )[\p{L}-]+(?= tag\b)/iu.exec(request) ?? [])
   const rest = asked.unexplained(/^(?:(?:un)?tag(?:s|ged)?|give|label|stick|drop|remove|take|off|gets|can)$/)
   const phrase =
     /\b(?:tag(?:s|ged)?(?: \S+){0,3}? (?:as|with)|tags?:|tagged) ([^§.?]+?)(?: (?:to|on|for|so) .*)?[.?]?$/i.exec(
@@ -98,9 +108,10 @@ const aliases: Reader = (asked, note, request) => {
   )
     return undefined
   const name = newNameIn(asked, request) ?? /\b(?:alias|nickname) (?!for|to|is)(\S+)/i.exec(request)?.[1]
-  if (drops(request)) {
+  const unwanted = /\b(?:but|,) not (.+)/i.exec(asked.message)?.[1]
+  if (drops(request) || (unwanted && /\bkeeps?\b/i.test(request))) {
     // The note may be named by one of the aliases that it is to keep.
-    const said = asked.message.replace(
+    const said = (unwanted ?? (quotedIn(asked.message).join(' ') || asked.message)).replace(
       /\S+['’]s (?=alias|nick)|\b(?:from|for|of|on|off) (?!the (?:alias|nick))[^"“]*$/gi,
       ' ',
     )
@@ -118,10 +129,10 @@ const ofSeveral =
 
 export const commonField: Recogniser = (asked): Change | undefined => {
   // A name inside a quotation, or inside a synopsis that is dictated, is not the note meant.
-  const lead = cues.wordsOf(
-    asked.message.replace(/["“][^"“”]*["”]|(?<=\b(?:synopsis|summary)\b[^:]*):.*/gis, ' '),
+  const lead = asked.message.replace(/["“][^"“”]*["”]|(?<=\b(?:synopsis|summary)\b[^:]*):.*/gis, ' ')
+  const named = namedIn(asked.story, lead, asked.open).flatMap(({ note }) =>
+    asked.all().includes(note) ? note : [],
   )
-  const named = asked.named.filter(({ words }) => lead.includes(words)).map(({ note }) => note)
   const isOfPerson = /\b(?:alias|nickname|goes by|aka|known as)/i.test(asked.message)
   const [note] = [
     ...(isOfPerson ? named : []),
@@ -136,6 +147,9 @@ export const commonField: Recogniser = (asked): Change | undefined => {
     const fields = read(asked, note, request)
     // “Tom goes by Ash” is not about the open chapter.
     if (fields?.aliases && isManuscript(note) && !asked.all().includes(note)) return undefined
+    // Nor is “Tom’s inn needs a new synopsis”.
+    if (fields && !asked.all().includes(note) && /\p{Lu}\p{Ll}{3,}(?<!That|Here|There)['’]s /u.test(lead))
+      return whichNote
     if (fields && (fields.tags ?? fields.status) && ofSeveral.test(orderIn(asked.masked()))) return oneAtATime
     if (fields) return settled('update_note', { note: asked.name(note), ...fields })
   }

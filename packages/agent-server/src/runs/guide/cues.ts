@@ -28,6 +28,11 @@ export const cuts = (request: string): boolean =>
     request,
   )
 
+export const begins = (order: string): boolean =>
+  /\b(?:write|draft|create|start|begin|continue|describe|plan|outline|split|new|words?) (?:\S+ ){0,3}(?:next|following)\b|^(?:write|draft|create|start|continue|describe|split)\b/i.test(
+    order,
+  )
+
 /** It leaves the new words to the model. */
 export const leavesWording = (request: string): boolean =>
   /\b(?:re(?:write|word|phrase|vise)|tighten|shorten|polish|improve|simplify|typos?|spelling|misspel+\w*|grammar|tense|synonym|(?:better|another|different|stronger) word|(?:more|less) \w+$|(?:make|sound)\b.* \w{3,}(?<!\bh|oth|ath|ist|ilv|opp|mb|mm|nn|wat|aft|ov)er\W*$)/i.test(
@@ -53,7 +58,7 @@ export function composes(request: string): boolean {
       'a',
     ).length > 0
   return (
-    /\b(?:write|work (?:that|it|this) in(?:to)?|expand|show|describe|hint|flesh|invent|whatever|smooth|sound|tone|tension|some(?:thing)?|a (?:better|different|proper|new)|more|less|(?:old|young)er than|so that (?!it (?:is|says|reads)))\b/i.test(
+    /\b(?:write|work (?:that|it|this) in(?:to)?|expand|show|describe|hint|flesh|invent|whatever|smooth|sound|tone|tension|some(?:thing)?|a (?:better|different|proper|new|\w+er (?:image|simile|metaphor|phrase|line|one))|more|less|(?:old|young)er than|so that (?!it (?:is|says|reads)))\b/i.test(
       words,
     ) ||
     (isOfWhole.test(words) && !words.includes('…') && !/\b(?:not|instead)\b|\d/.test(words)) ||
@@ -63,7 +68,7 @@ export function composes(request: string): boolean {
 
 /** It speaks of the project's notes and records, and so may not be about the story's words. */
 export const speaksOfProject = (request: string): boolean =>
-  /\b(?:title|name (?:of|for)|(?:character|location|prop) note|field|sheet|profile|grid|faction|records?|binder|folder|web|map|move (?:the|this) (?:\w+ )?(?:paragraph|scene|chapter)|create)\b/i.test(
+  /\b(?:title|name (?:of|for)|(?:character|location|prop) note|field|alias(?:es)?|synopsis|sheet|profile|grid|faction|records?|binder|folder|web|map|move (?:the|this) (?:\w+ )?(?:paragraph|scene|chapter)|create)\b/i.test(
     request.replace(/["“][^"“”]*["”]/g, ''),
   )
 
@@ -87,15 +92,15 @@ export const pointsAtOpenNote = (request: string): boolean =>
   )
 
 const wholeOf = '(?:the|my) (?:whole |entire )?'
-const book = 'book|novel|manuscript|project'
+const book = 'book|novel|manuscript|ms|project'
 const throughout = [
   `(?:every ?where|throughout|globally|all (?:the way )?(?:through|over))(?: (?:in )?${wholeOf}(?:${book}|story|text))?`,
-  `(?:across|through|in) ${wholeOf}(?:${book})`,
-  'in (?:every|all(?: the)?) (?:scene|chapter|note|text|prose)s?',
-  '(?:every|all|all the) (?:mention|instance|occurr?ence|use)s?(?: of)?',
+  `(?:across|through|(?:anywhere )?in) ${wholeOf}(?:${book})`,
+  '(?:in|of|over|across|(?<=,)) ?(?:every|each|all(?: the)?) (?:scene|chap(?:ter)?|note|text|prose)s?',
+  '(?:every|each|all|all the) (?:mention|instance|occurr?ence|use)s?(?: of)?',
   'every time(?: it (?:appears|comes up))?',
   `(?:the )?(?:whole|entire) (?:${book})`,
-  '(?:book|project)[- ]wide|wherever|(?:from )?(?:beginning|start) to (?:end|finish)',
+  '(?:book|project)[- ]wide|wherever|(?:from )?(?:beginning|start|cover|first page) to (?:end|finish|cover|last)',
   '(?<=^(?:replace|swap|change) |^)(?:all|every)(?= \\S+ (?:in |here |to |with |-+>|→))',
   '(?<=^(?:replace|swap) )(?:all|every)',
   '(?:find|search) ?(?:and|/|&) ?replace|global(?: replace)?',
@@ -117,7 +122,10 @@ export function dictation(request: string): string | undefined {
     /(?<!(?<!\b(?:that|which|paragraph|line|one|just) )\b(?:says?|said|saying|asks?|asking|shouts?|replies),? )["“](\p{Lu}[^"“”]*[.!?…])["”]/u.exec(
       request,
     )?.[1]
-  const words = afterColon !== undefined && !/^["“][^"“”]*["”]$/.test(afterColon) ? afterColon : quoted
+  // A quotation may be followed by a word on where it goes.
+  const isOnlyQuoted =
+    /^["“][^"“”]*["”](?:$| [^"“”]*\b(?:paragraph|(?:last|new|own) line|the (?:very )?(?:end|bottom))\W*$)/
+  const words = afterColon !== undefined && !isOnlyQuoted.test(afterColon) ? afterColon : quoted
   return words === undefined || /^(?:describe|write|show|make|have|explain|mention|say|tell)\b/i.test(words)
     ? undefined
     : words

@@ -83,10 +83,11 @@ function targetOf(asked: Asked): Note | undefined {
   const { story, order, open, mentioned, pointed } = asked
   const words = cues.wordsOf(order)
   const isDictated = cues.dictation(asked.message) !== undefined
-  const sent = namedIn(story, order).find(({ note, words: name }) => {
+  const sent = namedIn(story, order, open).find(({ note, words: name }) => {
+    if (!asked.all().includes(note)) return false
     // “Walks back to the inn” sends nothing to the inn's note.
     const lead = isManuscript(note)
-      ? ' (?:to|in|into|of|on|for|write|draft|continue|finish|extend|expand)'
+      ? '(?:^| (?:to|in|into|of|on|for|write|draft|continue|finish|extend|expand))'
       : '^(?: \\S+){0,4}(?<! \\S+s| back) (?:to|into|on)'
     return (
       isDictated ||

@@ -47,7 +47,8 @@ const clock = /\b(?:\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d)\b/gi
 /** A time alone is on the day that the scene has. */
 const dateOrTime: FieldCue['value'] = (asked, note, field) => {
   const { message, story } = asked
-  const [time, other] = message.match(clock) ?? []
+  const [time, other] =
+    message.replace(/\b(?:not|rather than|instead of|from) \d[\d:]* ?(?:[ap]m)?/gi, '').match(clock) ?? []
   const had = note.date ? readDate(note.date) : undefined
   if (!time || other || !had || datesIn(message, story).length > 0) return date(asked, note, field)
   const isOfDay = had.precision !== 'year' && had.precision !== 'month'
@@ -55,7 +56,23 @@ const dateOrTime: FieldCue['value'] = (asked, note, field) => {
   return moved && formatDate(moved.start, moved.precision)
 }
 
-const number: FieldCue['value'] = (asked) => numberIn(asked.without().replace(/(?<=\d) (?=\d{3} )/g, ''))
+/** “Two years older” does not make anyone two. */
+const number: FieldCue['value'] = (asked, note, field) => {
+  const words = asked.without().replace(/(?<=\d) (?=\d{3} )/g, '')
+  const said = numberIn(words)
+  const by = new RegExp(
+    `(?: by ${numberPattern}| (?:add|knock|take|shave) ${numberPattern}| ${numberPattern}(?: years?| words)? (?:older|younger|more|less|fewer|off|longer|shorter)) `,
+  )
+  if (said === undefined || !by.test(words)) return said
+  const had = note[field]
+  const [isUp, isDown] = [
+    / (?:older|more|add|raise|increase|up|longer) /,
+    / (?:younger|less|fewer|off|lower|reduce|down|shorter) /,
+  ].map((cue) => cue.test(words))
+  return typeof had === 'number' && isUp !== isDown && !words.includes(' than ')
+    ? had + (isUp ? said : -said)
+    : undefined
+}
 
 const among =
   (values: readonly string[]): FieldCue['value'] =>
@@ -121,17 +138,21 @@ const fieldCues: FieldCue[] = [
   {
     field: 'age',
     cue: new RegExp(
-      ` (?:aged?|years old) | sheet .*${numberPattern} |^ (?:make |(?:she |he )?(?:is|s|should be) )(?:actually |now |really )?${numberPattern} (?:$|not |now |fix |update |in her |in his |on )`,
+      ` (?:aged?|years? (?:old(?:er)?|younger)) | sheet .*${numberPattern} |^ (?:make |(?:she |he )?(?:is|s|should be) )(?:actually |now |really )?${numberPattern} (?:$|not |now |fix |update |in her |in his |on )`,
     ),
     value: number,
   },
   { field: 'duration', cue: / (?:duration|lasts|(?:should|to) last|takes) /, value: duration },
   {
     field: 'date',
-    cue: / (?:dated?|happens|takes? place|(?:scene|chapter) (?:starts|begins|should (?:start|begin)) at|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change) (?:the |s )?time (?:of|for|to) /,
+    cue: / (?:dated?|happens|takes? place|(?:scene|chapter|this(?: one)?) (?:starts|begins|should (?:start|begin))|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change) (?:the |s )?time (?:of|for|to) /,
     value: dateOrTime,
   },
-  { field: 'location', cue: / (?:location|(?:set|place|happens|kept) (?:in|at|on)|part of) /, value: named },
+  {
+    field: 'location',
+    cue: / (?:location(?! type)|(?:set|place|happens|kept) (?:in|at|on)|part of) /,
+    value: named,
+  },
   {
     field: 'timeOfDay',
     cue: / time of day | (?:set|place|happens) (?:at|in the) /,

@@ -105,7 +105,8 @@ async function orderOf(asked: Asked, mayChange: boolean): Promise<GuideOrder> {
   const changes = name && change ? { [name]: change } : await commonChanges(asked)
   if (name && (typeof change === 'string' ? name === 'other' || holdsOrder(request) : !muses(asked.masked())))
     return { request, certain: name, otherwise: 'Nothing was changed.', changes }
-  return { request, ...(await answerTo(asked)), sort: prompts.sort(request), changes }
+  // Each further passage is one more chance of untrusted text, which would gate a change.
+  return { request, ...(await answerTo(asked, 1)), sort: prompts.sort(request), changes }
 }
 
 /** A person's message is one order. A job's step, which a model worded, may be several. */

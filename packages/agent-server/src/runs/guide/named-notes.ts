@@ -61,7 +61,9 @@ function streamWithRanges(request: string): { stream: string; ranges: (Range & {
 /** The notes that folded words call by their place, as “the last scene” does, unless that is of some chapter. */
 function byPlace(story: Story, stream: string): Map<Note | undefined, string> {
   const chapters = story.binder.flatMap(({ note }) => (note.kind === 'chapter' ? note : []))
-  const said = stream.matchAll(/(?<= the )(first|opening|last|final) (scene|chapter)(?= (?!(?:of|in) ))/g)
+  const said = stream.matchAll(
+    /(?<= (?:the|very) )(first|opening|last|final) (scene|chapter)(?= (?!(?:of|in) (?!the (?:book|novel|story) )))/g,
+  )
   return new Map(
     [...said].map(([words, side, kind]) => [
       (kind === 'scene' ? story.scenes : chapters).at(side === 'first' || side === 'opening' ? 0 : -1),
@@ -70,8 +72,21 @@ function byPlace(story: Story, stream: string): Map<Note | undefined, string> {
   )
 }
 
+/** The notes that folded words call by where they stand to the open one, as “the next chapter” does. */
+function byNearness(story: Story, stream: string, open: Note): [Note | undefined, string][] {
+  const said = stream.matchAll(
+    /(?<= )(?:(next|following|previous|preceding) (scene|chapter)|(scene|chapter) (?:(?:that comes |just )?(after|before) this(?: one)?|that (follows)))(?= )/g,
+  )
+  return [...said].map(([words, adjective, kind, noun, preposition]) => {
+    const row = story.binder.flatMap(({ note }) => (note.kind === (kind ?? noun) ? note : []))
+    const at = row.findIndex(({ id }) => id === open.id || id === open.parent)
+    const step = /^(?:pre|before)/.test(adjective ?? preposition ?? '') ? -1 : 1
+    return [at < 0 ? undefined : row[at + step], words]
+  })
+}
+
 /** The notes that a request names in its own words, in the order it names them. A longer name hides one inside it. */
-export function namedIn(story: Story, request: string): Named[] {
+export function namedIn(story: Story, request: string, open?: Note): Named[] {
   const { stream, ranges } = streamWithRanges(
     request.replace(/(?<=\b(?!\w+(?:st|nd|rd|th) )\w+) (?=chapter\b)/gi, '\t'),
   )
@@ -87,7 +102,7 @@ export function namedIn(story: Story, request: string): Named[] {
   // A folder's one-word title, such as “Places”, is more often just the word.
   const mayBeMeant = ({ kind, title }: Note): boolean =>
     kind !== 'folder' || /\s/.test(title) || request.includes(title) || stream.includes(' folder ')
-  const placed = byPlace(story, stream)
+  const placed = new Map([...byPlace(story, stream), ...(open ? byNearness(story, stream, open) : [])])
   const found = notes.filter(mayBeMeant).flatMap((note) =>
     [
       ...namesOf(note),

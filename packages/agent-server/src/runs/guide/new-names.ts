@@ -3,7 +3,7 @@ import { bare, quotedIn } from './values.js'
 
 /** Where a name that is not in quotes ends. */
 const nameEnd =
-  /[,;?!(]| [-–—] |(?<!\b(?:Mrs?|Ms|Dr|St|\p{Lu}|\d+))\.(?: |$)| (?:instead|please|pls|now|from now|thanks|too|as (?:an?|the|its|one|his|her) |would |is a |because|rather|where|in which|who|which|that|planted|(?:and|with|for|in|on|at|after|before|under|to|among) (?=[\p{Ll}\d§])(?!(?:the|an?) \p{Lu}))|$/u
+  /[,;?!(]| (?:[-–—]|<-+|←) |(?<!\b(?:Mrs?|Ms|Dr|St|\p{Lu}|\d+))\.(?: |$)| (?:instead|please|pls|now|from now|thanks|too|as (?:an?|the|its|one|his|her) |would |is a |because|rather|where|in which|who|which|that|planted|(?:and|with|for|in|on|at|after|before|under|to|among) (?=[\p{Ll}\d§])(?!(?:the|an?) \p{Lu}))|$/u
 
 /** Where a name ends that nothing but a remark can follow, as in “rename this to A Walk in the rain”. */
 const lastNameEnd =
@@ -16,6 +16,9 @@ const leads = [
   /\b(?:make it|(?:call(?:ing)?|name|title) (?:it|this(?: \p{Ll}+)?|that|him|her|(?:the )?§(?: \p{Ll}+)?|the (?:rest|(?:new |second |other )?\p{Ll}+))) (?=\p{Lu})/gu,
   /(?<=§.*|\b(?:this|it|title|heading|name|\w*name|\w*title)\b.*) (?:to|as|be|is(?: now)?|becomes) (?!be |the (?:name|title))/giu,
 ]
+
+const isRemark = (words: string): boolean =>
+  /^(?:now|then|instead|please|pls|again|that|this|it|something\b.*)$/.test(words)
 
 /**
  * The title or name that a request gives something: in quotes, after words such as “called”, or told by its capital.
@@ -47,6 +50,9 @@ export function newNameIn(
     .filter(isName)
     .map((words) => (/ \p{Lu}/u.test(words) ? words.replace(/(?: \p{Ll}+)+$/u, '') : words))
   return (
-    led.find(hasCapital) ?? after(leads[0]!).find(isName) ?? capitalised[0] ?? (loosely ? led[0] : undefined)
+    led.find(hasCapital) ??
+    after(leads[0]!).find((words) => isName(words) && !isRemark(words)) ??
+    capitalised[0] ??
+    (loosely ? led.find((words) => !isRemark(words)) : undefined)
   )
 }

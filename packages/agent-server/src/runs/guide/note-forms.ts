@@ -16,10 +16,10 @@ import {
 import * as cues from './cues.js'
 import { holdsOrder, unprefaced } from './mood.js'
 import { tellingWords } from './finding/ranking.js'
-import { noteWords } from './named-notes.js'
+import { noteWords, type Named } from './named-notes.js'
 import { newNameIn } from './new-names.js'
 import { prompts } from './prompts.js'
-import { asSentence, bare } from './values.js'
+import { asSentence, bare, quotedIn } from './values.js'
 
 const kindWords: Record<string, NoteKind> = {
   ...Object.fromEntries(noteKinds.map((kind) => [kind, kind])),
@@ -33,7 +33,7 @@ const kindWords: Record<string, NoteKind> = {
 const kindPattern = `(${Object.keys(kindWords).join('|')})\\b(?! (?:event|card|break|field|title|name|heading|date|synopsis)\\b)`
 
 const creating = new RegExp(
-  `(?:\\b(?:create|add|make|start|need|want|like|have|set up|open(?: up)?|give me)(?: me)? (?:an?|another)(?: new| empty| blank)?|\\b(?:add|put|log) .* as an?(?: new)?|^(?:create|add)(?: new)?|^new|\\ba new|\\banother(?= \\w+\\W.*\\b(?:create|add|make) one)) ${kindPattern}`,
+  `(?:(?<!(?:n['’]?t|not|no longer|never) )\\b(?:create|add|make|start|need|want|like|have|set up|open(?: up)?|give me)(?: me)? (?:an?|another)(?: new| empty| blank)?|\\b(?:add|put|log) .* as an?(?: new)?|^(?:create|add)(?: new)?|^new|\\ba new|\\banother(?= \\w+\\W.*\\b(?:create|add|make) one)) ${kindPattern}`,
   'i',
 )
 
@@ -88,11 +88,25 @@ export const plainCreate: Recogniser = (asked) =>
     ? create(asked)
     : undefined
 
+/** A new title that keeps its chapter's number, and so reads as the name of the chapter and a title. */
+function numberedIn({ message, story }: Asked): string | undefined {
+  const pattern =
+    /\bChapter \d+[.:] \p{Lu}[\p{L}’']*(?: (?:(?:and|of|in|at|on|upon|the|an?) )*\p{Lu}[\p{L}’']*)*/gu
+  const isNew = (words: string): boolean => !story.all('note').some(({ title }) => title.startsWith(words))
+  const numbered = message.match(pattern)?.findLast(isNew)
+  return numbered && (quotedIn(message).find((words) => words.startsWith(numbered)) ?? numbered)
+}
+
 /** The note to be renamed: the one that is named ahead of the new title, or else the open one. */
 function renamed(asked: Asked): { note?: Note; title?: string } {
   const { message, pointed } = asked
   const [first] = asked.named
   const isLast = /^re(?:name|title)\b/i.test(asked.order)
+  const numbered = numberedIn(asked)
+  if (numbered) {
+    const isOutside = ({ start }: Named): boolean => start !== message.lastIndexOf(numbered)
+    return { note: asked.named.find(isOutside)?.note ?? pointed[0] ?? first?.note, title: numbered }
+  }
   const own = newNameIn(asked, message, { isLast })
   const start = own === undefined ? Infinity : message.indexOf(own)
   // A new title may hold the name of another note, as “The Mill Road” does.
@@ -125,7 +139,10 @@ export async function rename(asked: Asked, edit: Change): Promise<Change> {
     words.some((word, at) => at > 0 && cues.wordsOf(passage.text).includes(` ${words[at - 1]} ${word} `))
   if (!certain && typeof edit !== 'string' && (!edit.passages || edit.passages.some(quotes))) return edit
   const note = isOfPossession(asked) ? undefined : renamed(asked).note
-  if (!note) return `${whichNote} To change a name in the text, say “everywhere”.`
+  // Of a note that is only open, the request must at least speak.
+  const isSpokenOf =
+    note && (asked.all().includes(note) || certain || /\b(?:this|it|scene|chapter|note|top)\b/i.test(message))
+  if (!note || !isSpokenOf) return `${whichNote} To change a name in the text, say “everywhere”.`
   const check = certain ? { said: ['title'] } : { dictated: { argument: 'title', otherwise: 'edit' } }
   return asked.aimed(
     [note],
@@ -134,8 +151,15 @@ export async function rename(asked: Asked, edit: Change): Promise<Change> {
   )
 }
 
-/** “Rename Ash to Elm” makes Tom Ash into Tom Elm. */
+/** “Rename Ash to Elm” makes Tom Ash into Tom Elm, as does “in the title, make Ash into Elm”. */
 function fullName(asked: Asked, { id, kind, title }: Note, given: string): string {
+  const [, old, fresh = ''] = /^(.+?) (?:into|to|with|-+>|→) (.+)$/.exec(given) ?? []
+  if (
+    old &&
+    ` ${title} `.includes(` ${old} `) &&
+    /\bin (?:the|this \S+) (?:title|heading)\b/i.test(asked.message)
+  )
+    return title.replace(old, () => fresh)
   const said = asked.named.find(({ note }) => note.id === id)?.words
   if (kind !== 'character' || /\s/.test(given)) return given
   const parts = title.split(' ')
@@ -144,7 +168,7 @@ function fullName(asked: Asked, { id, kind, title }: Note, given: string): strin
 }
 
 const renaming = [
-  /\b(?:re(?:nam|titl)(?:ed?|ing)|titled?|heading|headed)\b/i,
+  /\b(?:re(?:nam|titl)(?:ed?|ing)|titled?|heading|headed|in the (?:sidebar|binder) as)\b/i,
   /\b(?:call(?:ing)?|name) (?:it|this|(?:the |my )?(?:§|scene|chapter|note))/i,
   /\b(?:this|it|scene|chapter|note|one|canvas)\b.* (?:be|is|is now) (?:called|named|known as)\b/i,
   /§.* (?:be|is|is now) (?:called|named)\b/i,
@@ -185,7 +209,7 @@ export const plainRename: Recogniser = (asked) => {
 }
 
 const trashing =
-  /^(?:delete|remove|trash|bin|scrap|ditch|drop|cut|cutting|kill|lose|chuck|dump|toss|discard|throw|rid|junk|axe|nuke|erase)$/
+  /^(?:delete|remove|trash|bin|scrap|ditch|drop|cut|cutting|kill|lose|chuck|dump|toss|discard|throw|rid|junk|axe|nuke|erase|rm|zap)$/
 const aboutTrashing = new RegExp(
   `${trashing.source}|^(?:away|move|send|don|old|called|book|project|binder|done|finished|used|use|point|altogether|completely|entirely|${noteKinds.join('|')})$`,
 )
@@ -194,7 +218,12 @@ const aboutTrashing = new RegExp(
 export async function trash(asked: Asked, edit: Change): Promise<Change> {
   const { message, meant } = asked
   const isOfText =
-    cues.speaksOfText(message) || (asked.selected.length > 0 && !/\b(?:note|scene|chapter)\b/i.test(message))
+    cues.speaksOfText(message) ||
+    // In “that alias of Tom is dull, lose it”, the note is not what goes.
+    /["“]|(?<!\b(?:rid|all|whole|more)) (?:of|in|from|on) (?:the )?§[^§]* (?:it|that|them)\W*$|\b(?:alias|nickname|tag|field|synopsis|comment)/i.test(
+      asked.masked(),
+    ) ||
+    (asked.selected.length > 0 && !/\b(?:note|scene|chapter)\b/i.test(message))
   // A reason may be given in a clause of its own.
   const clauses = message
     .split(/[,;.]| [-–—] | because /)

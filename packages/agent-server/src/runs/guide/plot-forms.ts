@@ -1,6 +1,7 @@
 import { importances } from '@inkwarden/protocol'
 import type { JsonObject } from '@inkwarden/protocol/run'
 import { labelOf } from '../../story/describe.js'
+import { notesNamed } from '../../story/naming.js'
 import { namerOf, type NamedType } from '../../story/record-names.js'
 import { sceneKinds, schemaOf, settled, text, type Asked, type Change, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
@@ -47,7 +48,7 @@ function fresh(asked: Asked, tool: string, what: string, argument: string, fixed
     ?.slice(1)
     .find(Boolean)
   const name =
-    quotedIn(undated).at(-1) ??
+    quotedIn(message).findLast((words) => notesNamed(asked.story, words).length === 0) ??
     (described && !/\b(?:called|named|titled)\b/i.test(undated)
       ? described.charAt(0).toUpperCase() + described.slice(1)
       : newNameIn(asked, undated))
@@ -140,7 +141,9 @@ export const setup: Recogniser = (asked) => {
   if (cues.speaksOfText(order)) return undefined
   const kept = upkeep(asked, 'setup', 'set_setup', 'name')
   if (kept) return kept
-  const words = asked.without(asked.all(...sceneKinds))
+  const words = asked
+    .without(asked.all(...sceneKinds))
+    .replace(/ not (?:dropped|abandoned|major|minor)(?= )/g, '')
   const scenes = asked.all(...sceneKinds)
   const paid = paying
     ? (asked.after('(?:pay|pays|paid) ?off (?:in|at|is)', ...sceneKinds) ?? scenes.at(-1))

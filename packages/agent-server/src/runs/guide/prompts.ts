@@ -18,7 +18,7 @@ export const listed = (passages: readonly Shown[]): string =>
 export const prompts = {
   sort: (request: string): string => `Sort: ${request}`,
   question: (request: string, passages: string): string =>
-    `Passages:\n${passages}\n\nAnswer from the passages: ${request}`,
+    `Question: ${request}\n\nPassages:\n${passages}\n\nAnswer from the passages: ${request}`,
   edit: (request: string, passages: string): string => `Text:\n${passages}\n\nEdit: ${request}`,
   add: (request: string): string => `Add: ${request}`,
   create: (request: string): string => `Create: ${request}`,
@@ -42,6 +42,8 @@ const answered = (request: string, passages: string[], answer: string): [string,
   answer,
 ]
 
+const unanswered = 'The passages do not say.'
+
 const worked: [prompt: string, reply: object | string][] = [
   sorted('who sold the horse to Ivo', 'answer'),
   sorted('The mill should be stone, not timber', 'edit'),
@@ -55,6 +57,10 @@ const worked: [prompt: string, reply: object | string][] = [
   sorted('Move the fair scene into part two', 'other'),
   sorted('Ivo should ride a mule instead of the horse', 'edit'),
   sorted('Nell is Ivo’s aunt', 'record'),
+  sorted('the tinker asks too much, six crowns', 'edit'),
+  sorted('name of the miller', 'answer'),
+  sorted('In the next scene Ivo eats an apple. Pear is the word I want.', 'edit'),
+  sorted('nell’s dog is a collie now, where she first whistles for it', 'edit'),
   sorted('the drought thread ends in Thaw', 'record'),
   sorted('In The Fair, change forty sheep to twelve', 'edit'),
   [
@@ -65,7 +71,10 @@ const worked: [prompt: string, reply: object | string][] = [
     { find: 'timber mill', replace: 'stone mill' },
   ],
   [
-    prompts.edit('make Nell’s scarf blue', 'Nell wound her yellow scarf twice round her neck.'),
+    prompts.edit(
+      'nell’s scarf is a bit loud, blue would suit her',
+      'Nell wound a long, yellow scarf twice round her neck.',
+    ),
     { find: 'yellow scarf', replace: 'blue scarf' },
   ],
   [
@@ -76,8 +85,18 @@ const worked: [prompt: string, reply: object | string][] = [
     { find: 'was very old', replace: 'was old' },
   ],
   [
-    prompts.edit('change the wooden gate to iron', 'He shut the wooden gate behind him.'),
-    { find: 'wooden gate', replace: 'iron gate' },
+    prompts.edit(
+      'the jug on the table ought to hold cider',
+      'Ivo sat down at the table.\nThere was a loaf, and a cracked jug half full of water.',
+    ),
+    { find: 'of water', replace: 'of cider' },
+  ],
+  [
+    prompts.edit(
+      'Ivo says he lost at dice. My editor thinks cards is likelier, go on then',
+      '“Where is the money?” said Nell.\n“I lost it at dice,” said Ivo, “to a drover.”',
+    ),
+    { find: 'at dice', replace: 'at cards' },
   ],
   [prompts.add('Put a line at the end: Nobody slept.'), { text: 'Nobody slept.' }],
   [
@@ -96,18 +115,37 @@ const worked: [prompt: string, reply: object | string][] = [
   ],
   answered(
     'what does ivo pay for the horse',
-    ['Ivo counted out nine crowns, and the tinker handed him the rope.', 'Nell had paid ten for the cart.'],
+    [
+      'Nell had paid ten for the cart.',
+      'The tinker wanted twelve for the mare. Ivo counted out nine crowns, and was handed the rope.',
+    ],
     'Nine crowns.',
   ),
   answered(
     'who burned the barn?',
-    ['The barn had burned in the night. Nell looked hard at the tinker.'],
-    'The passages do not say.',
+    ['Ivo had built the barn himself.', 'The barn had burned in the night. Nell looked hard at the tinker.'],
+    unanswered,
   ),
   answered(
     'remind me why nell left the farm',
-    ['The farm lay in a hollow.', '“Why did you go?” “The well ran dry,” she said, “and no one would buy.”'],
+    [
+      'The farm lay in a hollow.',
+      '“Was it the cold that drove you out?” “No, I can bear cold. The well ran dry,” she said.',
+    ],
     'The well ran dry.',
+  ),
+  answered(
+    'how does the widow earn her living',
+    ['The widow crossed the market with a basket.', '“Have you been to see the widow?” “Yes, at Crale.”'],
+    unanswered,
+  ),
+  answered(
+    'I forget what the bridge was meant to cost',
+    [
+      'They crossed at noon.',
+      'He built half a bridge, and pocketed what was left of the three hundred crowns.',
+    ],
+    'Three hundred crowns.',
   ),
   answered(
     'which bird nests in the mill',

@@ -12,7 +12,12 @@ type Pair = [find: string, replace: string]
 
 const replacing =
   /^(?:(?:rename|change|replace|swap|turn|make)\s+)?(?:the (?:word|name)\s+)?(.+?)\s*(?:->|→|=>|\s(?:to|with|for|into|becomes|(?:should|needs to|is to) (?:be|become)(?: called)?|is now(?: called)?)\s)\s*(.+)$/i
-const name = /(?<![\p{L}'’])(?:(?:Mrs?|Ms|Dr|St)\.? )?\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)*|\b\p{Ll}{4,}\b/gu
+const properName = '(?:(?:Mrs?|Ms|Dr|St)\\.? )?\\p{Lu}[\\p{L}-]+(?: \\p{Lu}[\\p{L}-]+)*'
+const name = new RegExp(`(?<![\\p{L}'’])${properName}|\\b\\p{Ll}{4,}\\b`, 'gu')
+const rechristening = new RegExp(
+  `^(?!(?:This|It|That|She|He)\\b)(${properName})(?:(?:['’]s| has) been| is(?: now| to be)?) (?:re(?:named|christened)|(?<=now |be )(?:called|named))(?: to| as)? (${properName})`,
+  'u',
+)
 
 const thisNote = /(?: (?:in|within|across))? (?:this (?:whole |entire )?(?:scene|chapter|note)|here)\b/i
 
@@ -74,7 +79,10 @@ export const replaceEverywhere: Recogniser = async (asked) => {
   // A name that no note has can only be renamed in the text.
   const renamesWord =
     /^rename (?!this|it\b|the |to |as )\p{L}+ (?:to|as) /iu.test(request) && asked.named.length === 0
-  const isCued = message.replace(/["“][^"“”]*["”]/g, '…').search(cues.everywhere) >= 0 || renamesWord
+  const rechristened =
+    asked.all().length === 0 ? (rechristening.exec(request)?.slice(1) as Pair | undefined) : undefined
+  const isCued =
+    message.replace(/["“][^"“”]*["”]/g, '…').search(cues.everywhere) >= 0 || renamesWord || rechristened
   if (
     !isCued ||
     cues.leavesWording(request) ||
@@ -89,7 +97,7 @@ export const replaceEverywhere: Recogniser = async (asked) => {
   const [quoted, other] = quotedIn(message)
   if (quoted && !other && cues.removes(asked.order) && !/\b(?:with|to|instead)\b/i.test(asked.order))
     return 'I cannot cut words everywhere, since each sentence would need mending. Cut them one at a time.'
-  const pair = pairIn(scope ? unprefaced(asked.unplaced.replace(thisNote, '')) : request)
+  const pair = rechristened ?? pairIn(scope ? unprefaced(asked.unplaced.replace(thisNote, '')) : request)
   if (pair) {
     const isTurned = /\b(?:not|instead of|rather than|in place of|wherever)\b/i.test(
       request.slice(request.indexOf(pair[0]), request.lastIndexOf(pair[1])),

@@ -20,6 +20,7 @@ export interface Place {
 
 /** What a clause gains for being at the end of its note that the request speaks of. */
 const placed = 2
+const mostPlaces = 120
 
 const unitAt = /\b(first|opening|last|final|closing) (line|sentence|para)\w*/i
 const endOf = /\b(?:at|in|near|towards?) the (?:very )?(start|beginning|opening|top|end|ending|bottom)\b/i
@@ -44,7 +45,7 @@ export async function placesFor(asked: Asked): Promise<Place[]> {
     withoutEditing(asked.subject.replace(unitAt, ' ')).replace(/ (?:typos?|spelling)(?= )/g, ''),
   )
   const nearness = nearnessFor(asked.message)
-  const matching = matches(sources, ideasOf(words, sources))
+  const matching = matches(sources, ideasOf(words, sources), mostPlaces)
   // The place alone may be all that the request gives.
   const ends =
     nearness && sources.length === 1

@@ -5,20 +5,23 @@ import { questionIn } from '../mood.js'
 import { keyOf } from '../english/forms.js'
 import { numberPattern } from '../values.js'
 import { foldedWords } from './corpus.js'
+import { Excerpts, type Excerpt } from './excerpts.js'
 import { factsOf, notesInStory, type Facts } from './facts.js'
 import { ideasOf, matches, tellingWords, type Idea, type Match } from './ranking.js'
 
-export interface Evidence {
-  source: Facts
-  text: string
-}
+export type Evidence = Excerpt<Facts>
 
-/** A weak model does worse with more, and reads slowly. */
-const tokens = { question: 480, overview: 1_200 }
-/** A passage grows to about this many characters: enough to hold a fact along with whom it is about. */
-const passageCharacters = 350
-/** A passage that scores less than this share of the best one only distracts. */
-const weakest = 0.62
+/**
+ * A weak model does worse with more, and reads slowly, so it gets a further round only if the last held no answer. A
+ * passage that scores less than `weakest` of the best one only distracts.
+ */
+const rounds = [
+  { tokens: 480, weakest: 0.62 },
+  { tokens: 640, weakest: 0.3 },
+  { tokens: 640, weakest: 0.3 },
+]
+const overviewTokens = 1_200
+const mostMatches = 600
 const weights = { open: 1.45, named: 1.8, field: 1.15, fitsAnswer: 1.35, hasName: 1.12 }
 
 /** They say that something is asked, and nothing of what. */
@@ -66,62 +69,26 @@ function otherNames(story: Story): (word: string) => string[] {
     .all('note')
     .filter(({ kind }) => kind === 'character')
     .map(({ title, aliases }) => tellingWords([title, ...aliases].join(' ')))
-  const owners = (word: string): string[][] =>
-    cast.filter((names) => names.some((name) => keyOf(name) === keyOf(word)))
+  const owners = new Map<string, string[][]>()
+  for (const names of cast)
+    for (const key of new Set(names.map(keyOf))) owners.set(key, [...(owners.get(key) ?? []), names])
   return (word) => {
-    const [names = [], other] = owners(word)
-    return other ? [word] : names.filter((name) => owners(name).length === 1)
+    const [names = [], other] = owners.get(keyOf(word)) ?? []
+    return other ? [word] : names.filter((name) => owners.get(keyOf(name))?.length === 1)
   }
-}
-
-/** The best clauses, each with as much of its surroundings as makes a passage. */
-function passagesOf(found: readonly Match<Facts>[]): Evidence[] {
-  const taken = new Map<Facts, Set<number>>()
-  const passages: Evidence[] = []
-  let left = tokens.question
-  for (const { source, at, score } of found) {
-    const own = taken.get(source) ?? new Set()
-    if (left < 30 || score < found[0]!.score * weakest) break
-    if (own.has(at)) continue
-    const { clauses } = source
-    const scoreAt = (place: number): number =>
-      found.find((each) => each.source === source && each.at === place)?.score ?? 0
-    let [from, to, length] = [at, at, clauses[at]!.text.length]
-    for (;;) {
-      // Of equals, the next clause is taken: an answer follows its question.
-      const [next] = [to + 1, from - 1]
-        .filter(
-          (place) =>
-            clauses[place] && !own.has(place) && length + clauses[place].text.length / 2 < passageCharacters,
-        )
-        .sort((a, b) => scoreAt(b) - scoreAt(a))
-      if (next === undefined) break
-      ;[from, to, length] = [Math.min(from, next), Math.max(to, next), length + clauses[next]!.text.length]
-    }
-    const text = clauses
-      .slice(from, to + 1)
-      .map((clause) => clause.text)
-      .join(' ')
-    if (estimateTokens(text) > left) continue
-    for (let place = from; place <= to; place++) own.add(place)
-    taken.set(source, own)
-    left -= estimateTokens(text) + 6
-    passages.push({ source, text })
-  }
-  return passages
 }
 
 /** With nothing to go by, a question about a note is about all of it, as when it asks for a summary. */
 function overviewOf(sources: readonly Facts[]): Evidence[] {
-  let left = tokens.overview
+  let left = overviewTokens
   return sources.flatMap((source) => {
     const fitting = source.clauses.filter(({ text }) => (left -= estimateTokens(text)) >= 0)
     return fitting.length > 0 ? { source, text: fitting.map(({ text }) => text).join(' ') } : []
   })
 }
 
-/** The passages, fields and records that are likeliest to answer a question, best first. */
-export async function evidenceFor(asked: Asked): Promise<Evidence[]> {
+/** The passages, fields and records that are likeliest to answer a question, best first, in rounds. */
+export async function evidenceFor(asked: Asked): Promise<Evidence[][]> {
   const { reading, story, scope, open, subject } = asked
   const words = tellingWords(
     asked
@@ -130,13 +97,12 @@ export async function evidenceFor(asked: Asked): Promise<Evidence[]> {
       .replace(/ (?:scene|chapter|note|summar\w+|recap|happens?)(?= )/g, ''),
   )
   if (words.length === 0)
-    return overviewOf(await factsOf(reading, scope.length > 0 ? scope : open ? [open] : [], false))
+    return [overviewOf(await factsOf(reading, scope.length > 0 ? scope : open ? [open] : [], false))]
   const notes = [...new Set([...notesInStory(story), ...scope, ...asked.meant])]
   const inScope = new Set(scope)
-  const weightOf = ({ note, clauses }: Facts): number => {
-    const field = clauses.length === 1 && (!note || asked.meant.includes(note)) ? weights.field : 1
-    return field * (note && inScope.has(note) ? weights.named : open && note === open ? weights.open : 1)
-  }
+  const weightOf = ({ note, clauses }: Facts): number =>
+    (clauses.length === 1 && (!note || asked.meant.includes(note)) ? weights.field : 1) *
+    (note && inScope.has(note) ? weights.named : 1)
   const sources = (await factsOf(reading, notes, true)).map((source) => ({
     ...source,
     weight: weightOf(source),
@@ -144,8 +110,31 @@ export async function evidenceFor(asked: Asked): Promise<Evidence[]> {
   const ideas = ideasOf(words, sources, otherNames(story))
   const fits = answerTest(subject, ideas)
   const [test, gain] = fits ? [fits, weights.fitsAnswer] : [nameTest(subject), weights.hasName]
-  const found = matches(sources, ideas).map((match) =>
-    test?.(match.source.clauses[match.at]!.text) ? { ...match, score: match.score * gain } : match,
+  const favouring = (
+    found: Match<Facts>[],
+    isFavoured: (match: Match<Facts>) => boolean | undefined,
+    by: number,
+  ): Match<Facts>[] =>
+    found
+      .map((match) => (isFavoured(match) ? { ...match, score: match.score * by } : match))
+      .sort((a, b) => b.score - a.score)
+  const anywhere = favouring(
+    matches(sources, ideas, mostMatches),
+    ({ source, at }) => test?.(source.clauses[at]!.text),
+    gain,
   )
-  return passagesOf(found.sort((a, b) => b.score - a.score))
+  // If the open note has no answer, it is no likelier than another.
+  const near = favouring(
+    anywhere,
+    ({ source }) => open && source.note === open && !inScope.has(open),
+    weights.open,
+  )
+  const excerpts = new Excerpts<Facts>()
+  return rounds.map(({ tokens, weakest }, round) => {
+    const found = round === 0 ? near : anywhere
+    return excerpts.take(
+      found.filter(({ score }) => score >= found[0]!.score * weakest),
+      tokens,
+    )
+  })
 }

@@ -34,7 +34,6 @@ export interface Idea {
 }
 
 const mostWords = 48
-const mostMatches = 120
 /** The credit from a neighbouring clause, which falls by `1/e` in `reach` characters, to that from anywhere in the note. */
 const nearby = { share: 0.85, reach: 480, anywhere: 0.22 }
 export const tellingWords = (text: string): string[] =>
@@ -100,7 +99,11 @@ function credit(scores: Float64Array, { clauses, places, about = [] }: Source, {
 }
 
 /** The clauses that bear most on some ideas, best first. */
-export function matches<Of extends Source>(sources: readonly Of[], ideas: readonly Idea[]): Match<Of>[] {
+export function matches<Of extends Source>(
+  sources: readonly Of[],
+  ideas: readonly Idea[],
+  most: number,
+): Match<Of>[] {
   const found = sources.flatMap((source) => {
     const scores = new Float64Array(source.clauses.length)
     for (const idea of ideas) credit(scores, source, idea)
@@ -109,5 +112,5 @@ export function matches<Of extends Source>(sources: readonly Of[], ideas: readon
   return found
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
-    .slice(0, mostMatches)
+    .slice(0, most)
 }
