@@ -11,7 +11,7 @@ export interface TestOptions extends ModelOptions {
 }
 
 const enoughContext = 8_192
-const enoughParameters = 3e9
+const enoughParameters = 3.5e9
 
 const count = (tokens: number): string => tokens.toLocaleString('en')
 

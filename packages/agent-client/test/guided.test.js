@@ -153,9 +153,34 @@ test('an edit that the request does not bear out is not made', async (t) => {
   }
   t.equal(await outcome('brass', 'tin'), 'It’s a tin key.')
   t.equal(await outcome('brass', 'shiny tin'), undefined, 'a word of its own')
+  t.equal(await outcome('key', 'tin key'), undefined, 'beside the word that it was to replace')
+  t.equal(await outcome('key', 'tin key', { inserts: true }), 'It’s a brass tin key.')
+  t.equal(await outcome('the brassard', 'the tin brassard'), 'Brass shone on the tin brassard.')
   t.equal(await outcome('brass key', 'key'), undefined, 'a cut that nobody asked for')
   t.equal(await outcome('brass key', 'key', { cuts: true }), 'It’s a key.')
   t.equal(await outcome('Brass shone on the brassard', 'Tin'), undefined, 'more than the new word stands for')
+})
+
+test('an edit loses the words that the model misquoted or dropped beside it', async (t) => {
+  const outcome = async (find, replace, words) => {
+    const changes = { edit: { ...edit, leave: { words, adjectives: ['rusty'], cuts: false } } }
+    return (await play([change('edit'), { find, replace }, {}], { changes })).calls[0]?.replace
+  }
+  t.equal(await outcome('the key', 'the lock', ['lock']), 'It’s a brass lock.')
+  t.equal(await outcome('old brass', 'old tin', ['tin']), undefined, 'what is left is there twice')
+  t.equal(await outcome('brass key', 'lock', ['key', 'lock']), 'It’s a brass lock.')
+  t.equal(await outcome('brass key', 'rusty', ['brass', 'key', 'rusty']), 'It’s a rusty key.')
+  t.equal(await outcome('Brass key', 'Tin key', ['tin']), 'It’s a tin key.')
+})
+
+test('the server’s guess at an edit is made if the model agrees or has none, and otherwise the model’s is', async (t) => {
+  const guess = { note: 'A', find: 'It’s a brass key.', replace: 'It’s a tin key.' }
+  const outcome = async (find, replace) =>
+    (await play([change('edit'), { find, replace }, {}], { changes: { edit: { ...edit, guess } } })).calls[0]
+      .replace
+  t.equal(await outcome('a brass key', 'the tin key'), guess.replace)
+  t.equal(await outcome('gold', 'lead'), guess.replace)
+  t.equal(await outcome('key', 'tin'), 'It’s a brass tin.')
 })
 
 test('an answer comes with the sentence that bears it out, or else with the likeliest passage', async (t) => {
@@ -198,6 +223,10 @@ test('further passages are read only until an answer is borne out', async (t) =>
   t.deepEqual(await outcome(declined, 'In a box.'), ['In a box.\n\n> She hid it in a box.', 2])
   t.deepEqual(await outcome('Under a stone.', 'In a box.'), ['In a box.\n\n> She hid it in a box.', 2])
   t.deepEqual(await outcome(declined, 'Upstairs.', declined), [
+    'Upstairs.\n\nThe closest passage:\n\n> She hid it in a box.',
+    3,
+  ])
+  t.deepEqual(await outcome(declined, declined, declined), [
     `${declined}\n\nThe closest passage:\n\n> It does not rain.`,
     3,
   ])

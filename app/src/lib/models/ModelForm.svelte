@@ -16,7 +16,7 @@
   const guidedReasons = {
     'no-tools': 'On, because this model has no tool calling.',
     'failed-call': 'On, because this model did not make the tool call that Test asked for.',
-    small: 'On, because this model has under 3 billion parameters.',
+    small: 'On, because this model has under 3.5 billion parameters.',
     chosen: 'Set by you, so Test leaves it as it is.',
   }
 

@@ -50,8 +50,10 @@ export function anchored(
     if (!match) continue
     const [found] = match
     let words = replace.trim()
-    if (found[0] !== find.trim()[0] && /^\p{Lu}/u.test(found))
-      words = words.charAt(0).toUpperCase() + words.slice(1)
+    if (found[0] !== find.trim()[0]) {
+      const first = words.charAt(0)
+      words = (/^\p{Lu}/u.test(found) ? first.toUpperCase() : first.toLowerCase()) + words.slice(1)
+    }
     const before = text.slice(0, match.index)
     const after = text.slice(match.index + found.length)
     if (repeats(words, found, `${before} ${after}`)) return undefined
@@ -61,6 +63,23 @@ export function anchored(
     return { ...where, find: text, replace: changed }
   }
   return undefined
+}
+
+/** A weak model misquotes the words beside a change. Without them, what is left will do if the passages have it once. */
+export function anchoredLoosely({ find, replace }: JsonObject, form: GuideForm): JsonObject | undefined {
+  const [old = [], fresh = []] = [find, replace].map((words) =>
+    String(words ?? '')
+      .trim()
+      .split(/\s+/),
+  )
+  for (const take of ['shift', 'pop'] as const) {
+    const end = take === 'shift' ? 0 : -1
+    while (old.length > 0 && old.at(end) === fresh.at(end)) [old, fresh].forEach((words) => words[take]())
+  }
+  if (old.length === 0 || fresh.length === 0) return undefined
+  const pattern = new RegExp(patternOf(old.join(' ')), 'giu')
+  const places = (form.passages ?? []).flatMap(({ text }) => text.match(pattern) ?? [])
+  return places.length === 1 ? anchored({ find: old.join(' '), replace: fresh.join(' ') }, form) : undefined
 }
 
 /** For “red, not blue” a weak model looks for the new word. If only the other is in the text, that is the one to find. */

@@ -10,21 +10,23 @@ const mostTokens = 500
 const declining =
   /^(?:the |these )?(?:passages?|text) (?:do(?:es)? ?n[o'’]t|gives? no|says? nothing)|^(?:there is no|no) (?:mention|information)/i
 
-/** The first answer that its passages bear out. Failing that, what the model made of the likeliest ones. */
+/** The first answer that its passages bear out. Failing that, the first that the model gave at all. */
 export async function answer(
   asker: Asker,
   { request, questions = [], otherwise }: GuideOrder,
 ): Promise<Answer> {
-  let unproven: Answer | undefined
+  let [unproven, declined]: (Answer | undefined)[] = []
   for (const { prompt, sources } of questions) {
-    const reply = await asker.words(prompt, mostTokens)
-    const text = reply.text.trim()
-    const proven = declining.test(text) ? undefined : cited(text, request, sources)
-    if (proven) return { text: proven, cutOff: reply.cutOff }
+    const { text: whole, cutOff } = await asker.words(prompt, mostTokens)
+    const text = whole.trim()
+    const declines = declining.test(text)
+    const proven = declines ? undefined : cited(text, request, sources)
+    if (proven) return { text: proven, cutOff }
     asker.retract()
     // A request that is no question may be answered as if it were to be sorted.
-    if (text && !text.startsWith('{'))
-      unproven ??= { text: besideClosest(text, sources), cutOff: reply.cutOff }
+    if (!text || text.startsWith('{')) continue
+    if (declines) declined ??= { text: besideClosest(text, sources), cutOff }
+    else unproven ??= { text: besideClosest(text, sources), cutOff }
   }
-  return unproven ?? { text: otherwise }
+  return unproven ?? declined ?? { text: otherwise }
 }

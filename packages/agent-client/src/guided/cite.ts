@@ -14,18 +14,18 @@ export function cited(answer: string, request: string, sources: readonly GuideSo
   const told = [...new Set(wordsOf(answer))].filter(
     (word) => !isAsked(word) && !/^(?:the|and|was|[a-z]{1,2})$/.test(word),
   )
-  const [best] = sources
-    .flatMap(({ text, link }) =>
-      sentencesOf(text).map((sentence) => ({
-        sentence,
-        link,
-        count: told.filter(among(wordsOf(sentence))).length,
-      })),
-    )
-    .sort((a, b) => b.count - a.count)
-  return best && best.count > 0 && best.count * 2 >= told.length
-    ? `${answer}\n\n${quoted(best.sentence, best.link)}`
-    : undefined
+  const sentences = sources.flatMap(({ text, link }) =>
+    sentencesOf(text).map((sentence) => ({ sentence, link, has: among(wordsOf(sentence)) })),
+  )
+  const uses = new Map(told.map((word) => [word, sentences.filter(({ has }) => has(word)).length]))
+  const found = told.filter((word) => uses.get(word))
+  if (found.length === 0 || found.length * 2 < told.length) return undefined
+  // A word that few sentences have is likelier the answer than a name that many have, and so is one beside the question's.
+  const asked = wordsOf(request).filter((word) => word.length > 3)
+  const weightOf = ({ has }: (typeof sentences)[number]): number =>
+    found.filter(has).reduce((sum, word) => sum + (1 + asked.filter(has).length / 4) / uses.get(word)!, 0)
+  const best = sentences.reduce((one, other) => (weightOf(other) > weightOf(one) ? other : one))
+  return `${answer}\n\n${quoted(best.sentence, best.link)}`
 }
 
 export function besideClosest(answer: string, [likeliest]: readonly GuideSource[]): string {

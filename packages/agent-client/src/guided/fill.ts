@@ -1,7 +1,7 @@
 import type { GuideForm, GuideOrder, JsonObject } from '@inkwarden/protocol/run'
-import { anchored, rewriteSchema, turnedRound } from './anchor.js'
+import { anchored, anchoredLoosely, rewriteSchema, turnedRound } from './anchor.js'
 import type { Asker } from './asker.js'
-import { hasLeave, isSaid, keepsMost, narrowed, withoutCopies } from './support.js'
+import { hasLeave, isSaid, isSameEdit, keepsMost, narrowed, withoutCopies } from './support.js'
 
 export interface Call {
   name: string
@@ -14,7 +14,7 @@ const mostTokens = { names: 120, text: 1_500 }
 const notUnderstood = 'I could not tell what to change. Select the words, or quote them in your message.'
 const notSaid = 'I could not tell which words you mean, so nothing was changed. Put them in quotes.'
 
-async function editOf(
+async function modelEdit(
   asker: Asker,
   form: GuideForm,
   prompt: string,
@@ -27,11 +27,27 @@ async function editOf(
   const room = Math.min(mostTokens.text, 100 + Math.max(...passages.map(({ text }) => text.length)))
   const answered = (await asker.json(prompt, form.schema, room)) ?? {}
   const given = leave ? narrowed(answered, leave) : answered
-  const quoted = allowed(anchored(given, form) ?? turnedRound(given, form, request))
+  const quoted = allowed(
+    anchored(given, form) ?? turnedRound(given, form, request) ?? anchoredLoosely(given, form),
+  )
   if (quoted) return quoted
+  // If it looked for the request's own words, they are in none of the passages.
+  if (leave && isSaid(given.find, request)) return undefined
   // A model that cannot quote can still say the likeliest passage again with the change made.
   const rewritten = await asker.json(prompt, rewriteSchema(passages.slice(0, 1)), room)
   return rewritten && keepsMost(rewritten) ? allowed(anchored(rewritten, form)) : undefined
+}
+
+/** The model understands a request better than the server does, but is less exact with the text. */
+async function editOf(
+  asker: Asker,
+  form: GuideForm,
+  prompt: string,
+  request: string,
+): Promise<JsonObject | undefined> {
+  const { guess } = form
+  const edit = await modelEdit(asker, form, prompt, request)
+  return guess && (!edit || isSameEdit(edit, guess)) ? guess : edit
 }
 
 /** The call that a form comes to, or why there is none. */

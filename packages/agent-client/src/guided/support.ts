@@ -19,7 +19,7 @@ function alike(one: string, other: string): boolean {
   const [short, long] = one.length < other.length ? [one, other] : [other, one]
   return (
     one === other ||
-    (short.length > 2 && long.startsWith(short) && /^\p{L}{1,3}$/u.test(long.slice(short.length)))
+    (short.length > 2 && long.startsWith(short) && /^(?:\p{L}{1,2}|ing)$/u.test(long.slice(short.length)))
   )
 }
 
@@ -42,17 +42,32 @@ function less(words: readonly string[], others: readonly string[]): string[] {
 const broughtIn = ({ find, replace }: JsonObject): string[] => less(telling(replace), telling(find))
 const takenOut = ({ find, replace }: JsonObject): string[] => less(telling(find), telling(replace))
 
+/** The words go between an article or a possessive and its noun, as “rusty” does in “a key”. */
+const qualifies = ({ replace }: JsonObject, added: readonly string[]): boolean =>
+  new RegExp(
+    `(?:\\b(?:an?|the|his|her|their|its|my|your|our)|['’]s) ${added.join('[ ,-]+')},? \\p{L}`,
+    'iu',
+  ).test(String(replace))
+
 /** An edit brings in only the request's words, and takes out no more than those stand for, or the request quotes. */
-export function hasLeave(edit: JsonObject, { words, cuts }: GuideLeave): boolean {
+export function hasLeave(edit: JsonObject, { words, cuts, inserts }: GuideLeave): boolean {
   const [added, removed] = [broughtIn(edit), takenOut(edit)]
   if (!added.every(among(words))) return false
+  if (added.length > 0 && removed.length === 0 && !inserts) return qualifies(edit, added)
   if (cuts) return removed.length > 0 || added.length === 0
   const unquoted = removed.filter((word) => !among(words)(word))
   return added.length === 0 ? removed.length === 0 : unquoted.length <= added.length + 1
 }
 
 /** A weak model drops words beside those that it was asked to change. If the request quotes the latter, they are put back. */
-export function narrowed(edit: JsonObject, { words, cuts }: GuideLeave): JsonObject {
+export function narrowed(edit: JsonObject, { words, adjectives, cuts }: GuideLeave): JsonObject {
+  const [, qualifier] = /^(\S+) \S+$/.exec(String(edit.find)) ?? []
+  if (
+    qualifier &&
+    adjectives?.includes(String(edit.replace)) &&
+    !/^(?:very|so|too|quite|rather|most|\w+ly)$/.test(qualifier)
+  )
+    return { ...edit, find: qualifier }
   const isQuoted = among(words)
   const gone = takenOut(edit)
   if (cuts || !gone.some(isQuoted) || gone.length <= broughtIn(edit).length) return edit
@@ -69,6 +84,10 @@ export function narrowed(edit: JsonObject, { words, cuts }: GuideLeave): JsonObj
       .join(' '),
   }
 }
+
+/** But for their articles, capitals and stops. */
+export const isSameEdit = (one: JsonObject, other: JsonObject): boolean =>
+  one.find === other.find && telling(one.replace).join(' ') === telling(other.replace).join(' ')
 
 /** A passage that is said again must still be mostly the same words. */
 export function keepsMost({ find, replace }: JsonObject): boolean {

@@ -168,6 +168,8 @@ const sampleGuide = (message, { open = 'The Crossing', on = reading, step, ...re
     step,
   )
 
+const ownEdit = ({ changes: { edit } }) => edit?.guess ?? edit?.fixed ?? {}
+
 const plain = (value) => JSON.parse(JSON.stringify(value))
 
 test('a request whose wording settles it becomes a call that the server accepts', async (t) => {
@@ -181,7 +183,42 @@ test('a request whose wording settles it becomes a call that the server accepts'
       { find: 'Budd', replace: 'Gedge', match_case: true },
     ],
     'dull title. A Mile of Road will do': ['update_note', { note: 'The Crossing', title: 'A Mile of Road' }],
-    'this scene starts at 4pm': details('The Crossing', { date: '22 October 1926, 16:00' }),
+    'this scene starts at 4pm': details('The Crossing', { date: '1926-10-22 16:00' }),
+    'date on Remarks shd be the 27th, same time': details('Remarks', { date: '1926-10-27 13:30' }),
+    'push the start back to 2.15pm': details('The Crossing', { date: '1926-10-22 14:15' }),
+    'Davy’s birthday is 12 March': details('Davy Roake', { born: '1898-03-12' }),
+    'make Davy two years older': details('Davy Roake', { age: 30 }),
+    'Ediths occupation is blank, put seamstress': details('Edith Quayle', { occupation: 'seamstress' }),
+    'clear Tull’s occupation': details('Amos Tull', { occupation: '' }),
+    'bump chapter 3s word target to 2k': details('Chapter 3: Slack Water', { targetWords: 2_000 }),
+    'pov for this scene: the sergeant (leave the prose)': details('The Crossing', { viewpoint: 'Amos Tull' }),
+    'this whole scene is dead weight. delete it': ['trash_note', { note: 'The Crossing' }],
+    'it reads better from here. Put Remarks in the trash': ['trash_note', { note: 'Remarks' }],
+    'in the heading, Crossing -> Causeway': ['update_note', { note: 'The Crossing', title: 'The Causeway' }],
+    'Mud and Weed is a better title for this': [
+      'update_note',
+      { note: 'The Crossing', title: 'Mud and Weed' },
+    ],
+    'the next scene should go by "Sea Fret"': [
+      'update_note',
+      { note: 'Seventeen Feet Two', title: 'Sea Fret' },
+    ],
+    'new last para -> The drum ticked on.': [
+      'write_text',
+      { note: 'The Crossing', text: 'The drum ticked on.' },
+    ],
+    'an ending: "Nobody came." Separate paragraph, at the bottom please.': [
+      'write_text',
+      { note: 'The Crossing', text: 'Nobody came.' },
+    ],
+    'Easter to Whitsun everywhere it appears': [
+      'replace_all',
+      { find: 'Easter', replace: 'Whitsun', match_case: true },
+    ],
+    'hesters boss is the Chief, not the Director. whole book': [
+      'replace_all',
+      { find: 'Director', replace: 'Chief', match_case: true },
+    ],
     'tag this opening': ['update_note', { note: 'The Crossing', tags: ['opening'] }],
     'Davy also goes by Eels, add it': [
       'update_note',
@@ -208,7 +245,7 @@ test('a request whose wording settles it becomes a call that the server accepts'
       'set_relationship',
       { note: 'Davy Roake', other: 'Amos Tull', label: 'nephew', reverse: 'aunt or uncle' },
     ],
-    'The Drum happens on 24 Oct': details('The Drum', { date: '24 October 1926' }),
+    'The Drum happens on 25 Oct': details('The Drum', { date: '1926-10-25 15:00' }),
     'make Tull the pov of this scene': details('The Crossing', { viewpoint: 'Amos Tull' }),
     'the brass rule belongs to Edith now': details('The Brass Rule', { owner: 'Edith Quayle' }),
     'Hester joins the Board': details('Hester Lorne', {
@@ -270,7 +307,7 @@ test('a request whose wording settles it becomes a call that the server accepts'
       'create_note',
       { kind: 'scene', title: 'Ebb', after: 'What Edith Knew' },
     ],
-    'set the time of The Drum to 9pm': details('The Drum', { date: '24 October 1926, 21:00' }),
+    'set the time of The Drum to 9pm': details('The Drum', { date: '1926-10-24 21:00' }),
     'remove the alias Roake from Davy': ['update_note', { note: 'Davy Roake', aliases: ['Davy'] }],
     'add to the synopsis: It rains.': [
       'update_note',
@@ -395,6 +432,7 @@ test('the records and the continuity check answer for themselves, within the hor
     '“The tablet on the new wall”',
   ])
   t.match(await answer('any contradictions about Edith?'), /said to be 34/)
+  t.match(await answer('Continuity check, please: which vegetable does Tull grow?'), /cabbages/)
   t.match(await answer('when was the gale'), /\(Records\) 21 October 1926 19:00/)
   const on = await readingFor(reading, reading.story.releases[0].id)
   t.doesNotMatch(await answer('who knows what?', { on }), /blind|true hour/)
@@ -424,7 +462,7 @@ test('further passages are ready in case the first hold no answer, and none come
   )
 })
 
-test('an edit that the wording settles needs no model, and is one that the server accepts', async (t) => {
+test('the server’s own reading of an edit is one that it accepts', async (t) => {
   const cases = {
     'she’s been at the office twenty years': /^For twenty years/,
     'the train shoud be at ten past five': /ten past five,/,
@@ -446,7 +484,7 @@ test('an edit that the wording settles needs no model, and is one that the serve
     'lose the sentence about her trade': /^She noticed the tense\.$/,
   }
   for (const [message, expected] of Object.entries(cases)) {
-    const { tool, fixed } = (await sampleGuide(message)).changes.edit
+    const { tool, fixed: spelt, guess: fixed = spelt } = (await sampleGuide(message)).changes.edit
     t.match(fixed.replace ?? 'left to the model', expected, message)
     const own = await book(server, { owner: b.owner, seed: [['The Crossing', 'scene', fixed.find]] })
     t.equal(
@@ -471,8 +509,48 @@ test('the server makes no edit of its own where the place is in doubt, or new wr
     'change Tull’s first speech to something friendlier',
     'turn the paragraph about the letters into dialogue',
     'remove the policeman and smooth over the gaps',
+    'her time at the office is three years too long',
   ])
-    t.equal((await sampleGuide(message)).changes.edit?.fixed?.replace, undefined, message)
+    t.equal(ownEdit(await sampleGuide(message)).replace, undefined, message)
+})
+
+test('only an edit that the request spells out is made without the model', async (t) => {
+  const formOf = async (message) => (await sampleGuide(message)).changes.edit
+  t.deepEqual((await formOf('"came bicycling" -> "came riding"')).schema.properties, {})
+  t.deepEqual((await formOf('the black umbrella should be orange')).schema.required, ['find', 'replace'])
+})
+
+test('the model is shown a sentence for each rare word of an edit, from the note that is meant', async (t) => {
+  const cases = {
+    'in quayles remarks its swans that are early': ['The Crossing', /Geese early/],
+    'on Tulls character sheet it says cabbages, leeks are likelier': ['Amos Tull', /grows cabbages/],
+    'back in the supper scene the y sweeps like a skater. dancer pls': [
+      'A Gentleman from the Board',
+      /skater/,
+    ],
+  }
+  for (const [message, [note, words]] of Object.entries(cases)) {
+    const { passages } = (await sampleGuide(message)).changes.edit
+    t.equal(passages.find(({ text }) => words.test(text))?.arguments.note, note, message)
+  }
+})
+
+test('a name for something in the story cannot be sorted into a rename', async (t) => {
+  for (const message of [
+    'new name for the bicycle in the last line: Strood',
+    'what she holds up: call it a gamp',
+  ])
+    t.deepEqual(
+      Object.values((await sampleGuide(message)).changes).filter(({ tool }) => tool === 'update_note'),
+      [],
+      message,
+    )
+})
+
+test('a request that asks for no more of the story cannot be sorted into a draft', async (t) => {
+  t.equal((await sampleGuide('last line, evening post')).changes.add.draft, undefined)
+  t.equal((await sampleGuide('last line: evening post', { open: 'Remarks' })).changes.add.tool, 'edit_text')
+  t.equal((await sampleGuide('one more beat where she hesitates')).changes.add.tool, 'write_text')
 })
 
 test('a request that would be done in part, or to the wrong thing, is told why nothing was changed', async (t) => {
@@ -524,7 +602,9 @@ test('a request that the wording would misread is given no settled change', asyn
     'Hester knows that Edith knows Quayle was blind',
     'mark The Drum as final if it is revised',
     'add Davy to this scene',
-    'the next scene should be called Low Water',
+    'In the final chapter the coroner is called Finch. He is Lennox now.',
+    'i don’t need a note called Eels',
+    'Tull’s inn needs a new synopsis: It is damp.',
     'end the previous chapter with: Nobody came.',
   ]) {
     const forms = Object.values((await sampleGuide(message)).changes)
@@ -560,7 +640,7 @@ test('any request gets a guide, and an edit of the server’s brings in only the
   const wordsOf = (text) => text.toLowerCase().match(/\p{L}+/gu) ?? []
   await fc.assert(
     fc.asyncProperty(request, async (message) => {
-      const { find = '', replace = '' } = (await sampleGuide(message)).changes.edit?.fixed ?? {}
+      const { find = '', replace = '' } = ownEdit(await sampleGuide(message))
       return wordsOf(replace).every((word) => wordsOf(`${find} ${message} a an`).includes(word))
     }),
     { seed: 11, numRuns: 150 },

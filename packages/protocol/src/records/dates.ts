@@ -132,6 +132,12 @@ export function formatDate(minute: number, precision: StoryTime['precision']): s
   return precision === 'day' ? day : `${day}, ${date.toISOString().slice(-13, -8)}`
 }
 
+/** As `YYYY[-MM[-DD]] [HH:mm]`, for the years 0 to 9999. */
+export function formatDateInDigits({ start, precision }: StoryTime): string {
+  const length = { year: 4, month: 7, day: 10, minute: 16 }[precision]
+  return dateAt(start).toISOString().slice(0, length).replace('T', ' ')
+}
+
 /** The same day and time some months later, or the last day of a month that is too short. */
 export function addMonths(minute: number, months: number): number {
   const date = dateAt(minute)

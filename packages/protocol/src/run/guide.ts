@@ -11,8 +11,12 @@ export interface GuidePassage {
 export interface GuideLeave {
   /** The words that it may bring in, in lower case. */
   words: string[]
+  /** Those of them that can only qualify a noun, and so cannot take its place. */
+  adjectives?: string[]
   /** It may take out words that the request does not quote. */
   cuts: boolean
+  /** It may put words in anywhere. Otherwise, with none taken out, they can only go before a bare noun. */
+  inserts?: boolean
 }
 
 /** New prose, which the model writes as plain text, a part for each call. It goes in the argument `text`. */
@@ -42,6 +46,8 @@ export interface GuideForm {
   fixed: JsonObject
   /** For a form with `find` and `replace`: the only text that `find` may come from, likeliest first. */
   passages?: GuidePassage[]
+  /** The arguments of the server's own reading of the edit. They are used if the model agrees, or has no edit. */
+  guess?: JsonObject
   /** An edit that does more is not made. Absent: the model may word it freely. */
   leave?: GuideLeave
   /** An argument that holds new prose. Sentences copied into it from the examples or the prompt are taken out. */

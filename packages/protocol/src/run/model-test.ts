@@ -1,4 +1,4 @@
-/** Why a model needs guided turns: it has no tool calling, it failed Test's call, or it is under 3B parameters. */
+/** Why a model needs guided turns: it has no tool calling, it failed Test's call, or it is under 3.5B parameters. */
 export type GuidedCause = 'no-tools' | 'failed-call' | 'small'
 
 /** One line of a model's test. */

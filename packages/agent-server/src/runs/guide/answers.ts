@@ -10,7 +10,7 @@ import { isManuscript, sceneKinds, type Asked } from './asked.js'
 import { secretIn } from './cast-forms.js'
 import { evidenceFor } from './finding/evidence.js'
 import type { Facts } from './finding/facts.js'
-import { unprefaced } from './mood.js'
+import { clausesIn, unprefaced } from './mood.js'
 import { termsOf } from './passages.js'
 import { listed, prompts } from './prompts.js'
 
@@ -96,7 +96,15 @@ async function fromRecords(asked: Asked): Promise<string | undefined> {
   const [note] = asked.meant
   if (
     / (?:continuity|contradict|inconsisten|consistent|plot ?holes?|slips |two places|(?:timeline|dates?|ages?) (?:error|problem|clash|mistake|add up)|(?:wrong|problems?|errors?|mistakes?) (?:with|in) (?:the |my )?(?:timeline|dates|ages))/.test(
-      words,
+      // In “continuity check: how old is Tom?” the question is the point.
+      asked.without(
+        undefined,
+        clausesIn(asked.message).find(
+          (clause) =>
+            /^(?:\w+ )?(?:wh\w+|how) (?:\S+ ){2}/i.test(clause) &&
+            !/\b(?:wrong|find|found|fix|problems?)\b/i.test(clause),
+        ),
+      ),
     )
   )
     return findings(asked)

@@ -50,7 +50,12 @@ export const oneAtATime = 'That is more than one change, so nothing was changed.
 
 /** A request without its lead-in, or the words that it quotes or dictates, which are no cue to anything. */
 export const orderIn = (request: string): string =>
-  unprefaced(request.replace(/["“][^"“”]*["”]/g, '…').replace(/:\s[^]*/, ''))
+  unprefaced(
+    request
+      .replace(cues.dictation(request) ?? '', (words) => words && '…')
+      .replace(/["“][^"“”]*["”]/g, '…')
+      .replace(/:\s[^]*/, ''),
+  )
 
 const smallTalk = new RegExp(
   `^(?:${noteWords}|ones|please|pls|kindly|thanks?|btw|now|actually|really|just|again|back|more|longer|anymore|i[mdv]e?|dont|lets?|its|thats|theres|s?hes|want|like|needs?|ought|mind|make|set|put|mark|change|update|fix|correct|record(?:ed)?|save|log|track|add|listed|down|new|here|wrong|field|details|instead|whole|entire|current|open|say|says|go|get)$`,

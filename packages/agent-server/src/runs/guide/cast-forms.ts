@@ -31,7 +31,7 @@ function reverseOf(label: string): string | undefined {
 }
 
 const recording =
-  / (?:relationships?|record(?:ed)?|note (?:that|it|down)|make a note|remember|link|listed|down as|map|web|connection|relabel|log|track) /
+  / (?:relationships?|record(?:ed)?|note (?:that|it|down)|make a note|remember|link|listed|down as|map|web|connect(?:ion)?|relabel|log|track) /
 const ties =
   /^(?:(?:school|best|old|child|pen)?friend|enem|rival|cousin|lover|sibling|twin|partner|colleague|neighbo|all(?:y|ies)$|married|engaged|fianc|divorced|estranged|related|sweetheart|adversar)/
 const aboutTies =
@@ -57,7 +57,7 @@ function labelIn(asked: Asked): string | undefined {
     quotedIn(asked.message).at(-1) ??
     (word &&
       new RegExp(
-        `\\b(?:(?:half|step|great|old|best|close|former|ex|distant|second|childhood|school|business|sworn|bitter|secret|older|elder|younger|twin)[- ])*${word}(?:[- ]in[- ]law)?`,
+        `\\b(?:(?:half|step|great|pen|old|best|close|former|ex|distant|second|childhood|school|business|sworn|bitter|secret|older|elder|younger|twin)[- ])*${word}(?:[- ]in[- ]law)?`,
         'i',
       ).exec(rest)?.[0])
   )

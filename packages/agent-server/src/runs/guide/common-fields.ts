@@ -11,7 +11,7 @@ import {
   type Recogniser,
 } from './asked.js'
 import * as cues from './cues.js'
-import { namedIn } from './named-notes.js'
+import { namedIn, noteWords } from './named-notes.js'
 import { newNameIn } from './new-names.js'
 import { afterColon, bare, quotedIn } from './values.js'
 
@@ -26,7 +26,7 @@ const drops = (request: string): boolean =>
 
 const status: Reader = (asked, note, request) => {
   const words = cues
-    .wordsOf(request)
+    .wordsOf(request.replace(/\b(?:done|finished) revising\b/i, 'revised'))
     .replace(/ (?:not|from|instead of|no longer|longer)(?: an?)? (?:draft|revised|final) /g, ' ')
   const said = noteStatuses.findLast(
     (each) =>
@@ -148,6 +148,13 @@ export const commonField: Recogniser = (asked): Change | undefined => {
     // “Tom goes by Ash” is not about the open chapter.
     if (fields?.aliases && isManuscript(note) && !asked.all().includes(note)) return undefined
     // Nor is “Tom’s inn needs a new synopsis”.
+    if (
+      fields?.synopsis &&
+      new RegExp(`§['’]s (?!(?:\\w+ )?(?:synopsis|summary|blurb|logline|${noteWords})\\b)`).test(
+        orderIn(request),
+      )
+    )
+      return whichNote
     if (fields && !asked.all().includes(note) && /\p{Lu}\p{Ll}{3,}(?<!That|Here|There)['’]s /u.test(lead))
       return whichNote
     if (fields && (fields.tags ?? fields.status) && ofSeveral.test(orderIn(asked.masked()))) return oneAtATime

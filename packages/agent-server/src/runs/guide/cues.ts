@@ -12,8 +12,11 @@ import { numberOf, ordinalOf } from './values.js'
 
 /** It is about the wording of the story, and so not about a record, whatever it names. */
 export const speaksOfText = (request: string): boolean =>
-  /\b(?:sentences?|paragraphs?|(?<!(?:time|plot|story) )lines?|(?<!\d |target )words?|phrase|dialogue|prose|typo|where it says|rewrite|reword|write(?! down))\b/i.test(
-    request.replace(/\bi(?: will| shall|['’]?ll) .*/i, ''),
+  /\b(?:sentences?|paragraphs?|(?<!(?:time|plot|story) )lines?|(?<!\d |target )words?(?! (?:target|goal|count))|phrase|dialogue|prose|typo|where it says|rewrite|reword|write(?! down))\b/i.test(
+    request.replace(
+      /\bi(?: will| shall|['’]?ll) .*|\b(?:not|leave|(?:don['’]?t|do not) \w+) the (?:prose|words)\b/gi,
+      '',
+    ),
   )
 
 export const removes = (request: string): boolean =>
@@ -41,6 +44,13 @@ export const leavesWording = (request: string): boolean =>
 
 const units =
   'line|sentence|paragraph|speech|passage|account|description|dialogue|opening|ending|scene|chapter|exchange|bit|part'
+
+/** It asks for more of the story, as “add one more cottage” and “last line, evening post” do not. */
+export const wantsMore = (request: string): boolean =>
+  new RegExp(
+    `\\b(?:writ\\w+|draft|continu\\w+|descri\\w+|extend|expand|finish|flesh|show|(?:go|carry) on|keep going|next|then|more of|(?:end|close) (?:\\w+ ){0,2}(?:with|on)|(?:at|to|on) the (?:end|bottom)|(?:an?|another|more|few|some|couple|new|extra|closing|\\d+|two|three) (?:\\S+ ){0,2}(?:${units}|para|page|beat|moment|word)s?(?!s? (?:back|ago|earlier|later)))\\b`,
+    'i',
+  ).test(request)
 
 /** It wants new writing, which takes more than one word for another. */
 export function composes(request: string): boolean {
@@ -93,17 +103,19 @@ export const pointsAtOpenNote = (request: string): boolean =>
 
 const wholeOf = '(?:the|my) (?:whole |entire )?'
 const book = 'book|novel|manuscript|ms|project'
+const occurring = '(?:it|that) (?:appears|occurs|comes up)'
 const throughout = [
-  `(?:every ?where|throughout|globally|all (?:the way )?(?:through|over))(?: (?:in )?${wholeOf}(?:${book}|story|text))?`,
+  `(?:every ?where|throughout|globally|all (?:the way )?(?:through|thru|over))(?: (?:in )?${wholeOf}(?:${book}|story|text)| ${occurring})?`,
   `(?:across|through|(?:anywhere )?in) ${wholeOf}(?:${book})`,
-  '(?:in|of|over|across|(?<=,)) ?(?:every|each|all(?: the)?) (?:scene|chap(?:ter)?|note|text|prose)s?',
+  '(?:in|of|over|across|(?<=,)) ?(?:every|each|all(?: the| \\w+teen| \\d+)?) (?:scene|chap(?:ter)?|note|text|prose)s?',
   '(?:every|each|all|all the) (?:mention|instance|occurr?ence|use)s?(?: of)?',
-  'every time(?: it (?:appears|comes up))?',
+  `every time(?: ${occurring})?|each time ${occurring}`,
+  'anywhere(?: else|(?=[,.]|$))|(?:do|change|fix|catch) them all|(?<=[,.] )all of them',
   `(?:the )?(?:whole|entire) (?:${book})`,
   '(?:book|project)[- ]wide|wherever|(?:from )?(?:beginning|start|cover|first page) to (?:end|finish|cover|last)',
-  '(?<=^(?:replace|swap|change) |^)(?:all|every)(?= \\S+ (?:in |here |to |with |-+>|→))',
+  '(?<=^(?:replace|swap|change) |^)(?:all|every)(?= \\S+ (?:in |here |to |with |should |becomes |-+>|→))',
   '(?<=^(?:replace|swap) )(?:all|every)',
-  '(?:find|search) ?(?:and|/|&) ?replace|global(?: replace)?',
+  '(?:find|search) ?(?:and|[/&+]) ?replace|global(?: replace| swap)?',
 ]
 export const everywhere = new RegExp(`\\b(?:${throughout.join('|')})\\b`, 'gi')
 
@@ -117,16 +129,20 @@ export const speaksOfNames = (request: string): boolean =>
 
 /** Whole sentences that the request spells out, after a colon or in quotes. They are the writer's, so no model retypes them. */
 export function dictation(request: string): string | undefined {
-  const afterColon = /^[^:"“]*:\s+(\P{Ll}[^]*[.!?…”"’])$/u.exec(request)?.[1]
+  const afterColon = (/^[^:"“]*:\s+(\P{Ll}[^]*[.!?…”"’])$/u.exec(request) ??
+    /^[^:"“]*\b(?:line|para(?:graph)?|sentence|this|end|bottom)\b[^:"“.]*?(?: -+>?| [–—→]|(?<=(?:line|para(?:graph)?|sentence)) (?:saying|reading)|\?) (\p{Lu}[^]*[.!…”"’])$/u.exec(
+      request,
+    ))?.[1]
   const quoted =
-    /(?<!(?<!\b(?:that|which|paragraph|line|one|just) )\b(?:says?|said|saying|asks?|asking|shouts?|replies),? )["“](\p{Lu}[^"“”]*[.!?…])["”]/u.exec(
+    /(?<!(?<!\b(?:that|which|paragraph|line|one|just|\d+|chapter|scene) )\b(?:says?|said|saying|asks?|asking|shouts?|replies),? )["“](\p{Lu}[^"“”]*[.!?…])["”]/u.exec(
       request,
     )?.[1]
   // A quotation may be followed by a word on where it goes.
   const isOnlyQuoted =
-    /^["“][^"“”]*["”](?:$| [^"“”]*\b(?:paragraph|(?:last|new|own) line|the (?:very )?(?:end|bottom))\W*$)/
+    /^["“][^"“”]*["”](?:$| [^"“”]*\b(?:para(?:graph)?|(?:last|new|own) line|verbatim|the (?:very )?(?:end|bottom)\W*$))/
   const words = afterColon !== undefined && !isOnlyQuoted.test(afterColon) ? afterColon : quoted
-  return words === undefined || /^(?:describe|write|show|make|have|explain|mention|say|tell)\b/i.test(words)
+  return words === undefined ||
+    /^(?:describe|write|show|make|have|explain|mention|say|tell|thanks|keep it)\b/i.test(words)
     ? undefined
     : words
 }
@@ -134,7 +150,7 @@ export function dictation(request: string): string | undefined {
 /** Folded words, in which “ch 6”, “chapter six” and “Chapter 6” are the same. */
 export function wordsOf(text: string): string {
   return streamOf(text).replace(
-    / (?:(?:chapter|chap|ch) ?(\d+|[a-z]+)|(\w+(?:st|nd|rd|th)) chapter)(?= )/g,
+    / (?:(?:chapter|chap|ch) ?(\d+|[a-z]+)(?:(?<=\d)s)?|(\w+(?:st|nd|rd|th)) chapter)(?= )/g,
     (whole, after?: string, before?: string) => {
       const number = after ? numberOf(after) : ordinalOf(before ?? '')
       return number ? ` chapter ${number}` : whole

@@ -15,6 +15,7 @@ import {
   type Recogniser,
 } from './asked.js'
 import * as cues from './cues.js'
+import { tellingWords } from './finding/ranking.js'
 import { unprefaced } from './mood.js'
 import { namedIn, noteWords } from './named-notes.js'
 import { sentences, within } from './passages.js'
@@ -123,8 +124,12 @@ const isAnchored = (order: string): boolean =>
     order,
   )
 
+/** It has the words to add, though it does not set them apart. */
+const hasOwnWords =
+  /\b(?:(?:those|these|exact) (?:\w+ )?words|verbatim|word for word|the (?:line|sentence) \p{Lu})/u
+
 /** Words for the end of a note: the request's own, a remark for a note about the story, or new prose. */
-export async function add(asked: Asked): Promise<Change> {
+async function add(asked: Asked): Promise<Change> {
   const target = targetOf(asked)
   const words = cues.dictation(asked.message)
   if (!target) return whichNote
@@ -133,22 +138,36 @@ export async function add(asked: Asked): Promise<Change> {
   if (words !== undefined && asked.order.includes('… and …')) return oneAtATime
   const where = cues.speaksOfStart(asked.order) ? 'start' : undefined
   if (where && words === undefined) return 'To add words at the start, put them after a colon.'
+  const form = { tool: 'write_text', prompt: prompts.add(asked.message) }
+  if (words === undefined && hasOwnWords.test(asked.message))
+    return 'I could not tell which words to add. Put them in quotes, or after a colon.'
   if (
     words === undefined &&
     isManuscript(target) &&
     !/\b(?:last|final|closing) (?:line|sentence):/i.test(asked.message)
   )
     return continued(asked, target, lengths.paragraph)
-  const form = { tool: 'write_text', prompt: prompts.add(asked.message) }
   return words === undefined
     ? asked.aimed([target], { text }, { ...form, fixed: {}, prose: 'text' })
     : asked.aimed([target], {}, { ...form, fixed: { text: words, where } })
 }
 
+/** A weak model takes some edits for orders to write. A request that asks for no more of the story is an edit. */
+export async function addedOr(asked: Asked, edit: Change): Promise<Change> {
+  const { message, step } = asked
+  const added = await add(asked)
+  const isUnasked = !step && cues.isEnglish(message) && !cues.wantsMore(message)
+  if (typeof added === 'string' || !isUnasked) return added
+  // In “last line: evening post”, the line has a post already.
+  const words = tellingWords(/^(?:last|final) \w+: (\p{Ll}.*)/u.exec(message)?.[1] ?? '')
+  const line = cues.wordsOf((typeof edit === 'object' && edit.passages?.[0]?.text) || '')
+  return added.draft || words.some((word) => line.includes(` ${word} `)) ? edit : added
+}
+
 /** Sentences that the request spells out for the end of a note. */
 export const dictated: Recogniser = (asked) =>
   cues.dictation(asked.message) !== undefined &&
-  /\b(?:add|append|prepend|tack|stick|end|ending|bottom|finish|close|closing|conclude|of its own|after everything|(?:last|final|new|extra|another|more|fresh) (?:line|sentence|paragraph))\b/i.test(
+  /\b(?:add|append|prepend|tack|stick|end|ending|bottom|finish|close|closing|conclude|of its own|after everything|(?:last|final|new|extra|another|more|fresh|own) (?:line|sentence|paragraph))\b/i.test(
     asked.order,
   ) &&
   !/\b(?:change|replace|swap|cut|remove|delete|instead|before|after(?! the (?:last|final)| everything)|should (?:be|say|read))\b/i.test(

@@ -1,8 +1,6 @@
 import {
   fieldsOf,
-  formatDate,
   noteKinds,
-  readDate,
   readDuration,
   references,
   settings,
@@ -16,7 +14,8 @@ import {
 import { spoken } from '../../story/describe.js'
 import { settled, type Asked, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
-import { afterColon, bare, datesIn, numberIn, numberPattern, quotedIn } from './values.js'
+import { newDate } from './new-date.js'
+import { afterColon, bare, numberIn, numberPattern, quotedIn } from './values.js'
 
 interface FieldCue {
   field: StoryField
@@ -37,28 +36,12 @@ const named: FieldCue['value'] = (asked, note, field) => {
   return value && !other ? asked.name(value) : undefined
 }
 
-const date: FieldCue['value'] = ({ message, story }) => {
-  const dates = datesIn(message, story).filter(({ old }) => !old)
-  return dates.length === 1 || /\bfrom\b.*\bto\b/.test(message) ? dates.at(-1)?.date : undefined
-}
-
-const clock = /\b(?:\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d)\b/gi
-
-/** A time alone is on the day that the scene has. */
-const dateOrTime: FieldCue['value'] = (asked, note, field) => {
-  const { message, story } = asked
-  const [time, other] =
-    message.replace(/\b(?:not|rather than|instead of|from) \d[\d:]* ?(?:[ap]m)?/gi, '').match(clock) ?? []
-  const had = note.date ? readDate(note.date) : undefined
-  if (!time || other || !had || datesIn(message, story).length > 0) return date(asked, note, field)
-  const isOfDay = had.precision !== 'year' && had.precision !== 'month'
-  const moved = isOfDay ? readDate(`${formatDate(had.start, 'day')} ${time}`) : undefined
-  return moved && formatDate(moved.start, moved.precision)
-}
-
 /** “Two years older” does not make anyone two. */
 const number: FieldCue['value'] = (asked, note, field) => {
-  const words = asked.without().replace(/(?<=\d) (?=\d{3} )/g, '')
+  const words = asked
+    .without()
+    .replace(/(?<=\d) (?=\d{3} )/g, '')
+    .replace(/ (\d+)(?: (\d))?k /, (_, whole: string, tenths = '0') => ` ${whole}${tenths}00 `)
   const said = numberIn(words)
   const by = new RegExp(
     `(?: by ${numberPattern}| (?:add|knock|take|shave) ${numberPattern}| ${numberPattern}(?: years?| words)? (?:older|younger|more|less|fewer|off|longer|shorter)) `,
@@ -85,7 +68,7 @@ const among =
 /** The words after “to”, “is” or a colon that follow the field's name. */
 function wordsAfter({ message }: Asked, name: string): string | undefined {
   const words = new RegExp(
-    `\\b(?:${name})\\b.*?(?: (?:(?:should|ought to|needs to) (?:be|say|read)|to|is(?: now)?|as|with)|:| =| ?-+>| ?→) (.+)$`,
+    `\\b(?:${name})\\b.*?(?: (?:(?:should|ought to|needs to) (?:be|say|read)|to|is(?: now)?|as|with)|:| =| ?-+>| ?→| put| make it| try) (?!(?:still )?(?:blank|empty|missing|wrong|out of date|not)\\b)(.+)$`,
     'is',
   ).exec(message)?.[1]
   return words === undefined
@@ -95,7 +78,7 @@ function wordsAfter({ message }: Asked, name: string): string | undefined {
 
 const worded = (field: StoryField, name: string = field): FieldCue => ({
   field,
-  cue: new RegExp(`(?: (?:set|change|update)\\b.*| s|^| her| his| their| sheet| no) (?:${name}) `),
+  cue: new RegExp(`(?: (?:set|change|update)\\b.*| s|^| her| his| their| sheet| no| as) (?:${name}) `),
   value: (asked) =>
     wordsAfter(asked, name) ??
     asked
@@ -132,9 +115,9 @@ const fieldCues: FieldCue[] = [
     value: factions,
   },
   { field: 'firstAppearance', cue: / first appear/, value: named },
-  { field: 'born', cue: / (?:born|birth\w*|dob) /, value: date },
-  { field: 'died', cue: / (?:died|dies|death) /, value: date },
-  { field: 'targetWords', cue: / (?:target|word goal) /, value: number },
+  { field: 'born', cue: / (?:born|birth\w*|dob) /, value: newDate },
+  { field: 'died', cue: / (?:died|dies|death) /, value: newDate },
+  { field: 'targetWords', cue: / (?:target|word goal|aiming for \d+ words) /, value: number },
   {
     field: 'age',
     cue: new RegExp(
@@ -145,12 +128,12 @@ const fieldCues: FieldCue[] = [
   { field: 'duration', cue: / (?:duration|lasts|(?:should|to) last|takes) /, value: duration },
   {
     field: 'date',
-    cue: / (?:dated?|happens|takes? place|(?:scene|chapter|this(?: one)?) (?:starts|begins|should (?:start|begin))|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change) (?:the |s )?time (?:of|for|to) /,
-    value: dateOrTime,
+    cue: / (?:dated?|happens|takes? place|(?:scene|chapter|this(?: one)?) (?:starts|begins|should (?:start|begin))|(?:have|let|make) (?:it|this) (?:start|begin)|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change|move|push|shift) (?:\w+ ){0,3}(?:time|start) (?:of|for|to|back|forward) /,
+    value: newDate,
   },
   {
     field: 'location',
-    cue: / (?:location(?! type)|(?:set|place|happens|kept) (?:in|at|on)|part of) /,
+    cue: / (?:location(?! type)|(?:set|place|happens|kept|down as(?: being)?) (?:in|at|on)|part of) /,
     value: named,
   },
   {
@@ -186,6 +169,13 @@ const fieldCues: FieldCue[] = [
 const ofRelative =
   /§['’]s (?:(?:grand|step)?(?:father|mother|son|daughter)|brother|sister|wife|husband|uncle|aunt|cousin|friend|dog|cat|horse)\b/i
 
+/** “This scene is dead weight, delete it” has a field's name, but not as a field's. */
+const clears = (asked: Asked, field: StoryField): boolean =>
+  cues.removes(asked.order) &&
+  new RegExp(
+    `(?:^| (?:s|the|its|his|her|their|scenes?|chapters?|remove|delete|erase|clear|unset)) ${spoken(field)} `,
+  ).test(asked.without())
+
 export const typedField: Recogniser = (asked) => {
   const words = asked.without()
   if (ofRelative.test(asked.masked())) return undefined
@@ -204,14 +194,17 @@ export const typedField: Recogniser = (asked) => {
     if (
       !asked.all().includes(note) &&
       !isNamed &&
-      !/ (?:pov|point of view|target|this|it|s?he|her|his) /.test(words)
+      !/ (?:dob|birthday|the start|pov|point of view|target|this|it|s?he|her|his) /.test(words)
     )
       continue
-    const value =
-      isNamed && field !== 'factions' && cues.removes(asked.order) ? '' : valueOf(asked, note, field)
+    const value = field !== 'factions' && clears(asked, field) ? '' : valueOf(asked, note, field)
     if (value !== undefined)
       return settled('update_note', { note: asked.name(note), properties: { [field]: value } })
-    if (isNamed && /^ (?:set|update) /.test(words))
+    if (
+      isNamed &&
+      (/^ (?:set|update) /.test(words) ||
+        new RegExp(`^(?:the )?${spoken(field)} (?:on|of|for) §`, 'i').test(asked.masked([note])))
+    )
       lacking ??= `I could not tell what the ${spoken(field)} should be.`
   }
   return lacking

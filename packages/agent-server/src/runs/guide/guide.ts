@@ -15,7 +15,7 @@ import {
 import { knowledge, relationship } from './cast-forms.js'
 import * as cues from './cues.js'
 import { holdsOrder, isConditional, isQuestion, muses, ordersIn, ordersSeveral } from './mood.js'
-import { add, dictated, draft, remark } from './draft-forms.js'
+import { addedOr, dictated, draft, remark } from './draft-forms.js'
 import { edit, plainEdit } from './edits/edit-form.js'
 import { commonField } from './common-fields.js'
 import { typedField } from './field-forms.js'
@@ -82,7 +82,7 @@ async function commonChanges(asked: Asked): Promise<GuideOrder['changes']> {
   const edited = ordersSeveral(asked.order) ? oneAtATime : await edit(asked)
   return {
     edit: edited,
-    add: await add(asked),
+    add: await addedOr(asked, edited),
     create: create(asked),
     rename: await rename(asked, edited),
     trash: await trash(asked, edited),

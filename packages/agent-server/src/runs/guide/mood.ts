@@ -35,7 +35,7 @@ const politeOrders =
   'have|mind|name|title|head|go|let|list.* as |be so|conclude|say(?! (?:wh|how|if|that))|show .* as |\\w+ing'
 /** Without one of these, “could Tom be the killer?” is about the story. */
 const ofChange =
-  /["“…]|\b(?:instead|rather|not|please|pls|call(?:ed|ing)|named|titled|become|say|changed|status|show|that be|in this|be (?:red|blue|green|black|white|brown|gr[ae]y|yellow))\b/i
+  /["“…]|\b(?:instead|rather|not|please|pls|call(?:ed|ing)|named|titled|known|become|say|changed|status|show|that be|in this|be (?:red|blue|green|black|white|brown|gr[ae]y|yellow))\b/i
 const proposals: ((clause: string) => boolean)[] = [
   (clause) =>
     new RegExp(
@@ -63,20 +63,20 @@ const asking = new RegExp(
     `^(?:whos?e?|whom|whats?|which|why|how)\\b(?! about| if)`,
     `^(?:when|where)(?:['’]?s| (?:${helping}))\\b`,
     `^(?:is|are|was|were|does|did|has|should (?:i|we)|(?:do|have|can|could) (?:i|we)|(?:could|might)(?! (?:you|u)\\b)|any(?:thing|one|body)?) `,
-    `^(?:(?:in|at|on|to|by|for|from|with) wh(?:at|ich|om|ose)|find(?! ?(?:and|/|&) ?replace)|look up|thoughts|ideas|suggest|brainstorm|tell me|remind me(?! to)|show me|give me(?!(?: \\w+){1,3} (?:line|paragraph|sentence|scene)s? (?:of|where|in which))|explain|summari[sz]e|list(?!.* as )|make (?:me )?a list|check|make sure)\\b(?![^]*\\b(?:and|then) (?:fix|change|correct)\\b)`,
+    `^(?:(?:in|at|on|to|by|for|from|with) wh(?:at|ich|om|ose)|find(?! ?(?:and|[/&+]) ?replace)|look up|thoughts|ideas|suggest|brainstorm|tell me|remind me(?! to)|show me|give me(?!(?: \\w+){1,3} (?:line|paragraph|sentence|scene)s? (?:of|where|in which))|explain|summari[sz]e|list(?!.* as )|make (?:me )?a list|check|make sure)\\b(?![^]*\\b(?:and|then) (?:fix|change|correct)\\b)`,
     `^(?:(?:${helping}|wo|have)n['’]?t (?!like|want|need|think)|am i |(?:do|have) you |(?:will|would) (?!(?:you|u|we|like|love|be|rather|prefer)\\b))`,
     `^(?:count|recap|give me an? (?:summary|synopsis|recap)|describe (?:wh(?:at|o|y)|to me|for me)|say (?:that|wh\\w+|how|if))\\b`,
     // German, Spanish and Chinese, where the mark is left off.
     `^(?:¿|(?:wer|wen|wem|wessen|wo|wann|warum|wieso|wie|welche[mnrs]?|ist|sind|gibt es|qui[eé]n(?:es)?|qu[eé]|d[oó]nde|cu[aá]ndo|cu[aá]l|cu[aá]nt[oa]s?|c[oó]mo|por qu[eé]) )`,
     `^(?!.*[把改加删]).*(?:[谁誰吗嗎哪]|什[么麼]|怎[么麼]|多少)`,
     // What not to do, or what might be, must not be taken by its other words.
-    `^(?:(?:don['’]?t|do not)(?! (?:need|like|want|think))|never|what if|if|suppose|imagine)\\b`,
+    `^(?:(?:don['’]?t|do not)(?! (?:need|like|want|think))|never(?! (?:\\w+ed|use|got) )|what if|if|suppose|imagine)\\b`,
     `^(?:i(?:['’]m| am| was)? )?(?:wonder(?:ing)?|forget|forgot|not sure|can['’]?t (?:remember|recall))\\b|^know\\b`,
   ].join('|'),
   'i',
 )
 
-const leavesAlone = /\b(?:^|, )(?:leave|keep) (?!(?:me |us )?an? )/i
+const leavesAlone = /\b(?:^|, )(?:leave|keep) (?!(?:me |us )?an? |.* but )/i
 const undecided =
   /\b(?:nearly|almost (?:\w+ed|cut)|(?:i|we) (?:may|might)|not (?:today|yet|now)|one day i|toying|tempted|no decision|sleep on it|part of me)/i
 const recalls =
@@ -91,7 +91,7 @@ const isIdle = (words: string): boolean =>
 
 /** Without what it quotes or dictates. */
 const wholeOf = (request: string): string =>
-  request.replace(/["“][^"“”]*["”]/g, '…').replace(/:\s+\p{Lu}[^]*/u, '')
+  request.replace(/["“][^"“”]*["”]/g, '…').replace(/(?::| saying)\s+\p{Lu}[^]*/u, '')
 
 export function isQuestion(request: string): boolean {
   const words = wholeOf(request)
@@ -100,6 +100,12 @@ export function isQuestion(request: string): boolean {
   const isAsking = (clause: string): boolean => asking.test(unprefaced(clause))
   if (/^(?:don|do not|never)/i.test(unprefaced(first)) && isAsking(first))
     return !rest.some((clause) => /^(?:just|mark|only) /i.test(clause) && isOrder(clause))
+  // “What he keeps it in: make it a wallet” names a thing, and asks nothing.
+  const isThing =
+    /^what (?:s?he|they|(?:Mrs? )?\p{Lu}\p{L}*|\p{L}+(?= \w+s ))(?<!what (?:is|does|was|has|else)) (?!(?:is|does|was|has|did)\b).*[:,]$/u.test(
+      first,
+    )
+  if (isThing && !words.includes('?') && wishes(rest.join(' '))) return false
   // A question may only lead up to an order: “whose scene is this? Give it to Tom”.
   if (isAsking(first) && !proposes(first))
     return !rest.some(
@@ -110,7 +116,7 @@ export function isQuestion(request: string): boolean {
   if (/^no need to/i.test(unprefaced(first))) return true
   if (holdsOrder(words) || proposes(words))
     return (
-      /^(?:leave|keep) (?!(?:me |us )?an? )/i.test(unprefaced(first)) ||
+      /^(?:leave|keep) (?!(?:me |us )?an? )(?!.* but )/i.test(unprefaced(first)) ||
       rest.some((clause) => /^(?:should i|what do you think|do you think|or )/i.test(unprefaced(clause)))
     )
   return (

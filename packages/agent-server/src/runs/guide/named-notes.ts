@@ -15,6 +15,9 @@ export interface Named extends Range {
 
 const honorific = /^(?:Mr|Mrs|Miss|Sir|Lady|Lord|Doctor|Captain|The|Old|Young|Aunt|Uncle|Father|Mother)$/
 
+const rank =
+  /\b(?:Sergeant|Inspector|Constable|Colonel|Major|General|Admiral|Professor|Judge|Bishop|Vicar|Duke|Duchess|Count|Countess|King|Queen|Prince|Princess)(?= \p{Lu})/gu
+
 /** The words for a note itself, as in “the smugglers note”. */
 export const noteWords = 'note|page|sheet|entry|profile|scene|chapter|canvas|board|thing|one'
 
@@ -25,9 +28,13 @@ export const nameWords = (story: Story): Set<string> =>
   )
 
 /** For each of some notes, the words of its title that no other of them has. */
-function ownWords(notes: readonly Note[], pattern: RegExp): Map<Note, string[]> {
-  const partsOf = ({ title }: Note): string[] =>
-    [...new Set(title.match(pattern))].filter((part) => !honorific.test(part))
+function ownWords(
+  notes: readonly Note[],
+  pattern: RegExp,
+  names = ({ title }: Note): string[] => [title],
+): Map<Note, string[]> {
+  const partsOf = (note: Note): string[] =>
+    [...new Set(names(note).join(' ').match(pattern))].filter((part) => !honorific.test(part))
   const uses = new Map<string, number>()
   for (const part of notes.flatMap(partsOf))
     uses.set(part.toLowerCase(), (uses.get(part.toLowerCase()) ?? 0) + 1)
@@ -39,7 +46,7 @@ function ownWords(notes: readonly Note[], pattern: RegExp): Map<Note, string[]> 
 /** A request as folded words, in which “ch6” and “the sixth chapter” are “chapter 6”, and where each came from. */
 function streamWithRanges(request: string): { stream: string; ranges: (Range & { at: number })[] } {
   const parts = request.matchAll(
-    /\b(?:chapter|chap|ch)\.? ?(\d+|[a-z]+(?:-[a-z]+)?)\b|\b([\w-]+) chapter\b|[\p{L}\p{N}\p{M}]+/giu,
+    /\b(?:chapter|chap|ch)\.? ?(\d+|[a-z]+(?:-[a-z]+)?)(?:(?<=\d)s)?\b|\b([\w-]+) chapter\b|[\p{L}\p{N}\p{M}]+/giu,
   )
   let stream = ' '
   const ranges = [...parts].flatMap(({ 0: text, 1: after, 2: before, index }) => {
@@ -62,7 +69,7 @@ function streamWithRanges(request: string): { stream: string; ranges: (Range & {
 function byPlace(story: Story, stream: string): Map<Note | undefined, string> {
   const chapters = story.binder.flatMap(({ note }) => (note.kind === 'chapter' ? note : []))
   const said = stream.matchAll(
-    /(?<= (?:the|very) )(first|opening|last|final) (scene|chapter)(?= (?!(?:of|in) (?!the (?:book|novel|story) )))/g,
+    /(?<= (?:the|very) |^ )(first|opening|last|final) (scene|chapter)(?= (?!(?:of|in) (?!the (?:book|novel|story) )))/g,
   )
   return new Map(
     [...said].map(([words, side, kind]) => [
@@ -75,10 +82,12 @@ function byPlace(story: Story, stream: string): Map<Note | undefined, string> {
 /** The notes that folded words call by where they stand to the open one, as “the next chapter” does. */
 function byNearness(story: Story, stream: string, open: Note): [Note | undefined, string][] {
   const said = stream.matchAll(
-    /(?<= )(?:(next|following|previous|preceding) (scene|chapter)|(scene|chapter) (?:(?:that comes |just )?(after|before) this(?: one)?|that (follows)))(?= )/g,
+    /(?<= )(?:(next|following|previous|preceding) (scene|chapter)|(scene|chapter|(?<=the )one) (?:(?:that comes |just )?(after|before) this(?: one)?|that (follows)))(?= )/g,
   )
   return [...said].map(([words, adjective, kind, noun, preposition]) => {
-    const row = story.binder.flatMap(({ note }) => (note.kind === (kind ?? noun) ? note : []))
+    const row = story.binder.flatMap(({ note }) =>
+      note.kind === (noun === 'one' ? open.kind : (kind ?? noun)) ? note : [],
+    )
     const at = row.findIndex(({ id }) => id === open.id || id === open.parent)
     const step = /^(?:pre|before)/.test(adjective ?? preposition ?? '') ? -1 : 1
     return [at < 0 ? undefined : row[at + step], words]
@@ -96,9 +105,16 @@ export function namedIn(story: Story, request: string, open?: Note): Named[] {
     notes.filter(({ kind }) => kind === 'character'),
     /\p{Lu}[\p{L}-]{2,}/gu,
   )
+  const ranks = ownWords(
+    notes.filter(({ kind }) => kind === 'character'),
+    rank,
+    namesOf,
+  )
   const hints = ownWords(notes, /\p{L}{4,}/gu)
   const isHinted = (word: string): boolean =>
-    new RegExp(` (?:the|my|that)${wordsOf(word)}(?:${noteWords}) `).test(stream)
+    new RegExp(
+      ` (?:the|my|that)(?: (?!(?:of|in|on|to|for|and|at) )\\w+(?=${wordsOf(word)}(?:scene|chapter) ))?${wordsOf(word)}(?:${noteWords}) `,
+    ).test(stream)
   // A folder's one-word title, such as “Places”, is more often just the word.
   const mayBeMeant = ({ kind, title }: Note): boolean =>
     kind !== 'folder' || /\s/.test(title) || request.includes(title) || stream.includes(' folder ')
@@ -110,13 +126,16 @@ export function namedIn(story: Story, request: string, open?: Note): Named[] {
       // “Old idea: smugglers” is also called by what follows the colon.
       ...note.title.split(': ').slice(1),
       ...(parts.get(note) ?? []).filter((part) => request.includes(part) || !isWord(part.toLowerCase())),
+      // “The sergeant” is Sergeant Ames.
+      ...(ranks.get(note) ?? []).map((rank) => `the ${rank}`),
       ...(hints.get(note) ?? []).filter(
         (word) => stream.includes(wordsOf(word)) && (isHinted(word) || note.kind === 'canvas'),
       ),
     ].flatMap((name) => {
       const whole = wordsOf(name).replace(/^ the (?=\S+ \S)/, ' ')
       // A possessive is often typed without its apostrophe.
-      const words = note.kind === 'character' && !stream.includes(whole) ? `${whole.trimEnd()}s ` : whole
+      const typed = note.kind === 'character' ? `${whole.trimEnd()}s ` : whole.replace(/(?<=\w) s /g, 's ')
+      const words = stream.includes(whole) ? whole : typed
       const from = whole.trim() ? stream.indexOf(words) : -1
       if (from < 0) return []
       const [first, last] = [from + 1, from + words.length - 2].map((place) =>

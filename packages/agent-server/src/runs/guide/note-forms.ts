@@ -33,7 +33,7 @@ const kindWords: Record<string, NoteKind> = {
 const kindPattern = `(${Object.keys(kindWords).join('|')})\\b(?! (?:event|card|break|field|title|name|heading|date|synopsis)\\b)`
 
 const creating = new RegExp(
-  `(?:(?<!(?:n['’]?t|not|no longer|never) )\\b(?:create|add|make|start|need|want|like|have|set up|open(?: up)?|give me)(?: me)? (?:an?|another)(?: new| empty| blank)?|\\b(?:add|put|log) .* as an?(?: new)?|^(?:create|add)(?: new)?|^new|\\ba new|\\banother(?= \\w+\\W.*\\b(?:create|add|make) one)) ${kindPattern}`,
+  `(?:(?<!(?:n['’]?t|not|no longer|never) )\\b(?:create|add|make|start|need|want|like|have|set up|open(?: up)?|give me|gimme)(?: me)? (?:an?|another)(?: new| empty| blank)?|\\b(?:add|put|log) .* as an?(?: new)?|^(?:create|add)(?: new)?|^new|^another(?= \\w+(?::|$| [-–—] | called))|\\ba new|\\banother(?= \\w+\\W.*\\b(?:create|add|make) one)) ${kindPattern}`,
   'i',
 )
 
@@ -45,7 +45,9 @@ function siblingBefore({ story }: Asked, note: Note): Note | undefined {
 export function create(asked: Asked): Change {
   const { message, order } = asked
   // In “a note for a new character” the last word for a kind is the one meant.
-  const said = creating.test(order) ? [...order.matchAll(new RegExp(`\\b${kindPattern}`, 'gi'))] : []
+  const said = [...order.matchAll(new RegExp(`\\b${kindPattern}`, 'gi'))].filter(
+    ([word]) => creating.test(order) || /^(?:character|location|faction|prop)$/i.test(word),
+  )
   const kinds = said.map(([word]) => kindWords[word.toLowerCase()])
   const kind = kinds.find((each) => each !== 'note') ?? kinds[0]
   const before = kind && asked.after('before', kind)
@@ -65,7 +67,7 @@ export function create(asked: Asked): Change {
     notesNamed(asked.story, title).length > 0
   )
     return `There is a note called “${title}” already. Give the new one’s name.`
-  if (kind && title) {
+  if (kind && title && creating.test(order)) {
     const about = /^["”]?(?:[,:]| [-–—]) (\p{L}.*)/u.exec(
       message.slice(message.indexOf(title) + title.length),
     )?.[1]
@@ -76,7 +78,11 @@ export function create(asked: Asked): Change {
   return {
     tool: 'create_note',
     prompt: prompts.create(message),
-    schema: schemaOf({ kind: oneOf(kind ? [kind] : noteKinds), title: text, text }),
+    schema: schemaOf({
+      kind: oneOf(kind ? [kind] : noteKinds),
+      title: text,
+      text: { ...text, maxLength: message.length },
+    }),
     fixed: place,
     optional: 'text',
     said: ['title'],
@@ -130,19 +136,37 @@ const isOfPossession = (asked: Asked): boolean =>
     asked.masked(),
   )
 
+/** “The scene where they quarrel” is not the open one, and the title of a note is not guessed at. */
+const isOfUnnamed = (asked: Asked, note: Note | undefined): boolean =>
+  asked.pointed.length === 0 &&
+  /\b(?:scene|chapter) (?:where|in which|with)\b|\b(?:first|last|next|previous|opening|final|the (?!(?:whole|current|open|word)\b)(?:\w+ )?\w+(?<!\b(?:of|for|the|this|my))) (?:scene|chapter)/i.test(
+    asked.masked(),
+  ) &&
+  !(note && asked.all().includes(note) && isManuscript(note))
+
+/** “A new name for the inn” and “call it a wallet” are about something in the story. */
+const namesThing = (asked: Asked): boolean =>
+  new RegExp(
+    `\\bname (?:of|for) (?:the|that|his|her) (?!(?:\\S+ ){0,2}(?:§|(?:${noteWords}|folder)\\b))|\\bcall (?:it|that|him|her|them) (?:an?|his|her) \\p{Ll}`,
+    'u',
+  ).test(asked.masked())
+
 /** A weak model takes many an edit for a rename. One that quotes the text, and speaks of no title, is an edit. */
 export async function rename(asked: Asked, edit: Change): Promise<Change> {
   const { message } = asked
+  if (namesThing(asked)) return edit
   const certain = cues.speaksOfNames(message)
   const words = asked.subject.trim().split(' ')
   const quotes = (passage: GuidePassage): boolean =>
     words.some((word, at) => at > 0 && cues.wordsOf(passage.text).includes(` ${words[at - 1]} ${word} `))
-  if (!certain && typeof edit !== 'string' && (!edit.passages || edit.passages.some(quotes))) return edit
+  if (!certain && typeof edit !== 'string' && (!edit.passages || edit.guess || edit.passages.some(quotes)))
+    return edit
   const note = isOfPossession(asked) ? undefined : renamed(asked).note
   // Of a note that is only open, the request must at least speak.
   const isSpokenOf =
     note && (asked.all().includes(note) || certain || /\b(?:this|it|scene|chapter|note|top)\b/i.test(message))
-  if (!note || !isSpokenOf) return `${whichNote} To change a name in the text, say “everywhere”.`
+  if (!note || !isSpokenOf || isOfUnnamed(asked, note))
+    return `${whichNote} To change a name in the text, say “everywhere”.`
   const check = certain ? { said: ['title'] } : { dictated: { argument: 'title', otherwise: 'edit' } }
   return asked.aimed(
     [note],
@@ -153,13 +177,26 @@ export async function rename(asked: Asked, edit: Change): Promise<Change> {
 
 /** “Rename Ash to Elm” makes Tom Ash into Tom Elm, as does “in the title, make Ash into Elm”. */
 function fullName(asked: Asked, { id, kind, title }: Note, given: string): string {
-  const [, old, fresh = ''] = /^(.+?) (?:into|to|with|-+>|→) (.+)$/.exec(given) ?? []
+  if (/\bin (?:the|its|this \S+) (?:title|heading)\b/i.test(asked.message)) {
+    const fresh = given.replace(/^.+? (?:into|to|with|-+>|→) /, '')
+    const rest = cues.wordsOf(asked.unplaced.replace(fresh, ' ').replace(/\bin the\b/gi, ' '))
+    const [old] = (title.match(/[\p{L}\p{N}’']+/gu) ?? [])
+      .flatMap((_, from, words) =>
+        words.slice(from).map((_, more) => words.slice(from, from + more + 1).join(' ')),
+      )
+      .filter(
+        (run) => title.includes(run) && tellingWords(run).length > 0 && rest.includes(cues.wordsOf(run)),
+      )
+      .sort((a, b) => b.length - a.length)
+    if (old) return title.replace(old, () => fresh)
+  }
+  const [number] = /^(?:Chapter|Part) \w+[.:] /.exec(title) ?? []
   if (
-    old &&
-    ` ${title} `.includes(` ${old} `) &&
-    /\bin (?:the|this \S+) (?:title|heading)\b/i.test(asked.message)
+    number &&
+    !given.startsWith(number) &&
+    /\bkeep(?:ing)? (?:the |its )?(?:chapter|part|number)/i.test(asked.message)
   )
-    return title.replace(old, () => fresh)
+    return number + given
   const said = asked.named.find(({ note }) => note.id === id)?.words
   if (kind !== 'character' || /\s/.test(given)) return given
   const parts = title.split(' ')
@@ -168,20 +205,40 @@ function fullName(asked: Asked, { id, kind, title }: Note, given: string): strin
 }
 
 const renaming = [
-  /\b(?:re(?:nam|titl)(?:ed?|ing)|titled?|heading|headed|in the (?:sidebar|binder) as)\b/i,
+  /\b(?:re(?:nam|titl)(?:ed?|ing)|(?:re)?label|titled?|heading|headed|in the (?:sidebar|binder) as)\b/i,
   /\b(?:call(?:ing)?|name) (?:it|this|(?:the |my )?(?:§|scene|chapter|note))/i,
   /\b(?:this|it|scene|chapter|note|one|canvas)\b.* (?:be|is|is now) (?:called|named|known as)\b/i,
   /§.* (?:be|is|is now) (?:called|named)\b/i,
-  /\b(?:new|better|different|(?:scene|chapter|note)(?:['’]s)?) name\b/i,
+  /(?:§|\b(?:the|this) (?:scene|chapter))(?: \w+){0,3} (?:go by|(?:listed|known)(?: \w+)? as|gets the name)\b/i,
+  /\b(?:new|better|different|rest of (?:the|its)|(?:scene|chapter|note)(?:['’]s)?) name\b/i,
   /\bname (?:of|for) (?:this|the (?:\w+ ){0,2}(?:§|scene|chapter|note)|§)/i,
 ]
 
-export const plainRename: Recogniser = (asked) => {
+/** “Drop the part in brackets from the title.” */
+function unbracketed(asked: Asked): Change | undefined {
+  const note = asked.one()
+  const title = note?.title.replace(/ ?[[(][^[\]()]*[\])]/, '')
+  const isCued =
+    cues.cuts(asked.order) && cues.speaksOfNames(asked.order) && /\b(?:bracket|parenthes)/i.test(asked.order)
+  return isCued && note && title !== note.title
+    ? settled('update_note', { note: asked.name(note), title })
+    : undefined
+}
+
+export const plainRename: Recogniser = (asked) => unbracketed(asked) ?? retitled(asked)
+
+const retitled: Recogniser = (asked) => {
   const request = unprefaced(asked.masked())
-  const isCued = renaming.some((cue) => cue.test(request))
-  if (isOfPossession(asked) || (cues.removes(asked.order) && !/\bre(?:nam|titl)|\bcall/i.test(request)))
+  // What is called something in a chapter is not the chapter.
+  const unplaced = request.replace(/\b(?:in|during) (?:the )?(?:§|this (?:scene|chapter))/gi, '')
+  const isCued = renaming.some((cue) => cue.test(unplaced))
+  if (
+    isOfPossession(asked) ||
+    namesThing(asked) ||
+    (cues.removes(asked.order) && !/\bre(?:nam|titl)|\bcall/i.test(request))
+  )
     return undefined
-  const isEquated = /^(?:the )?(?:§|this(?: \w+)?) ?(?:-+>|→|=+>?) ?["“]?\p{Lu}/iu.test(request)
+  const isEquated = /^(?:the )?(?:§|this)(?: \w+)? ?(?:-+>|→|=+>?) ?["“]?\p{Lu}/iu.test(request)
   if (!isCued && !isEquated) return undefined
   const { note, title } = renamed(asked)
   // What a character is called in the story is its text, unless the request is plainly about their note.
@@ -189,15 +246,7 @@ export const plainRename: Recogniser = (asked) => {
     note?.kind === 'character' &&
     (!/\bre(?:name|title)|\b(?:note|sheet|page|title)\b/i.test(request) ||
       /\b(?:scene|chapter)\b/i.test(request))
-  // “The scene where they quarrel” is not the open one, and the title of a note is not guessed at.
-  if (
-    asked.pointed.length === 0 &&
-    /\b(?:scene|chapter) (?:where|in which|with)\b|\b(?:first|last|next|previous|opening|final) (?:scene|chapter)/i.test(
-      request,
-    ) &&
-    !(note && asked.all().includes(note) && isManuscript(note))
-  )
-    return whichNote
+  if (isOfUnnamed(asked, note)) return whichNote
   if (
     isOfText ||
     (cues.speaksOfText(asked.order.replace(title ?? '', '')) && !/\bre(?:name|title)/i.test(request))
@@ -209,25 +258,36 @@ export const plainRename: Recogniser = (asked) => {
 }
 
 const trashing =
-  /^(?:delete|remove|trash|bin|scrap|ditch|drop|cut|cutting|kill|lose|chuck|dump|toss|discard|throw|rid|junk|axe|nuke|erase|rm|zap)$/
+  /^(?:delete|remove|trash|bin|scrap|ditch|drop|cut|cutting|kill|lose|chuck|dump|toss|discard|throw|rid|junk|axe|nuke|erase|rm|del|zap)$/
 const aboutTrashing = new RegExp(
   `${trashing.source}|^(?:away|move|send|don|old|called|book|project|binder|done|finished|used|use|point|altogether|completely|entirely|${noteKinds.join('|')})$`,
 )
 
+/** A reason may be given in a clause of its own. */
+const trashingClauses = (request: string): string[] =>
+  request
+    .split(/[,;.]| [-–—] | because /)
+    .filter((clause) => tellingWords(clause).some((word) => trashing.test(word)))
+
+/** In “it ends better here, bin Thaw”, the open note is only part of the reason. */
+function toTrash(asked: Asked): Note[] {
+  const words = cues.wordsOf(trashingClauses(asked.message).join(' '))
+  const named = asked.named.filter((each) => words.includes(each.words)).map(({ note }) => note)
+  return named.length > 0 && !/ (?:this|here) /.test(words) && asked.pointed.length > 0 ? named : asked.meant
+}
+
 /** A request that says more than which note is about something in the note, and so is an edit. */
 export async function trash(asked: Asked, edit: Change): Promise<Change> {
-  const { message, meant } = asked
+  const { message } = asked
+  const meant = toTrash(asked)
   const isOfText =
     cues.speaksOfText(message) ||
     // In “that alias of Tom is dull, lose it”, the note is not what goes.
-    /["“]|(?<!\b(?:rid|all|whole|more)) (?:of|in|from|on) (?:the )?§[^§]* (?:it|that|them)\W*$|\b(?:alias|nickname|tag|field|synopsis|comment)/i.test(
+    /["“]|(?<!\b(?:rid|all|whole|more)) (?:of|in|from|on) (?:the )?§[^§]* (?:it|that|them)\W*$|\b(?:alias|nickname|tag|field|synopsis|comment|title|heading)/i.test(
       asked.masked(),
     ) ||
     (asked.selected.length > 0 && !/\b(?:note|scene|chapter)\b/i.test(message))
-  // A reason may be given in a clause of its own.
-  const clauses = message
-    .split(/[,;.]| [-–—] | because /)
-    .filter((clause) => tellingWords(clause).some((word) => trashing.test(word)))
+  const clauses = trashingClauses(message)
   const rest = asked
     .unexplained(aboutTrashing)
     .filter((word) => clauses.length === 0 || tellingWords(clauses.join(' ')).includes(word))
@@ -245,12 +305,12 @@ export async function trash(asked: Asked, edit: Change): Promise<Change> {
 }
 
 export const plainTrash: Recogniser = async (asked) => {
-  const [note, other] = asked.meant
+  const [note, other] = toTrash(asked)
   const isCued =
     tellingWords(asked.masked()).some((word) => trashing.test(word)) || /\bcan go\b/i.test(asked.order)
   // “Kill Tom” and “drop Tom from this scene” are about the story.
   const isOfStory =
-    asked.all().length > 1 ||
+    (asked.all().length > 1 && (asked.meant.includes(note!) || asked.all().length > 2)) ||
     (note?.kind === 'character' &&
       !/\b(?:note|sheet|page|entry|character|trash|bin|delete|get rid)\b/i.test(asked.order))
   const form = isCued && note && !other && !isOfStory ? await trash(asked, '') : ''

@@ -52,7 +52,8 @@ function fresh(asked: Asked, tool: string, what: string, argument: string, fixed
     (described && !/\b(?:called|named|titled)\b/i.test(undated)
       ? described.charAt(0).toUpperCase() + described.slice(1)
       : newNameIn(asked, undated))
-  if (name !== undefined) return settled(tool, { ...fixed, [argument]: name })
+  if (name !== undefined && !/^(?:the |my )?(?:time ?line|chronology)$/i.test(name))
+    return settled(tool, { ...fixed, [argument]: name })
   return {
     tool,
     prompt: prompts.pick(`the ${what}`, message),
@@ -93,7 +94,9 @@ function upkeep(asked: Asked, type: NamedType, tool: string, argument: string): 
 export const event: Recogniser = (asked) => {
   const dates = datesIn(asked.message, asked.story).filter(({ old }) => !old)
   const whole = existing(asked, 'event', 1)
-  const isCued = /\b(?:time ?line|event|chronology)\b/i.test(asked.message.replace(/["“][^"“”]*["”]/g, ''))
+  const isCued = /\b(?:time ?line|event|chronology|calendar)\b/i.test(
+    asked.message.replace(/["“][^"“”]*["”]/g, ''),
+  )
   if (!isCued && (whole === undefined || dates.length === 0)) return undefined
   const kept = upkeep(asked, 'event', 'set_event', 'title')
   if (kept) return kept

@@ -62,8 +62,8 @@ function yearOf(story: Story): string | undefined {
   return years.size === 1 ? [...years][0] : undefined
 }
 
-/** In order, each as long as it can be read. A day and month alone take the request's year, or the story's if it has only one. */
-export function datesIn(request: string, story: Story): SaidDate[] {
+/** In order, each as long as it can be read. A day and month alone take the request's year, or else the usual one. */
+export function datesIn(request: string, story: Story, usualYear = yearOf(story)): SaidDate[] {
   // In “3 to 5 May” the month is both days'.
   const words = request
     .replace(
@@ -71,7 +71,7 @@ export function datesIn(request: string, story: Story): SaidDate[] {
       '$1 $3 to $2',
     )
     .split(/\s+/)
-  const year = /\b\d{4}\b/.exec(request)?.[0] ?? yearOf(story)
+  const year = /\b\d{4}\b/.exec(request)?.[0] ?? usualYear
   const read = (span: string): string | undefined => {
     const text = span.replace(/^[("“]+|[.,;:!)"”]+$/g, '')
     const yearless = year && /\d/.test(text) && /\p{L}{3}/u.test(text) && !/\d{3}/.test(text)

@@ -11,7 +11,7 @@ import { bare, quotedIn } from '../values.js'
 type Pair = [find: string, replace: string]
 
 const replacing =
-  /^(?:(?:rename|change|replace|swap|turn|make)\s+)?(?:the (?:word|name)\s+)?(.+?)\s*(?:->|→|=>|\s(?:to|with|for|into|becomes|(?:should|needs to|is to) (?:be|become)(?: called)?|is now(?: called)?)\s)\s*(.+)$/i
+  /^(?:(?:rename|change|replace|swap|turn|make)\s+)?(?:the (?:word|name)\s+)?(.+?)\s*(?:-*>|→|=>|\s(?:to|with|for|into|becomes|(?:should|needs to|is to) (?:be|become)(?: called| an?)?|is now(?: called)?)\s)\s*(.+)$/i
 const properName = '(?:(?:Mrs?|Ms|Dr|St)\\.? )?\\p{Lu}[\\p{L}-]+(?: \\p{Lu}[\\p{L}-]+)*'
 const name = new RegExp(`(?<![\\p{L}'’])${properName}|\\b\\p{Ll}{4,}\\b`, 'gu')
 const rechristening = new RegExp(
@@ -21,14 +21,35 @@ const rechristening = new RegExp(
 
 const thisNote = /(?: (?:in|within|across))? (?:this (?:whole |entire )?(?:scene|chapter|note)|here)\b/i
 
+/** A sentence's first word is a name if it is no word, or stands alone. One without a capital must be put forward as one. */
+function namesIn(request: string): string[] {
+  return [...request.matchAll(name)].flatMap(({ 0: words, index }) => {
+    const [before, after] = [request.slice(0, index), request.slice(index + words.length)]
+    const isKnown = isWord(words.toLowerCase())
+    if (/^\p{Ll}/u.test(words))
+      return !isKnown &&
+        (/(?:\b(?:to|with|for|use|not|of|like|be|becomes|is|now|called|rename|change|replace|swap)|[>→]) +$/i.test(
+          before,
+        ) ||
+          /^ (?:is|should|becomes|to|-*>|→)/.test(after))
+        ? words
+        : []
+    const isOpening = /(?:^|[.!?] )$/.test(before) && !/\s/.test(words)
+    return isOpening &&
+      isKnown &&
+      (index === 0 ||
+        !/^(?:[,.]| *$)/.test(after) ||
+        /^(?:Please|Thanks|Cheers|Sorry|Also|Yes|No)$/.test(words))
+      ? []
+      : words
+  })
+}
+
 /** The two things that a request sets apart: by quotes, as names, or on either side of “to”. They may be in either order. */
 function pairIn(request: string): Pair | undefined {
-  const quoted = quotedIn(request)
+  const quoted = /^s\/([^/]+)\/([^/]+)\//.exec(request)?.slice(1) ?? quotedIn(request)
   if (quoted.length === 2) return quoted as Pair
-  const names = [...request.matchAll(name)].flatMap(({ 0: words, index }) => {
-    const isOpening = /(?:^|[.!?] )$/.test(request.slice(0, index)) && !/\s/.test(words)
-    return (isOpening || /^\p{Ll}/u.test(words)) && isWord(words.toLowerCase()) ? [] : words
-  })
+  const names = namesIn(request.replace(cues.everywhere, ' '))
   const rest = unprefaced(
     request
       .replace(cues.everywhere, ' ')
@@ -42,7 +63,12 @@ function pairIn(request: string): Pair | undefined {
   const isPlain = (words: string): boolean =>
     !/[,.] (?<!\b(?:Mrs?|Ms|Dr|St)\. )|\b(?:in|not|instead|name|is|be)\b/.test(words) &&
     words.split(' ').length <= 3
-  if (sides?.every(isPlain)) return sides as Pair
+  // What follows a name that replaces a name is a remark.
+  if (
+    sides?.every(isPlain) &&
+    !(names.includes(sides[0]!) && names.some((each) => sides[1]!.startsWith(`${each} `)))
+  )
+    return sides as Pair
   const distinct = [
     ...new Set([...quoted, ...names.filter((words) => !quoted.some((each) => each.includes(words)))]),
   ]
@@ -102,6 +128,10 @@ export const replaceEverywhere: Recogniser = async (asked) => {
     const isTurned = /\b(?:not|instead of|rather than|in place of|wherever)\b/i.test(
       request.slice(request.indexOf(pair[0]), request.lastIndexOf(pair[1])),
     )
+    // An article that only one side has is not to be replaced.
+    const [first, second] = pair.map((words) => /^the (?=\S)/i.test(words))
+    if (first !== second && quoted === undefined)
+      pair.forEach((words, side) => (pair[side] = words.replace(/^the /i, '')))
     const written = [await asWritten(asked, pair[0]), await asWritten(asked, pair[1])]
     const isInOrder = /^(?:rename|change|replace|turn)\b.* (?:to|with|into) |[>→]/i.test(asked.order)
     const old =
@@ -115,7 +145,7 @@ export const replaceEverywhere: Recogniser = async (asked) => {
     return settled('replace_all', { ...fixed, find, replace, match_case: isName })
   }
   if (
-    !/\b(?:rename|change|replace|swap|turn|call(?:ed)?|becomes?|should be|is now|instead of|use)\b|[>→]/i.test(
+    !/\b(?:rename|change|replace|swap|turn|call(?:ed)?|becomes?|should be|is now|from now on|instead of|use|put|make it|no more|gone off|to be|fix|changing)\b|[>→]/i.test(
       request,
     )
   )

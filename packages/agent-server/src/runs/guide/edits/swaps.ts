@@ -20,6 +20,8 @@ export interface Swap {
   score: number
   /** It rests on more than a guess: the request names the old words, or they are plainly of the new ones' kind. */
   isFounded: boolean
+  /** The request spells it out. */
+  isSpelt?: boolean
 }
 
 const most = { places: 14, characters: 1_000, wished: 60, words: 4, swaps: 12 }

@@ -39,8 +39,8 @@ const points = {
   unnamed: -1.2,
   guess: -0.6,
 }
-/** Of `Wished.old`: the wording suggests that a word is to go, or leaves no doubt of it. */
-const [suggested, stated] = [0.5, 1]
+/** Of `Wished.old`: the request merely has a word, suggests that it is to go, or leaves no doubt of it. */
+const [mentioned, suggested, stated] = [0.25, 0.5, 1]
 /** A request that does not say which words come in may have this many that the note lacks, and still be understood. */
 const mostStrangers = 1
 /** In words. */
@@ -143,8 +143,9 @@ export class Trial {
         (!namesOther &&
           !this.#countsOther(span, gone) &&
           (isAsked
-            ? isOfFamily || isSaid || isLinedUp || isDescribed || (least > 0 && kind >= 0.9)
-            : (isOfFamily || isLinedUp) && this.#strangers(span).length <= mostStrangers))) &&
+            ? isOfFamily || isSaid || isLinedUp || isDescribed || (least > mentioned && kind >= 0.9)
+            : (isOfFamily || (isLinedUp && fresh[0]!.fresh > suggested)) &&
+              this.#strangers(span).length <= mostStrangers))) &&
       (old.length === fresh.length || least > suggested) &&
       this.#fitsCompound(span, gone, least > stated || isOfFamily) &&
       this.#usesAll(span)

@@ -34,7 +34,7 @@ const oldAfter =
 
 /** Before one of these come the new words. */
 const freshBefore =
-  /,? (?:not|instead|rather than|in place of|would (?:be|work|sound|read)|is better|(?:now|please|pls)\W*$)/gi
+  /,? (?:not|instead|rather than|in place of|would (?:be|work|sound|read)|is better|is (?:what|the (?:word|noun|verb|adjective|one)) i|will do|(?:now|please|pls)\W*$)/gi
 
 /** Each telling word counts for this much less than the one nearer to the cue. */
 const fading = 0.12
@@ -70,9 +70,9 @@ export function wishOf(request: string): Wished[] {
   const joints =
     verb < 0
       ? []
-      : endsOf(/ (?:to|into|with|w\/|for|by) /gi).filter(
-          (at) => at > verb && !/\b(?:where|when)\b[^,:]*\b\w+s to $/.test(request.slice(verb, at)),
-        )
+      : endsOf(
+          /^(?:turn|move)/i.test(request.slice(verb)) ? / (?:to|into) /gi : / (?:to|into|with|w\/|for|by) /gi,
+        ).filter((at) => at > verb && !/\b(?:where|when)\b[^,:]*\b\w+s to $/.test(request.slice(verb, at)))
   const joint = joints.findLast((at) => / (?:in)?to $/i.test(request.slice(0, at))) ?? joints.at(-1)
   for (const from of [...(joint === undefined ? [] : [joint]), ...freshAfter.flatMap(endsOf)]) {
     const phrase = phraseAt(from).filter(({ key }, at) => (at === 0 && from === joint) || !editing.test(key))
