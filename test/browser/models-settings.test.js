@@ -143,7 +143,7 @@ test('Guided comes on with its reason, and a choice made by hand stands', async 
   await field(dialog, 'Address').fill(endpoint.url)
   await field(dialog, 'Model').fill('tiny')
   t.deepEqual(await saved(), [true, 'small'], 'without a test')
-  await dialog.getByText('under 3 billion parameters').waitFor()
+  await dialog.getByText('under 3.5 billion parameters').waitFor()
 
   await field(dialog, 'Model').fill('large')
   await guided(dialog, false).waitFor()

@@ -44,7 +44,7 @@ test('Guided is advised for its three causes', async (t) => {
     ['failed-call', 'a missing argument', call({})],
     ['failed-call', 'a wrong argument', call({ title: 'title' })],
     ['small', 'a right call from 1.7B', rightCall, shown(['tools'], 1.7e9)],
-    [false, 'a right call from 3B', rightCall, shown(['tools'], 3e9)],
+    [false, 'a right call from 3.8B', rightCall, shown(['tools'], 3.8e9)],
     [false, 'a right call that the server did not expect', rightCall, shown(['completion'], 8e9)],
   ]
   for (const [cause, label, turn, options] of cases) {

@@ -153,6 +153,11 @@ test('an edit that the request does not bear out is not made', async (t) => {
   }
   t.equal(await outcome('brass', 'tin'), 'It’s a tin key.')
   t.equal(await outcome('brass', 'shiny tin'), undefined, 'a word of its own')
+  t.equal(
+    await outcome('brass', 'tin', { onlyInserts: true }),
+    undefined,
+    'a swap where an addition was asked for',
+  )
   t.equal(await outcome('key', 'tin key'), undefined, 'beside the word that it was to replace')
   t.equal(await outcome('key', 'tin key', { inserts: true }), 'It’s a brass tin key.')
   t.equal(await outcome('the brassard', 'the tin brassard'), 'Brass shone on the tin brassard.')

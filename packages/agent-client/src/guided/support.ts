@@ -50,9 +50,9 @@ const qualifies = ({ replace }: JsonObject, added: readonly string[]): boolean =
   ).test(String(replace))
 
 /** An edit brings in only the request's words, and takes out no more than those stand for, or the request quotes. */
-export function hasLeave(edit: JsonObject, { words, cuts, inserts }: GuideLeave): boolean {
+export function hasLeave(edit: JsonObject, { words, cuts, inserts, onlyInserts }: GuideLeave): boolean {
   const [added, removed] = [broughtIn(edit), takenOut(edit)]
-  if (!added.every(among(words))) return false
+  if (!added.every(among(words)) || (onlyInserts && removed.length > 0)) return false
   if (added.length > 0 && removed.length === 0 && !inserts) return qualifies(edit, added)
   if (cuts) return removed.length > 0 || added.length === 0
   const unquoted = removed.filter((word) => !among(words)(word))

@@ -219,6 +219,19 @@ test('a request whose wording settles it becomes a call that the server accepts'
       'replace_all',
       { find: 'Director', replace: 'Chief', match_case: true },
     ],
+    'Send Gedge instead: swap out Lorne wherever it occurs': [
+      'replace_all',
+      { find: 'Lorne', replace: 'Gedge', match_case: true },
+    ],
+    'Jasper > Gedge, all chapters': ['replace_all', { find: 'Jasper', replace: 'Gedge', match_case: true }],
+    'Tulls question hangs. add the paragraph "She told him."': [
+      'write_text',
+      { note: 'The Crossing', text: 'She told him.' },
+    ],
+    'Put Davy and Harbord down as enemies.': [
+      'set_relationship',
+      { note: 'Davy Roake', other: 'Lucian Harbord', label: 'enemies' },
+    ],
     'tag this opening': ['update_note', { note: 'The Crossing', tags: ['opening'] }],
     'Davy also goes by Eels, add it': [
       'update_note',
@@ -550,6 +563,9 @@ test('a name for something in the story cannot be sorted into a rename', async (
 test('a request that asks for no more of the story cannot be sorted into a draft', async (t) => {
   t.equal((await sampleGuide('last line, evening post')).changes.add.draft, undefined)
   t.equal((await sampleGuide('last line: evening post', { open: 'Remarks' })).changes.add.tool, 'edit_text')
+  t.deepEqual((await sampleGuide('add Dr. Pym to the cast')).changes.add.schema.properties.kind.enum, [
+    'character',
+  ])
   t.equal((await sampleGuide('one more beat where she hesitates')).changes.add.tool, 'write_text')
 })
 
@@ -604,6 +620,8 @@ test('a request that the wording would misread is given no settled change', asyn
     'add Davy to this scene',
     'In the final chapter the coroner is called Finch. He is Lennox now.',
     'i don’t need a note called Eels',
+    'cant have a scene named the same as the road. call it only Out of the Fog',
+    'the quarrel in the Herons isnt on my timeline. it was Aug 14th 1926',
     'Tull’s inn needs a new synopsis: It is damp.',
     'end the previous chapter with: Nobody came.',
   ]) {
@@ -618,6 +636,8 @@ test('a new chapter is one wherever the request gives its length', async (t) => 
   for (const message of [
     'draft a fresh 2,500 word chapter: Tull retires',
     'write a long new 2.5k-word chapter about Tull',
+    'next chapter pls (~2.5k): Tull retires',
+    'I should like a further chapter of 2500ish words, in which Tull retires.',
   ]) {
     const { tool, fixed, draft } = (await sampleGuide(message)).changes.add
     t.deepEqual([tool, fixed.kind, draft.words], ['create_note', 'chapter', 2_500], message)

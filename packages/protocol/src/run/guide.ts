@@ -17,6 +17,8 @@ export interface GuideLeave {
   cuts: boolean
   /** It may put words in anywhere. Otherwise, with none taken out, they can only go before a bare noun. */
   inserts?: boolean
+  /** It may take out no word at all. */
+  onlyInserts?: boolean
 }
 
 /** New prose, which the model writes as plain text, a part for each call. It goes in the argument `text`. */

@@ -41,7 +41,10 @@ const aboutTies =
 function labelIn(asked: Asked): string | undefined {
   const rest = asked
     .masked()
-    .replace(/\b(?:not|instead of|rather than|listed as|down as|from) (?:\w+ )?\w+(?=[.,;]| to | but )/gi, '')
+    .replace(
+      /\b(?:not|instead of|rather than|(?:listed|down) as(?=.*[.,;] \w|.* but )|from) (?:\w+ )?\w+(?=[.,;]| to | but )/gi,
+      '',
+    )
   const isTie = (word: string): boolean =>
     ties.test(word) ||
     reverseOf(word) !== undefined ||
@@ -64,7 +67,11 @@ function labelIn(asked: Asked): string | undefined {
 }
 
 export const relationship: Recogniser = (asked) => {
-  const [first, second, third] = asked.named.filter(({ note }) => note.kind === 'character')
+  const { open } = asked
+  // With a character's note open, “he and Tom” begins with that character.
+  const pronoun =
+    open && /^s?he (?:and|&) /i.test(asked.message) ? [{ note: open, words: ' ', start: 0, end: 0 }] : []
+  const [first, second, third] = [...pronoun, ...asked.named].filter(({ note }) => note.kind === 'character')
   if (!first || !second || third) return undefined
   const { message } = asked
   const words = cues.wordsOf(message)

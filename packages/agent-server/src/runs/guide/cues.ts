@@ -48,7 +48,7 @@ const units =
 /** It asks for more of the story, as “add one more cottage” and “last line, evening post” do not. */
 export const wantsMore = (request: string): boolean =>
   new RegExp(
-    `\\b(?:writ\\w+|draft|continu\\w+|descri\\w+|extend|expand|finish|flesh|show|(?:go|carry) on|keep going|next|then|more of|(?:end|close) (?:\\w+ ){0,2}(?:with|on)|(?:at|to|on) the (?:end|bottom)|(?:an?|another|more|few|some|couple|new|extra|closing|\\d+|two|three) (?:\\S+ ){0,2}(?:${units}|para|page|beat|moment|word)s?(?!s? (?:back|ago|earlier|later)))\\b`,
+    `\\b(?:writ\\w+|draft|continu\\w+|descri\\w+|extend|expand|finish|flesh|show|coda|(?:para(?:graph)?|line|sentence) or two|(?:go|carry) on|keep going|next|then|more of|(?:end|close) (?:\\w+ ){0,2}(?:with|on)|(?:at|to|on) the (?:end|bottom)|(?:an?|another|more|few|some|couple|new|extra|closing|\\d+|two|three) (?:\\S+ ){0,2}(?:${units}|para|page|beat|moment|word)s?(?!s? (?:back|ago|earlier|later)))\\b`,
     'i',
   ).test(request)
 
@@ -107,10 +107,10 @@ const occurring = '(?:it|that) (?:appears|occurs|comes up)'
 const throughout = [
   `(?:every ?where|throughout|globally|all (?:the way )?(?:through|thru|over))(?: (?:in )?${wholeOf}(?:${book}|story|text)| ${occurring})?`,
   `(?:across|through|(?:anywhere )?in) ${wholeOf}(?:${book})`,
-  '(?:in|of|over|across|(?<=,)) ?(?:every|each|all(?: the| \\w+teen| \\d+)?) (?:scene|chap(?:ter)?|note|text|prose)s?',
+  '(?:in|of|over|across|(?<=, )) ?(?:every|each|all(?: the| \\w+teen| \\d+)?) (?:scene|chap(?:ter)?|note|text|prose)s?',
   '(?:every|each|all|all the) (?:mention|instance|occurr?ence|use)s?(?: of)?',
   `every time(?: ${occurring})?|each time ${occurring}`,
-  'anywhere(?: else|(?=[,.]|$))|(?:do|change|fix|catch) them all|(?<=[,.] )all of them',
+  'anywhere(?: else|(?=[,.]|$))|(?:do|change|fix|catch|get) them all|in every place|(?<=[,.] )all of them',
   `(?:the )?(?:whole|entire) (?:${book})`,
   '(?:book|project)[- ]wide|wherever|(?:from )?(?:beginning|start|cover|first page) to (?:end|finish|cover|last)',
   '(?<=^(?:replace|swap|change) |^)(?:all|every)(?= \\S+ (?:in |here |to |with |should |becomes |-+>|→))',

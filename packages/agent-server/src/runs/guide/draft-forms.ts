@@ -29,12 +29,21 @@ const lengths = { line: 20, sentence: 20, paragraph: 90, page: 300, scene: 600, 
 const onePart = 400
 /** The most that the loop's turns can hold. */
 const longest = 6_000
-const wordCount = /\b(\d[\d,]*(?:\.\d)?) ?(k)?[- ]?words?\b/i
+const wordCount = new RegExp(
+  `\\b(?:(\\d[\\d,]*(?:\\.\\d)?) ?(?:(k)(?:[- ]?words?)?|(?:-?ish)?[- ]?(?:words?|wds))|(${numberPattern}|a) (hundred|thousand)[- ]words?)\\b`,
+  'i',
+)
 const writtenAlready = 'An earlier try at this step has written that already.'
 
-function lengthIn({ message, order }: Asked, otherwise: number): number {
-  const [, digits, thousands] = wordCount.exec(message) ?? []
+function countIn(request: string): number | undefined {
+  const [, digits, thousands, spelt, scale] = wordCount.exec(request) ?? []
   if (digits) return Number(digits.replaceAll(',', '')) * (thousands ? 1_000 : 1)
+  return spelt ? (numberOf(spelt) ?? 1) * (/^t/i.test(scale!) ? 1_000 : 100) : undefined
+}
+
+function lengthIn({ message, order }: Asked, otherwise: number): number {
+  const counted = countIn(message)
+  if (counted !== undefined) return counted
   const pattern = `\\b(${numberPattern}|an?|another|few|couple of|some)(?: \\w+){0,2}? (line|sentence|paragraph|page)s?\\b`
   const [, count = '', unit] = new RegExp(pattern, 'i').exec(order) ?? []
   if (!unit) return otherwise
@@ -91,7 +100,9 @@ function targetOf(asked: Asked): Note | undefined {
       ? '(?:^| (?:to|in|into|of|on|for|write|draft|continue|finish|extend|expand))'
       : '^(?: \\S+){0,4}(?<! \\S+s| back) (?:to|into|on)'
     return (
-      isDictated ||
+      (isDictated &&
+        (isManuscript(note) ||
+          new RegExp(`^${name}$| (?:to|in|into|on|onto|of|for|under)(?: the)?${name}`).test(words))) ||
       new RegExp(
         `${lead}(?: the)?(?: note| scene)?${name}|${name}(?:s )?(?:character )?(?:${noteWords}) `,
       ).test(words)
@@ -152,16 +163,16 @@ async function add(asked: Asked): Promise<Change> {
     : asked.aimed([target], {}, { ...form, fixed: { text: words, where } })
 }
 
-/** A weak model takes some edits for orders to write. A request that asks for no more of the story is an edit. */
-export async function addedOr(asked: Asked, edit: Change): Promise<Change> {
+/** A weak model takes other changes for orders to write. A request that asks for no more of the story gets `other`. */
+export async function addedOr(asked: Asked, other: Change): Promise<Change> {
   const { message, step } = asked
   const added = await add(asked)
   const isUnasked = !step && cues.isEnglish(message) && !cues.wantsMore(message)
   if (typeof added === 'string' || !isUnasked) return added
   // In “last line: evening post”, the line has a post already.
   const words = tellingWords(/^(?:last|final) \w+: (\p{Ll}.*)/u.exec(message)?.[1] ?? '')
-  const line = cues.wordsOf((typeof edit === 'object' && edit.passages?.[0]?.text) || '')
-  return added.draft || words.some((word) => line.includes(` ${word} `)) ? edit : added
+  const line = cues.wordsOf((typeof other === 'object' && other.passages?.[0]?.text) || '')
+  return added.draft || words.some((word) => line.includes(` ${word} `)) ? other : added
 }
 
 /** Sentences that the request spells out for the end of a note. */
@@ -211,6 +222,19 @@ async function begun(asked: Asked, kind: 'scene' | 'chapter', title: string | un
   }
 }
 
+/** “Next chapter, 3k words” has no verb, but can mean nothing else. */
+function wantedKind({ message }: Asked): 'scene' | 'chapter' | undefined {
+  const [, kind] =
+    /\b(?<!\b(?:the|this|that|my|your) )(?:new|another|further|one more|^next)(?: (?!to|for|of)\w+)? (scene|ch(?:apter)?)\b/i.exec(
+      message,
+    ) ?? []
+  const isWanted =
+    kind &&
+    (countIn(message) ?? 0) >= lengths.page &&
+    !/\b(?:target|goal|aim\w*|cut|trim|split|empty|blank)\b/i.test(message)
+  return isWanted ? (/^s/i.test(kind) ? 'scene' : 'chapter') : undefined
+}
+
 /** An order to write: more of a note that exists, or a new scene or chapter. */
 export const draft: Recogniser = async (asked) => {
   const { message, order, story } = asked
@@ -221,6 +245,8 @@ export const draft: Recogniser = async (asked) => {
     /^(?:(?:add|append|(?:i |we )?need|give me)(?: \w+){1,3}|\w+ more|another) (?:para(?:graph)?|line|sentence|passage|page|description)s?\b/i.test(
       order,
     )
+  const wanted = writes || makes || adds ? undefined : wantedKind(asked)
+  if (wanted) return begun(asked, wanted, titleIn(message))
   if ((!writes && !makes && !adds) || (adds && isAnchored(order))) return undefined
   if (adds || cues.dictation(message) !== undefined) return add(asked)
   const [, kind, number] =

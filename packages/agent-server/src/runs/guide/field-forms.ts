@@ -78,7 +78,7 @@ function wordsAfter({ message }: Asked, name: string): string | undefined {
 
 const worded = (field: StoryField, name: string = field): FieldCue => ({
   field,
-  cue: new RegExp(`(?: (?:set|change|update)\\b.*| s|^| her| his| their| sheet| no| as) (?:${name}) `),
+  cue: new RegExp(`(?: (?:set|change|update)\\b.*| s|^| her| his| their| sheet| no| as|^ for) (?:${name}) `),
   value: (asked) =>
     wordsAfter(asked, name) ??
     asked
@@ -128,7 +128,7 @@ const fieldCues: FieldCue[] = [
   { field: 'duration', cue: / (?:duration|lasts|(?:should|to) last|takes) /, value: duration },
   {
     field: 'date',
-    cue: / (?:dated?|happens|takes? place|(?:scene|chapter|this(?: one)?) (?:starts|begins|should (?:start|begin))|(?:have|let|make) (?:it|this) (?:start|begin)|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change|move|push|shift) (?:\w+ ){0,3}(?:time|start) (?:of|for|to|back|forward) /,
+    cue: / (?:(?:re)?dated?|start time|happens|takes? place|(?:scene|chapter|this(?: one)?) (?:starts|begins|should (?:start|begin))|(?:have|let|make) (?:it|this) (?:start|begin)|is on|set (?:on|in)) |^ (?:set|move) (?:this \w+ |this |it |the )?(?:to|on|in) |^ (?:set|change|move|push|shift) (?:\w+ ){0,3}(?:time|start) (?:of|for|to|back|forward) /,
     value: newDate,
   },
   {

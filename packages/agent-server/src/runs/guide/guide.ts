@@ -19,7 +19,10 @@ import { addedOr, dictated, draft, remark } from './draft-forms.js'
 import { edit, plainEdit } from './edits/edit-form.js'
 import { commonField } from './common-fields.js'
 import { typedField } from './field-forms.js'
-import { canon, create, move, plainCreate, plainRename, plainTrash, rename, trash } from './note-forms.js'
+import { create, groupIn, plainCreate } from './create-forms.js'
+import { canon, move } from './note-forms.js'
+import { plainRename, rename } from './rename-forms.js'
+import { plainTrash, trash } from './trash-forms.js'
 import { canvas, event, release, setup, thread } from './plot-forms.js'
 import { examples, instructions, prompts } from './prompts.js'
 import { replaceEverywhere } from './edits/everywhere.js'
@@ -80,10 +83,11 @@ async function recognised(asked: Asked): Promise<[name: string, Change] | undefi
 /** The changes that the model sorts between, when the wording gives none away. */
 async function commonChanges(asked: Asked): Promise<GuideOrder['changes']> {
   const edited = ordersSeveral(asked.order) ? oneAtATime : await edit(asked)
+  const created = create(asked)
   return {
     edit: edited,
-    add: await addedOr(asked, edited),
-    create: create(asked),
+    add: await addedOr(asked, groupIn(asked.order) ? created : edited),
+    create: created,
     rename: await rename(asked, edited),
     trash: await trash(asked, edited),
     other:

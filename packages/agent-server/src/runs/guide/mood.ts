@@ -63,14 +63,14 @@ const asking = new RegExp(
     `^(?:whos?e?|whom|whats?|which|why|how)\\b(?! about| if)`,
     `^(?:when|where)(?:['’]?s| (?:${helping}))\\b`,
     `^(?:is|are|was|were|does|did|has|should (?:i|we)|(?:do|have|can|could) (?:i|we)|(?:could|might)(?! (?:you|u)\\b)|any(?:thing|one|body)?) `,
-    `^(?:(?:in|at|on|to|by|for|from|with) wh(?:at|ich|om|ose)|find(?! ?(?:and|[/&+]) ?replace)|look up|thoughts|ideas|suggest|brainstorm|tell me|remind me(?! to)|show me|give me(?!(?: \\w+){1,3} (?:line|paragraph|sentence|scene)s? (?:of|where|in which))|explain|summari[sz]e|list(?!.* as )|make (?:me )?a list|check|make sure)\\b(?![^]*\\b(?:and|then) (?:fix|change|correct)\\b)`,
+    `^(?:(?:in|at|on|to|by|for|from|with) wh(?:at|ich|om|ose)|find(?!.*\\breplace\\b)|look up|thoughts|ideas|suggest|brainstorm|tell me|remind me(?! to)|show me|give me(?! (?:that|it|this) as a (?:\\w+ ){0,3}(?:scene|chapter)|(?: \\w+){1,3} (?:line|paragraph|sentence|scene)s? (?:of|where|in which))|explain|summari[sz]e|list(?!.* as )|make (?:me )?a list|check|make sure)\\b(?![^]*\\b(?:and|then) (?:fix|change|correct)\\b)`,
     `^(?:(?:${helping}|wo|have)n['’]?t (?!like|want|need|think)|am i |(?:do|have) you |(?:will|would) (?!(?:you|u|we|like|love|be|rather|prefer)\\b))`,
     `^(?:count|recap|give me an? (?:summary|synopsis|recap)|describe (?:wh(?:at|o|y)|to me|for me)|say (?:that|wh\\w+|how|if))\\b`,
     // German, Spanish and Chinese, where the mark is left off.
     `^(?:¿|(?:wer|wen|wem|wessen|wo|wann|warum|wieso|wie|welche[mnrs]?|ist|sind|gibt es|qui[eé]n(?:es)?|qu[eé]|d[oó]nde|cu[aá]ndo|cu[aá]l|cu[aá]nt[oa]s?|c[oó]mo|por qu[eé]) )`,
     `^(?!.*[把改加删]).*(?:[谁誰吗嗎哪]|什[么麼]|怎[么麼]|多少)`,
     // What not to do, or what might be, must not be taken by its other words.
-    `^(?:(?:don['’]?t|do not)(?! (?:need|like|want|think))|never(?! (?:\\w+ed|use|got) )|what if|if|suppose|imagine)\\b`,
+    `^(?:(?:don['’]?t|do not)(?! (?:need|like|want|think))|never(?! (?:\\w+ed|use|got|going) )|what if|if|suppose|imagine)\\b`,
     `^(?:i(?:['’]m| am| was)? )?(?:wonder(?:ing)?|forget|forgot|not sure|can['’]?t (?:remember|recall))\\b|^know\\b`,
   ].join('|'),
   'i',
@@ -121,8 +121,12 @@ export function isQuestion(request: string): boolean {
     )
   return (
     /[?？](?:\s*$| )/.test(words) ||
-    (isIdle(words) && !/\b(?:should|needs? to|instead)\b|[>→]/.test(words)) ||
-    rest.some((clause) => isAsking(clause) && !/^(?:who|do not|don|if|which (?:is|was))/i.test(clause))
+    (isIdle(words) && !/\b(?:should|needs? to|instead)\b|[>→]/i.test(words)) ||
+    rest.some(
+      (clause) =>
+        isAsking(clause) &&
+        !/^(?:who|do not|don|if|forget the|in which(?!.*\?)|which (?:is|was))/i.test(clause),
+    )
   )
 }
 

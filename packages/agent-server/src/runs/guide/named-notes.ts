@@ -82,7 +82,7 @@ function byPlace(story: Story, stream: string): Map<Note | undefined, string> {
 /** The notes that folded words call by where they stand to the open one, as “the next chapter” does. */
 function byNearness(story: Story, stream: string, open: Note): [Note | undefined, string][] {
   const said = stream.matchAll(
-    /(?<= )(?:(next|following|previous|preceding) (scene|chapter)|(scene|chapter|(?<=the )one) (?:(?:that comes |just )?(after|before) this(?: one)?|that (follows)))(?= )/g,
+    /(?<= )(?:(next|following|previous|preceding) (scene|chapter)(?:s(?= (?:title|name|heading) ))?|(scene|chapter|(?<=the )one) (?:(?:that comes |just )?(after|before) this(?: one)?|that (follows)))(?= )/g,
   )
   return [...said].map(([words, adjective, kind, noun, preposition]) => {
     const row = story.binder.flatMap(({ note }) =>
@@ -113,7 +113,7 @@ export function namedIn(story: Story, request: string, open?: Note): Named[] {
   const hints = ownWords(notes, /\p{L}{4,}/gu)
   const isHinted = (word: string): boolean =>
     new RegExp(
-      ` (?:the|my|that)(?: (?!(?:of|in|on|to|for|and|at) )\\w+(?=${wordsOf(word)}(?:scene|chapter) ))?${wordsOf(word)}(?:${noteWords}) `,
+      ` (?:the|my|that)(?: (?!(?:of|in|on|to|for|and|at) )\\w+(?=${wordsOf(word)}(?:scene|chapter) ))?${wordsOf(word)}(?:(?!(?:of|in|on|to|for|and|at|this|that|the|next|last|every|each) )\\w+ (?=scene|chapter))?(?:${noteWords}) `,
     ).test(stream)
   // A folder's one-word title, such as “Places”, is more often just the word.
   const mayBeMeant = ({ kind, title }: Note): boolean =>

@@ -5,6 +5,7 @@ import { notesNamed } from '../../story/naming.js'
 import { namerOf, type NamedType } from '../../story/record-names.js'
 import { sceneKinds, schemaOf, settled, text, type Asked, type Change, type Recogniser } from './asked.js'
 import * as cues from './cues.js'
+import { unprefaced } from './mood.js'
 import { closest } from './named-notes.js'
 import { newNameIn } from './new-names.js'
 import { prompts } from './prompts.js'
@@ -47,12 +48,15 @@ function fresh(asked: Asked, tool: string, what: string, argument: string, fixed
     .exec(undated)
     ?.slice(1)
     .find(Boolean)
+  const isSetApart = /\b(?:called|named|titled)\b|:|^(?:\w+ ){1,4}\p{Lu}[^.,]*$/u.test(unprefaced(undated))
   const name =
     quotedIn(message).findLast((words) => notesNamed(asked.story, words).length === 0) ??
     (described && !/\b(?:called|named|titled)\b/i.test(undated)
       ? described.charAt(0).toUpperCase() + described.slice(1)
-      : newNameIn(asked, undated))
-  if (name !== undefined && !/^(?:the |my )?(?:time ?line|chronology)$/i.test(name))
+      : isSetApart
+        ? newNameIn(asked, undated)
+        : undefined)
+  if (name !== undefined && !/^(?:the |my )?(?:time ?line|chronology|event)$/i.test(name))
     return settled(tool, { ...fixed, [argument]: name })
   return {
     tool,
@@ -94,7 +98,7 @@ function upkeep(asked: Asked, type: NamedType, tool: string, argument: string): 
 export const event: Recogniser = (asked) => {
   const dates = datesIn(asked.message, asked.story).filter(({ old }) => !old)
   const whole = existing(asked, 'event', 1)
-  const isCued = /\b(?:time ?line|event|chronology|calendar)\b/i.test(
+  const isCued = /\b(?:time ?line|event|chronology|calendar entry)\b/i.test(
     asked.message.replace(/["“][^"“”]*["”]/g, ''),
   )
   if (!isCued && (whole === undefined || dates.length === 0)) return undefined

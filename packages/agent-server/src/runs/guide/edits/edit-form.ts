@@ -19,7 +19,7 @@ const others = { most: 4, tokens: 200 }
 /** A swap stands out if it scores this much, and leads every other by this much. */
 const margins = { score: 5.4, lead: 0.2 }
 
-function leaveOf({ message, selected }: Asked): GuideLeave | undefined {
+function leaveOf({ message, order, selected }: Asked): GuideLeave | undefined {
   // A typo that is quoted is one slip away from what was meant.
   const misspelt = /\b(?:typo|spelling|misspel+\w*)\b/i.test(message)
     ? quotedIn(message).flatMap(foldedWords)
@@ -42,6 +42,10 @@ function leaveOf({ message, selected }: Asked): GuideLeave | undefined {
     words: meant,
     adjectives: meant.filter((word) => partsOf(word).join() === 'a'),
     cuts: cues.cuts(message),
+    onlyInserts:
+      /^(?:add|append|insert)\b/i.test(order) &&
+      !/\b(?:instead|in place|not|rather|replac)/i.test(message) &&
+      !cues.cuts(message),
     inserts:
       misspelt.length > 0 || /["“]|\b(?:add|insert|put|slip|stick|missing|also|too|as well)\b/i.test(message),
   }

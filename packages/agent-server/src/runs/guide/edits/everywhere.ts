@@ -2,7 +2,7 @@ import { readName } from '../../jobs/bible/names.js'
 import { isManuscript, schemaOf, settled, text, type Asked, type Recogniser } from '../asked.js'
 import * as cues from '../cues.js'
 import { unprefaced } from '../mood.js'
-import { keyOf } from '../english/forms.js'
+import { keyOf, partsOf } from '../english/forms.js'
 import { isWord } from '../english/spelling.js'
 import { foldedWords, textsOf } from '../finding/corpus.js'
 import { prompts } from '../prompts.js'
@@ -11,7 +11,7 @@ import { bare, quotedIn } from '../values.js'
 type Pair = [find: string, replace: string]
 
 const replacing =
-  /^(?:(?:rename|change|replace|swap|turn|make)\s+)?(?:the (?:word|name)\s+)?(.+?)\s*(?:-*>|→|=>|\s(?:to|with|for|into|becomes|(?:should|needs to|is to) (?:be|become)(?: called| an?)?|is now(?: called)?)\s)\s*(.+)$/i
+  /^(?:(?:rename|change|replace|swap|turn|make)\s+)?(?:(?:the (?:word|name)|each|every)\s+)?(.+?)\s*(?:-*>|→|=>|\s(?:to|with|for|into|becomes|(?:should|needs to|is to) (?:be|become)(?: called| an?)?|is now(?: called)?)\s)\s*(.+)$/i
 const properName = '(?:(?:Mrs?|Ms|Dr|St)\\.? )?\\p{Lu}[\\p{L}-]+(?: \\p{Lu}[\\p{L}-]+)*'
 const name = new RegExp(`(?<![\\p{L}'’])${properName}|\\b\\p{Ll}{4,}\\b`, 'gu')
 const rechristening = new RegExp(
@@ -34,7 +34,17 @@ function namesIn(request: string): string[] {
           /^ (?:is|should|becomes|to|-*>|→)/.test(after))
         ? words
         : []
-    const isOpening = /(?:^|[.!?] )$/.test(before) && !/\s/.test(words)
+    const opens = /(?:^|[.!?] )$/.test(before)
+    const [first = '', ...rest] = words.split(' ')
+    // “Send Ames instead” begins with a verb.
+    if (
+      opens &&
+      rest.length > 0 &&
+      partsOf(first.toLowerCase()).includes('v') &&
+      !/^(?:['’]s| (?:is|has|should|becomes|to|-*>|→))/.test(after)
+    )
+      return rest.join(' ')
+    const isOpening = opens && rest.length === 0
     return isOpening &&
       isKnown &&
       (index === 0 ||
@@ -145,7 +155,7 @@ export const replaceEverywhere: Recogniser = async (asked) => {
     return settled('replace_all', { ...fixed, find, replace, match_case: isName })
   }
   if (
-    !/\b(?:rename|change|replace|swap|turn|call(?:ed)?|becomes?|should be|is now|from now on|instead of|use|put|make it|no more|gone off|to be|fix|changing)\b|[>→]/i.test(
+    !/\b(?:rename|change|replace|swap|turn|call(?:ed)?|becomes?|should be|is now|from now on|instead of|use|put|make it|no more|gone off|to be|shall be|should say|fix|changing|them all)\b|[>→]|, (?:everywhere|throughout|globally)/i.test(
       request,
     )
   )

@@ -65,7 +65,12 @@ function pairsIn(request: string): Literal[] {
   const [, old, fresh] =
     /(?:^|[:,] )(?:the word )?([^:,]+?)\s*(?:-*>|→|=+>?)\s*(.+)$/.exec(unprefaced(request)) ?? []
   return old && fresh && (tokensOf(old).length === 1 || tokensOf(old).length <= tokensOf(fresh).length)
-    ? [replacing([bare(old)], bare(fresh))]
+    ? [
+        replacing(
+          [bare(old)],
+          bare(fresh.replace(/, .*/, (rest) => (tokensOf(old).length === 1 ? '' : rest))),
+        ),
+      ]
     : []
 }
 
