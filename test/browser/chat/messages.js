@@ -20,7 +20,7 @@ test('a message takes its mentions, the open note and the selection along', asyn
   await chat.ended('tokens in')
   t.match(
     lastWords(model.requests[0]),
-    /nine winters[^]*counted the passengers[^]*selected:\nThe ferry left at dawn/,
+    /nine winters[^]*counted the passengers[^]*selection:\nThe ferry left at dawn/,
   )
 
   await chat.turn.getByRole('link', { name: 'Marit Oye' }).click()

@@ -68,12 +68,7 @@ test('with guided turns the server finds the names, and the model sorts only the
     seed: [['Landfall', 'chapter', text], seed[2]],
   })
   await merge(await until((await start()).id, 'done'))
-  t.deepEqual(
-    lastUserText(model.requests.at(-1))
-      .match(/^\w+(?=: .)/gm)
-      .slice(0, -1),
-    ['Ennor', 'Ilse'],
-  )
+  t.deepEqual(lastUserText(model.requests.at(-1)).match(/^\w+(?=: .)/gm), ['Ennor', 'Ilse'])
   t.deepEqual(
     made(await b.read())
       .flatMap(({ kind, title }) => (kind === 'folder' ? [] : `${kind} ${title}`))

@@ -419,7 +419,7 @@ test('vouching for a whole import lifts it, and guided passages are marked until
   await b.api('PUT /api/model', {
     body: { provider: 'ollama', baseUrl: server.url, model: 'weak', guided: true },
   })
-  const request = { tour: false, message: 'the boats seem an odd colour to me', openNote: b.ids.Log }
+  const request = { tour: false, message: 'the boats seem an odd colour at the end', openNote: b.ids.Log }
   const run = await b.run('auto', request)
   const { questions, changes } = run.grant.setup.guide
   const prompts = [questions[0].prompt, changes.edit.prompt, changes.add.draft.ending]
