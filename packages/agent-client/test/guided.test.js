@@ -178,6 +178,21 @@ test('an edit loses the words that the model misquoted or dropped beside it', as
   t.equal(await outcome('Brass key', 'Tin key', ['tin']), 'It’s a tin key.')
 })
 
+test('a mended edit stays on the words that the model quoted, and a name keeps its capital', async (t) => {
+  const outcome = async (text, find, replace) => {
+    const leave = { words: `${find} ${replace}`.toLowerCase().split(' '), adjectives: ['muddy'], cuts: false }
+    const changes = { edit: { ...edit, passages: [passage(text)], leave } }
+    return (await play([change('edit'), { find, replace }, {}], { changes })).calls[0]?.replace
+  }
+  t.equal(
+    await outcome('He shook his head and his boots.', 'his boots', 'muddy'),
+    'He shook his head and his muddy boots.',
+  )
+  t.equal(await outcome('The old man had an old coat.', 'old coat', 'muddy'), 'The old man had a muddy coat.')
+  t.equal(await outcome('Her grey eyes met the horse.', 'grey horse', 'black horse'), undefined)
+  t.equal(await outcome('Then the boy ran.', 'The boy', 'Ivo'), 'Then Ivo ran.')
+})
+
 test('the server’s guess at an edit is made if the model agrees or has none, and otherwise the model’s is', async (t) => {
   const guess = { note: 'A', find: 'It’s a brass key.', replace: 'It’s a tin key.' }
   const outcome = async (find, replace) =>

@@ -29,6 +29,15 @@ function repeats(words: string, found: string, rest: string): boolean {
   return runs.some((run) => rest.includes(run) && !found.includes(run))
 }
 
+/** Two phrases that the model began with a capital, as “Three of us” and “Ten of us”, where a name would differ more. */
+function hasSameOpening(find: string, replace: string): boolean {
+  const [[first, second], fresh] = [find.split(' '), replace.split(' ')]
+  return (
+    first === fresh[0] ||
+    (second === fresh[1] && /^\p{Ll}/u.test(second ?? '') && !/^I$|['’]/.test(fresh[0]!))
+  )
+}
+
 /**
  * Turns a model's `find` and `replace` into an edit of the likeliest passage that holds those words. The call quotes
  * the whole passage, so it cannot land anywhere else, and the server still changes only the words that differ.
@@ -51,8 +60,8 @@ export function anchored(
     const [found] = match
     let words = replace.trim()
     if (found[0] !== find.trim()[0]) {
-      const first = words.charAt(0)
-      words = (/^\p{Lu}/u.test(found) ? first.toUpperCase() : first.toLowerCase()) + words.slice(1)
+      if (/^\p{Lu}/u.test(found)) words = words.charAt(0).toUpperCase() + words.slice(1)
+      else if (hasSameOpening(find.trim(), words)) words = words.charAt(0).toLowerCase() + words.slice(1)
     }
     const before = text.slice(0, match.index)
     const after = text.slice(match.index + found.length)
@@ -65,17 +74,15 @@ export function anchored(
   return undefined
 }
 
-/** A weak model misquotes the words beside a change. Without them, what is left will do if the passages have it once. */
+/** A weak model misquotes the words that lead up to a change. Without them, what is left will do if the passages have it once. */
 export function anchoredLoosely({ find, replace }: JsonObject, form: GuideForm): JsonObject | undefined {
   const [old = [], fresh = []] = [find, replace].map((words) =>
     String(words ?? '')
       .trim()
       .split(/\s+/),
   )
-  for (const take of ['shift', 'pop'] as const) {
-    const end = take === 'shift' ? 0 : -1
-    while (old.length > 0 && old.at(end) === fresh.at(end)) [old, fresh].forEach((words) => words[take]())
-  }
+  // The words after it stay, since “grey horse” is not about grey eyes.
+  while (old.length > 0 && old[0] === fresh[0]) [old, fresh].forEach((words) => words.shift())
   if (old.length === 0 || fresh.length === 0) return undefined
   const pattern = new RegExp(patternOf(old.join(' ')), 'giu')
   const places = (form.passages ?? []).flatMap(({ text }) => text.match(pattern) ?? [])

@@ -1,7 +1,7 @@
 import type { GuideForm, GuideOrder, JsonObject } from '@inkwarden/protocol/run'
 import { anchored, anchoredLoosely, rewriteSchema, turnedRound } from './anchor.js'
 import type { Asker } from './asker.js'
-import { hasLeave, isSaid, isSameEdit, keepsMost, narrowed, withoutCopies } from './support.js'
+import { hasLeave, isSaid, isSameEdit, keepsMost, restored, withoutCopies } from './support.js'
 
 export interface Call {
   name: string
@@ -26,7 +26,7 @@ async function modelEdit(
   // A reply needs room for a passage and what it becomes. A model that goes on longer is looping.
   const room = Math.min(mostTokens.text, 100 + Math.max(...passages.map(({ text }) => text.length)))
   const answered = (await asker.json(prompt, form.schema, room)) ?? {}
-  const given = leave ? narrowed(answered, leave) : answered
+  const given = leave ? restored(answered, leave) : answered
   const quoted = allowed(
     anchored(given, form) ?? turnedRound(given, form, request) ?? anchoredLoosely(given, form),
   )

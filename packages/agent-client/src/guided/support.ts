@@ -42,12 +42,11 @@ function less(words: readonly string[], others: readonly string[]): string[] {
 const broughtIn = ({ find, replace }: JsonObject): string[] => less(telling(replace), telling(find))
 const takenOut = ({ find, replace }: JsonObject): string[] => less(telling(find), telling(replace))
 
+const determiner = "(?:\\b(?:an?|the|his|her|their|its|my|your|our)|['’]s)"
+
 /** The words go between an article or a possessive and its noun, as “rusty” does in “a key”. */
 const qualifies = ({ replace }: JsonObject, added: readonly string[]): boolean =>
-  new RegExp(
-    `(?:\\b(?:an?|the|his|her|their|its|my|your|our)|['’]s) ${added.join('[ ,-]+')},? \\p{L}`,
-    'iu',
-  ).test(String(replace))
+  new RegExp(`${determiner} ${added.join('[ ,-]+')},? \\p{L}`, 'iu').test(String(replace))
 
 /** An edit brings in only the request's words, and takes out no more than those stand for, or the request quotes. */
 export function hasLeave(edit: JsonObject, { words, cuts, inserts, onlyInserts }: GuideLeave): boolean {
@@ -60,29 +59,29 @@ export function hasLeave(edit: JsonObject, { words, cuts, inserts, onlyInserts }
 }
 
 /** A weak model drops words beside those that it was asked to change. If the request quotes the latter, they are put back. */
-export function narrowed(edit: JsonObject, { words, adjectives, cuts }: GuideLeave): JsonObject {
-  const [, qualifier] = /^(\S+) \S+$/.exec(String(edit.find)) ?? []
+export function restored(edit: JsonObject, { words, adjectives, cuts }: GuideLeave): JsonObject {
+  const [old, fresh] = [String(edit.find).trim().split(/\s+/), String(edit.replace).trim()]
+  const [first = '', noun] = old
+  // An adjective cannot stand for “silver hair”, so the noun stays.
   if (
-    qualifier &&
-    adjectives?.includes(String(edit.replace)) &&
-    !/^(?:very|so|too|quite|rather|most|\w+ly)$/.test(qualifier)
+    old.length === 2 &&
+    adjectives?.includes(fresh) &&
+    !/^(?:very|so|too|quite|rather|most|\w+ly)$/i.test(first)
   )
-    return { ...edit, find: qualifier }
+    return {
+      ...edit,
+      replace: `${new RegExp(`${determiner}$`, 'i').test(first) ? `${first} ` : ''}${fresh} ${noun}`,
+    }
   const isQuoted = among(words)
   const gone = takenOut(edit)
   if (cuts || !gone.some(isQuoted) || gone.length <= broughtIn(edit).length) return edit
-  const old = String(edit.find).trim().split(/\s+/)
   const isSpared = (word: string): boolean =>
     telling(word).length > 0 && telling(word).every((each) => gone.includes(each) && !isQuoted(each))
-  return {
-    ...edit,
-    find: old
-      .slice(
-        old.findIndex((word) => !isSpared(word)),
-        old.findLastIndex((word) => !isSpared(word)) + 1,
-      )
-      .join(' '),
-  }
+  const [from, to] = [
+    old.findIndex((word) => !isSpared(word)),
+    old.findLastIndex((word) => !isSpared(word)) + 1,
+  ]
+  return { ...edit, replace: [...old.slice(0, from), fresh, ...old.slice(to)].filter(Boolean).join(' ') }
 }
 
 /** But for their articles, capitals and stops. */

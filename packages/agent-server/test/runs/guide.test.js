@@ -392,6 +392,8 @@ test('words that only resemble a record’s are not taken for one', async (t) =>
     'delete Tull’s bicycle',
     'change cannon to canon',
     'set the table for 300',
+    'In The Drum, Tull should say the verdict is final',
+    'Tull should notice the price tag on the coat in the shop window',
     'the war happens in 1914',
     'Davy’s father was born in 1860',
   ]) {
@@ -446,6 +448,7 @@ test('the records and the continuity check answer for themselves, within the hor
   ])
   t.match(await answer('any contradictions about Edith?'), /said to be 34/)
   t.match(await answer('Continuity check, please: which vegetable does Tull grow?'), /cabbages/)
+  t.match(await answer('Any contradictions in the book, and how bad are they?'), /continuity check/)
   t.match(await answer('when was the gale'), /\(Records\) 21 October 1926 19:00/)
   const on = await readingFor(reading, reading.story.releases[0].id)
   t.doesNotMatch(await answer('who knows what?', { on }), /blind|true hour/)
@@ -642,6 +645,10 @@ test('a new chapter is one wherever the request gives its length', async (t) => 
     const { tool, fixed, draft } = (await sampleGuide(message)).changes.add
     t.deepEqual([tool, fixed.kind, draft.words], ['create_note', 'chapter', 2_500], message)
   }
+})
+
+test('a report of the writer’s own work is no order to draft', async (t) => {
+  t.equal((await sampleGuide('I wrote another chapter today, 2000 words')).certain, undefined)
 })
 
 test('a word as long as a message is not respelt', async (t) => {

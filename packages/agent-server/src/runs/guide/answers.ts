@@ -10,7 +10,7 @@ import { isManuscript, sceneKinds, type Asked } from './asked.js'
 import { secretIn } from './cast-forms.js'
 import { evidenceFor } from './finding/evidence.js'
 import type { Facts } from './finding/facts.js'
-import { clausesIn, unprefaced } from './mood.js'
+import { unprefaced } from './mood.js'
 import { termsOf } from './passages.js'
 import { listed, prompts } from './prompts.js'
 
@@ -89,6 +89,12 @@ const kindsListed = {
   props: 'prop',
 } as const
 
+/** In “continuity check: how old is Tom?” the question is the point. */
+const unlabelled = (request: string): string =>
+  /^[^:?]{0,40}: ((?:\w+ )?(?:wh\w+|how) (?!.*\b(?:wrong|find|found|fix|problems?)\b).+)/i.exec(
+    request,
+  )?.[1] ?? request
+
 /** What the records answer outright. A weak model would only garble the list. */
 async function fromRecords(asked: Asked): Promise<string | undefined> {
   const { order, story } = asked
@@ -96,15 +102,7 @@ async function fromRecords(asked: Asked): Promise<string | undefined> {
   const [note] = asked.meant
   if (
     / (?:continuity|contradict|inconsisten|consistent|plot ?holes?|slips |two places|(?:timeline|dates?|ages?) (?:error|problem|clash|mistake|add up)|(?:wrong|problems?|errors?|mistakes?) (?:with|in) (?:the |my )?(?:timeline|dates|ages))/.test(
-      // In “continuity check: how old is Tom?” the question is the point.
-      asked.without(
-        undefined,
-        clausesIn(asked.message).find(
-          (clause) =>
-            /^(?:\w+ )?(?:wh\w+|how) (?:\S+ ){2}/i.test(clause) &&
-            !/\b(?:wrong|find|found|fix|problems?)\b/i.test(clause),
-        ),
-      ),
+      asked.without(undefined, unlabelled(asked.message)),
     )
   )
     return findings(asked)

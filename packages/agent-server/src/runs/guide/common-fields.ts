@@ -11,6 +11,7 @@ import {
   type Recogniser,
 } from './asked.js'
 import * as cues from './cues.js'
+import { unprefaced } from './mood.js'
 import { namedIn, noteWords } from './named-notes.js'
 import { newNameIn } from './new-names.js'
 import { afterColon, bare, quotedIn } from './values.js'
@@ -39,9 +40,9 @@ const status: Reader = (asked, note, request) => {
   const isPredicate =
     asked.all().includes(note) &&
     new RegExp(
-      `(?:\\b(?:it['’]?s|is|counts as|(?:back|down|up) to)|=)(?: now| a)? ${said}(?: now)?\\W*$`,
+      `(?:^|[,.;] )(?:(?:the )?§|this|it)(?: scene| chapter| one| note)?(?:['’]?s| is| counts as| (?:goes |is )?(?:back|down|up) to| ?=)(?: now| a)? ${said}(?: now)?\\W*$`,
       'i',
-    ).test(request)
+    ).test(unprefaced(request))
   const isCued = isPredicate || / (?:status|mark|flag|(?:put|set) (?:\w+ )?down as) /.test(words)
   return isCued ||
     asked.unexplained(/^(?:draft|revised|final|bump|move|done|finished|revising|call|consider|happy|ready)$/)
@@ -74,7 +75,11 @@ const tags: Reader = (asked, note, request) => {
     return undefined
   const setApart = [...quotedIn(request), ...(request.match(/(?<=(?:^| )#)[\p{L}\p{N}_-]+/gu) ?? [])]
   const quoted =
-    setApart.length > 0 ? setApart : (/(?<=\b(?:an?|the) )(?!new )[\p{L}-]+(?= tag\b)/iu.exec(request) ?? [])
+    setApart.length > 0
+      ? setApart
+      : (/(?<=\b(?:add|give \S+(?: scene| chapter| one)?|stick|put|slap|gets?|needs|remove|drop|lose|take) (?:an?|the) )(?!new )[\p{L}-]+(?= tag\b)/iu.exec(
+          request,
+        ) ?? [])
   const rest = asked.unexplained(/^(?:(?:un)?tag(?:s|ged)?|give|label|stick|drop|remove|take|off|gets|can)$/)
   const phrase =
     /\b(?:tag(?:s|ged)?(?: \S+){0,3}? (?:as|with)|tags?:|tagged) ([^§.?]+?)(?: (?:to|on|for|so) .*)?[.?]?$/i.exec(

@@ -130,7 +130,7 @@ export const speaksOfNames = (request: string): boolean =>
 /** Whole sentences that the request spells out, after a colon or in quotes. They are the writer's, so no model retypes them. */
 export function dictation(request: string): string | undefined {
   const afterColon = (/^[^:"“]*:\s+(\P{Ll}[^]*[.!?…”"’])$/u.exec(request) ??
-    /^[^:"“]*\b(?:line|para(?:graph)?|sentence|this|end|bottom)\b[^:"“.]*?(?: -+>?| [–—→]|(?<=(?:line|para(?:graph)?|sentence)) (?:saying|reading)|\?) (\p{Lu}[^]*[.!…”"’])$/u.exec(
+    /^(?=[^]*[.!…”"’]$)[^:"“]{0,200}\b(?:line|para(?:graph)?|sentence|this|end|bottom)\b[^:"“.]{0,80}?(?: -+>?| [–—→]|(?<=(?:line|para(?:graph)?|sentence)) (?:saying|reading)|\?) (\p{Lu}[^]*)$/u.exec(
       request,
     ))?.[1]
   const quoted =

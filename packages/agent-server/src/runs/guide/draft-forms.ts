@@ -225,13 +225,13 @@ async function begun(asked: Asked, kind: 'scene' | 'chapter', title: string | un
 /** “Next chapter, 3k words” has no verb, but can mean nothing else. */
 function wantedKind({ message }: Asked): 'scene' | 'chapter' | undefined {
   const [, kind] =
-    /\b(?<!\b(?:the|this|that|my|your) )(?:new|another|further|one more|^next)(?: (?!to|for|of)\w+)? (scene|ch(?:apter)?)\b/i.exec(
+    /(?:^|\b(?:needs?|wants?|like|as) )(?:an? (?:whole )?)?(?:new|another|further|one more|^next)(?: (?!to|for|of)\w+)? (scene|ch(?:apter)?)\b/i.exec(
       message,
     ) ?? []
   const isWanted =
     kind &&
     (countIn(message) ?? 0) >= lengths.page &&
-    !/\b(?:target|goal|aim\w*|cut|trim|split|empty|blank)\b/i.test(message)
+    !/\b(?:target|goal|aim\w*|cut|trim|split|empty|blank|done|finished|written|wrote|today)\b/i.test(message)
   return isWanted ? (/^s/i.test(kind) ? 'scene' : 'chapter') : undefined
 }
 

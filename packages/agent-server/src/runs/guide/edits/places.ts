@@ -44,7 +44,7 @@ function nearnessFor(request: string): ((at: number, count: number) => number) |
 }
 
 const describesPlace =
-  /\b(?:back (?:in|at|where|when)|earlier|later on|(?:chapters?|scenes?) (?:back|ago|on|later)|the \w+ (?:scene|chapter)|where \w+ first)\b/i
+  /\b(?:back (?:in|at|where|when)|(?:earlier|later) (?:scene|chapter)|(?:chapters?|scenes?) (?:back|ago|on|later)|the \w+ (?:scene|chapter)|where \w+ first)\b/i
 
 /** The notes that the request names, or else the open one, or with none open all. */
 function notesFor(asked: Asked): Note[] {

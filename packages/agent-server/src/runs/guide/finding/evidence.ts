@@ -9,7 +9,7 @@ import { Excerpts, type Excerpt } from './excerpts.js'
 import { factsOf, notesInStory, type Facts } from './facts.js'
 import { ideasOf, matches, tellingWords, type Idea, type Match } from './ranking.js'
 
-export type Evidence = Excerpt<Facts>
+type Evidence = Excerpt<Facts>
 
 /**
  * A weak model does worse with more, and reads slowly, so it gets a further round only if the last held no answer. A
